@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -13,11 +14,9 @@ import datasets
 from comealps_datasets.corpus.downloads import digest
 from comealps_datasets.corpus.registry import CorpusConfig, choose_config
 from comealps_datasets.dataset.features import FEATURES, to_row
-from comealps_datasets.document import Document
-from comealps_datasets.engines import annotated
 
 if TYPE_CHECKING:
-    from comealps_datasets.config import Settings
+    from comealps_datasets.records.settings import Settings
 
 
 @dataclass
@@ -51,8 +50,8 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         **kwargs: Any,
     ) -> None:
         # Imported here, so that listing the corpora loads no model library.
-        from comealps_datasets.config import Settings
-        from comealps_datasets.pipeline import Pipeline
+        from comealps_datasets.pipeline.annotation import Pipeline
+        from comealps_datasets.records.settings import Settings
 
         settings = settings or Settings()
         self._corpus = corpus = choose_config(config_name, self.CORPUS_CONFIGS)
@@ -80,17 +79,11 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         )
 
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
-        return [
-            datasets.SplitGenerator(name=split, gen_kwargs={"documents": self._documents(split)})
-            for split in self._splits
-        ]
+        return [datasets.SplitGenerator(name=split, gen_kwargs={"split": split}) for split in self._splits]
 
-    def _documents(self, split: str) -> tuple[Document, ...]:
-        # A tuple, since `datasets` takes a list for shards, and reads it again for each streaming pass.
-        return tuple(self._corpus.documents(split, subsets=self._subsets, data_dir=self._data_dir))
+    def _generate_examples(self, split: str) -> Iterator[tuple[str, dict[str, Any]]]:
+        from comealps_datasets.pipeline.engines import annotating
 
-    def _generate_examples(self, documents: Sequence[Document]) -> Iterator[tuple[str, dict[str, Any]]]:
-        if self._pipeline.learners:
-            self._pipeline.fit(documents)
-        for document in annotated(self._pipeline, documents):
-            yield document.doc_id, to_row(document)
+        read = partial(self._corpus.documents, split, subsets=self._subsets, data_dir=self._data_dir)
+        with annotating(self._pipeline, {split: read}) as run:
+            yield from ((document.doc_id, to_row(document)) for document in run.splits[split])

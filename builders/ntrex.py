@@ -8,8 +8,8 @@ from comealps_builders.base import CorpusBuilder
 from comealps_datasets.corpus.downloads import Download
 from comealps_datasets.corpus.parallel import read_parallel
 from comealps_datasets.corpus.registry import CorpusConfig, Subset
-from comealps_datasets.document import Document
-from comealps_datasets.text.languages import language_code
+from comealps_datasets.languages.codes import language_code
+from comealps_datasets.records.document import Document
 
 _NTREX = (
     "https://raw.githubusercontent.com/MicrosoftTranslator/NTREX/8561f6a622db9edad1217683e5c83daefd8bb2bf"

@@ -9,7 +9,7 @@ from comealps_builders.base import CorpusBuilder
 from comealps_datasets.corpus.downloads import Download, Member
 from comealps_datasets.corpus.parallel import read_parallel
 from comealps_datasets.corpus.registry import CorpusConfig, Subset
-from comealps_datasets.document import Document
+from comealps_datasets.records.document import Document
 
 _GITHUB = "https://raw.githubusercontent.com/wmt-conference"
 _WMT24 = f"{_GITHUB}/wmt24-news-systems/bfa937ee53586aa173d68657b89b8642693f7b66"

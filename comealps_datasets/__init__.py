@@ -4,22 +4,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from comealps_datasets.alignment import align
-    from comealps_datasets.building import annotate_files, build
-    from comealps_datasets.config import Settings
+    from comealps_datasets.api.alignment import align
+    from comealps_datasets.api.building import annotate_files, build
+    from comealps_datasets.api.demo import build_demo
+    from comealps_datasets.api.in_memory import annotate
+    from comealps_datasets.api.resolution import resolve
     from comealps_datasets.dataset.folder import gather
     from comealps_datasets.dataset.hub import publish
     from comealps_datasets.dataset.release import get
     from comealps_datasets.dataset.validation import validate
     from comealps_datasets.dataset.views import context_view, mention_view
-    from comealps_datasets.demo import build_demo
-    from comealps_datasets.errors import ComealpsError, InputError, ModelError
     from comealps_datasets.evaluation.attention import score_attention
     from comealps_datasets.evaluation.coreference import score
     from comealps_datasets.evaluation.translation import evaluate
     from comealps_datasets.export import export_config
-    from comealps_datasets.in_memory import annotate
-    from comealps_datasets.resolution import resolve
+    from comealps_datasets.records.errors import ComealpsError, InputError, ModelError
+    from comealps_datasets.records.settings import Settings
     from comealps_datasets.training.trainer import train
     from comealps_datasets.viewer.page import show, write_page
 
@@ -51,22 +51,22 @@ __all__ = [
 
 # A name's module is imported when it is first used, so that `comealps --help` loads no library.
 _MODULES = {
-    "alignment": ("align",),
-    "building": ("annotate_files", "build"),
-    "config": ("Settings",),
+    "api.alignment": ("align",),
+    "api.building": ("annotate_files", "build"),
+    "records.settings": ("Settings",),
     "dataset.folder": ("gather",),
     "dataset.hub": ("publish",),
     "dataset.release": ("get",),
     "dataset.validation": ("validate",),
     "dataset.views": ("context_view", "mention_view"),
-    "demo": ("build_demo",),
-    "errors": ("ComealpsError", "InputError", "ModelError"),
+    "api.demo": ("build_demo",),
+    "records.errors": ("ComealpsError", "InputError", "ModelError"),
     "evaluation.coreference": ("score",),
     "evaluation.attention": ("score_attention",),
     "evaluation.translation": ("evaluate",),
     "export": ("export_config",),
-    "in_memory": ("annotate",),
-    "resolution": ("resolve",),
+    "api.in_memory": ("annotate",),
+    "api.resolution": ("resolve",),
     "training.trainer": ("train",),
     "viewer.page": ("show", "write_page"),
 }

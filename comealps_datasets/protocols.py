@@ -1,29 +1,5 @@
-"""What the pipeline asks of a model. Constructors are cheap: weights load on first use."""
+"""What a plugin implements, under the name that plugins import it by."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from comealps_datasets.tools.protocols import Aligner, Resolver, Tool, WordPair
 
-from comealps_datasets.document import Alignment, Chain, Side
-
-WordPair = tuple[Sequence[str], Sequence[str]]
-
-
-class Tool(Protocol):
-    def fingerprint(self) -> dict[str, str]:
-        """All that the results depend on besides the input: model, revision, precision, settings.
-
-        It keys the cache and is published with the dataset, so it holds no local path.
-        """
-        ...
-
-
-class Resolver(Tool, Protocol):
-    def resolve(self, text: Side, doc_id: str) -> list[Chain]:
-        """The chains of one segmented document, however long it is."""
-        ...
-
-
-class Aligner(Tool, Protocol):
-    def align(self, pairs: Sequence[WordPair]) -> list[Alignment]:
-        """One alignment for each pair of word lists, either of which may be empty."""
-        ...
+__all__ = ["Aligner", "Resolver", "Tool", "WordPair"]

@@ -21,7 +21,7 @@ from benchmarks.commands import Commands
 from benchmarks.processes import limit_threads, machine
 from benchmarks.texts import TALKS, add_common_options
 
-from comealps_datasets.resolvers.neuralcoref import NeuralCoref
+from comealps_datasets.tools.resolvers.neuralcoref import NeuralCoref
 
 PARTS = ("align", "links", "pipeline", "scale", "cache", "get", "encoders")
 

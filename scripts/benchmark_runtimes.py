@@ -20,7 +20,7 @@ from benchmarks import report
 from benchmarks.processes import apart, limit_threads, machine
 from benchmarks.texts import GoldPair, add_common_options, gold_pairs
 
-from comealps_datasets.model_files import ModelFiles
+from comealps_datasets.models.files import ModelFiles
 
 MODEL = ModelFiles("sentence-transformers/LaBSE")
 LAYERS = 6
@@ -43,7 +43,7 @@ class Timing(NamedTuple):
 
 def tokenize(pairs: list[GoldPair]) -> tuple[Batch, list[int]]:
     """The subwords of both sides' sentences, and those on which our encoder calibrates."""
-    from comealps_datasets.encoders.subwords import Subwords
+    from comealps_datasets.models.encoders.subwords import Subwords
 
     subwords = Subwords(MODEL)
     sentences = [side.split() for pair in pairs for side in pair.line.split("|||")]
@@ -117,8 +117,8 @@ def export(folder: Path, calibration: Batch) -> None:
 def load_torch(precision: str, calibration: list[int]) -> Encode:
     import torch
 
-    from comealps_datasets.encoders.base import load_encoder
-    from comealps_datasets.encoders.runtime import choose_runtime
+    from comealps_datasets.models.encoders.base import load_encoder
+    from comealps_datasets.models.encoders.runtime import choose_runtime
 
     runtime, encoder = choose_runtime("cpu", precision), load_encoder(MODEL, LAYERS)
     encoder.prepare(runtime, calibration)

@@ -6,11 +6,11 @@ The default pipeline is used. A run that is stopped goes on from the cache.
 import argparse
 from pathlib import Path
 
-from comealps_datasets.building import build
+from comealps_datasets.api.building import build
 from comealps_datasets.cli.written import print_built
 from comealps_datasets.corpus.registry import find_corpus, known_configs
 from comealps_datasets.dataset.release import RELEASE, write_release
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 
 def main() -> None:

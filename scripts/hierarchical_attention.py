@@ -22,9 +22,9 @@ from transformers.modeling_outputs import BaseModelOutput
 from comealps_datasets.cli.options import add_dataset_options
 from comealps_datasets.corpus.registry import find_corpus
 from comealps_datasets.dataset.reading import read_documents
-from comealps_datasets.document import Document
-from comealps_datasets.encoders.runtime import choose_runtime
-from comealps_datasets.errors import ComealpsError
+from comealps_datasets.models.encoders.runtime import choose_runtime
+from comealps_datasets.records.document import Document
+from comealps_datasets.records.errors import ComealpsError
 
 BASE = "google-t5/t5-small"
 PREFIX = "translate English to French:"

@@ -8,8 +8,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from comealps_datasets.alignment import align, read_word_pairs
-from comealps_datasets.document import Alignment
+from comealps_datasets.api.alignment import align, read_word_pairs
+from comealps_datasets.records.document import Alignment
 
 TUNING_PAIRS = 100
 

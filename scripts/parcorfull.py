@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
-from comealps_datasets.config import Settings
 from comealps_datasets.corpus.mmax2 import TARGET_LANGUAGES, GoldDocument, read_parcorfull
-from comealps_datasets.document import Document
-from comealps_datasets.engines.threads import map_in_threads, worker_count
 from comealps_datasets.evaluation.metrics import Scores, score_clusters
-from comealps_datasets.pipeline import Pipeline
-from comealps_datasets.projection.settling import joint_confidence
+from comealps_datasets.pipeline.annotation import Pipeline
+from comealps_datasets.pipeline.threads import map_in_threads, worker_count
+from comealps_datasets.records.document import Document
+from comealps_datasets.records.settings import Settings
+from comealps_datasets.steps.projection.settling import joint_confidence
 
 Result = tuple[GoldDocument, Document]
 Offsets = tuple[int, int]

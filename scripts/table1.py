@@ -14,9 +14,9 @@ import parcorfull
 from parcorfull import Result
 
 from comealps_datasets.cli.settings import add_pipeline_options, read_options
-from comealps_datasets.config import Settings
 from comealps_datasets.corpus.mmax2 import TARGET_LANGUAGES
 from comealps_datasets.evaluation.metrics import Scores
+from comealps_datasets.records.settings import Settings
 
 INPUTS = {"gold": "gold English", "end-to-end": "end to end"}
 METHOD = (

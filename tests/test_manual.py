@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 from comealps_datasets import build_demo
-from comealps_datasets.demo import SAMPLE
+from comealps_datasets.api.demo import SAMPLE
 
 ROOT = Path(__file__).parents[1]
 PAGES = [
     ROOT / "README.md",
     *sorted((ROOT / "docs").glob("*.md")),
-    ROOT / "comealps_datasets/weights/README.md",
+    ROOT / "comealps_datasets/models/weights/README.md",
 ]
 
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from comealps_datasets.alignment import align, read_word_pairs
+from comealps_datasets.api.alignment import align, read_word_pairs
 from comealps_datasets.cli.output import write_text
 from comealps_datasets.cli.settings import add_runtime_options
 

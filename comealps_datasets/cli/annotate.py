@@ -3,7 +3,7 @@
 import argparse
 
 from comealps_datasets.cli.settings import add_pipeline_options, add_scale_options, read_options
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from comealps_datasets.building import annotate_files
+    from comealps_datasets.api.building import annotate_files
     from comealps_datasets.cli.written import print_built
 
     settings, options = read_options(args)

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from comealps_datasets.cli.settings import add_pipeline_options, read_options
-from comealps_datasets.document import Document, Mention
+from comealps_datasets.records.document import Document, Mention
 
 _COLOURS = ("red", "green", "blue", "magenta", "cyan", "yellow")
 
@@ -19,9 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from comealps_datasets.api.demo import build_demo
     from comealps_datasets.cli.written import print_written
     from comealps_datasets.dataset.reading import read_documents
-    from comealps_datasets.demo import build_demo
 
     settings, options = read_options(args)
     configs = build_demo(options["output"], settings=settings)

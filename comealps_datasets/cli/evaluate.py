@@ -9,7 +9,7 @@ from typing import Any
 
 from comealps_datasets.cli.options import add_dataset_options
 from comealps_datasets.cli.settings import add_runtime_options
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 DEFAULT_DETAILS = "comealps-details.jsonl"
 _PRONOUN_COLUMNS = 10  # the rarer pronouns are in the JSON

@@ -7,7 +7,7 @@ from comealps_datasets.cli.options import DEFAULT_FOLDER
 from comealps_datasets.cli.written import print_written
 from comealps_datasets.corpus.parallel import read_parallel
 from comealps_datasets.dataset.release import find_release, get
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 _READING_OPTIONS = ("doc_ids", "file_format", "reference", "encoding", "subset", "max_segments")
 

@@ -10,10 +10,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from comealps_datasets.aligners.registry import ALIGNERS
     from comealps_datasets.corpus.registry import known_configs
-    from comealps_datasets.headword.catalogue import SHIPPED, find_model, read_config
-    from comealps_datasets.resolvers.registry import RESOLVERS
+    from comealps_datasets.models.headword.catalogue import SHIPPED, find_model, read_config
+    from comealps_datasets.tools.aligners.registry import ALIGNERS
+    from comealps_datasets.tools.resolvers.registry import RESOLVERS
 
     print("Configs, for `comealps build`:")
     for _, names in groupby(known_configs(), key=lambda name: name.partition("-")[0]):

@@ -3,13 +3,14 @@
 import argparse
 import importlib
 import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn
 
-from comealps_datasets.errors import ComealpsError
+from comealps_datasets.records.errors import ComealpsError
 
 # Each command is the module of its name, with `add_arguments(parser)` and `run(args)`.
 # Only the one that is asked for is imported, which keeps `--help` quick.
@@ -38,6 +39,14 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"error: {message}; see `{self.prog} --help`\n")
 
 
+class _Stderr(logging.Handler):
+    """The library's warnings and notes, one line each."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        kind = "warning:" if record.levelno >= logging.WARNING else "note:"
+        print(kind, *record.getMessage().splitlines(), file=sys.stderr)
+
+
 def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
     parser = _Parser(prog="comealps", description="Coreference chains on both sides of a parallel corpus.")
     parser.add_argument("--version", action="version", version=version("comealps-datasets"))
@@ -57,6 +66,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = _parser(argv).parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every script
+    logger = logging.getLogger("comealps_datasets")
+    logger.addHandler(handler := _Stderr())
+    logger.setLevel(logging.INFO)
     try:
         args.run(args)
     except BrokenPipeError:
@@ -69,4 +81,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("error: interrupted", file=sys.stderr)
         return 130
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(logging.NOTSET)
     return 0

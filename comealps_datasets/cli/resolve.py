@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from comealps_datasets.resolution import resolve
+    from comealps_datasets.api.resolution import resolve
 
     keys = ("model", "scheme", "lang", "encoding", "device", "precision")
     write_text([resolve(args.file, **{key: getattr(args, key) for key in keys})], args.output)

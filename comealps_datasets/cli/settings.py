@@ -10,10 +10,10 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from comealps_datasets.cli.options import DEFAULT_FOLDER
-from comealps_datasets.config import PRESETS, Settings
 from comealps_datasets.corpus.lines import read_whole
-from comealps_datasets.errors import InputError, unknown
-from comealps_datasets.validated import validated
+from comealps_datasets.records.errors import InputError, unknown
+from comealps_datasets.records.settings import PRESETS, Settings
+from comealps_datasets.records.validated import validated
 
 FORMAT_VERSION = 1
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from comealps_datasets.dataset.statistics import Statistics
 
 if TYPE_CHECKING:
-    from comealps_datasets.building import Built
+    from comealps_datasets.api.building import Built
 
 
 def print_written(output: Path, config: str, statistics: Mapping[str, Statistics]) -> None:

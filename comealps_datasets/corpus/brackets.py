@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from comealps_datasets.corpus.conll import ConllDocument
-from comealps_datasets.errors import InputError
-from comealps_datasets.treebank import Entity, NodeMention, TreebankDocument
+from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.treebank import Entity, NodeMention, TreebankDocument
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from comealps_datasets.treebank import Node, TreebankDocument
+from comealps_datasets.records.treebank import Node, TreebankDocument
 
 # Where there is no tree, every word hangs on the root, as in the CorefUD scorer's own files:
 # its reader warns of each `_` in the HEAD column.

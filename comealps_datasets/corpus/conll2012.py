@@ -6,8 +6,8 @@ from pathlib import Path
 
 from comealps_datasets.corpus.brackets import write_entities
 from comealps_datasets.corpus.conll import NO_PARENT, ConllDocument, Row, Sentence, escape_id
-from comealps_datasets.errors import InputError
-from comealps_datasets.treebank import TreebankDocument
+from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.treebank import TreebankDocument
 
 # Files without a final newline, once concatenated, have both marks on one line.
 _BEGIN = re.compile(r"(?:#\s*end document)?#\s*begin document\s*(?:\((.*)\)|([^;]*))(?:;\s*part\s+(\d+))?")

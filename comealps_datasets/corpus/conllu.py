@@ -10,9 +10,9 @@ from comealps_datasets.corpus.brackets import write_entities
 from comealps_datasets.corpus.conll import ConllDocument, Row, Sentence, escape_id
 from comealps_datasets.corpus.conll2012 import is_conll2012, parse_conll2012
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.document import Side
-from comealps_datasets.errors import InputError
-from comealps_datasets.treebank import Entity, TreebankDocument
+from comealps_datasets.records.document import Side
+from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.treebank import Entity, TreebankDocument
 
 LAYOUT = "eid-etype-head-other"
 

@@ -15,8 +15,8 @@ from typing import IO
 
 from tqdm import tqdm
 
-from comealps_datasets.errors import InputError
-from comealps_datasets.locations import cache_root
+from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.locations import cache_root
 
 MAX_ARCHIVE_BYTES = 500_000_000  # unpacked; the largest real archive is about a tenth of it
 _BLOCK = 1 << 16

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 MAX_LINE_CHARACTERS = 20_000_000  # a minified XML or JSON file is a single line
 MAX_WHOLE_CHARACTERS = 100_000_000  # of a file that cannot be streamed

@@ -14,8 +14,8 @@ from pathlib import Path
 
 from comealps_datasets.corpus.lines import first_line, read_whole
 from comealps_datasets.corpus.pairs import clean_segment
-from comealps_datasets.errors import InputError
-from comealps_datasets.text.languages import language_code
+from comealps_datasets.languages.codes import language_code
+from comealps_datasets.records.errors import InputError
 
 _OPENING = re.compile(r"\s*<(\?xml|!doctype|!--|mteval|dataset|(src|ref|tst)set|doc)\b", re.IGNORECASE)
 _TAG = re.compile(

@@ -8,7 +8,7 @@ from pathlib import Path
 from comealps_datasets.corpus.markup import MarkedDocument, Version
 from comealps_datasets.corpus.pairs import Pair
 from comealps_datasets.corpus.plain import Lines, fits, with_translation
-from comealps_datasets.errors import InputError, unknown
+from comealps_datasets.records.errors import InputError, unknown
 
 logger = logging.getLogger(__name__)
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from lxml import etree
 
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.document import Candidate, Chain, Document, Side
-from comealps_datasets.errors import InputError, unknown
+from comealps_datasets.records.document import Candidate, Chain, Document, Side
+from comealps_datasets.records.errors import InputError, unknown
 
 TARGET_LANGUAGES = {"news": "de", "DiscoMT": "de", "TED": "fr"}
 # The documents whose target side is annotated only so many sentences far.

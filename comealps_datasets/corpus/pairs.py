@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count, groupby, islice
 
-from comealps_datasets.document import Document, Side
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.document import Document, Side
+from comealps_datasets.records.errors import InputError
 
 MAX_SEGMENT_CHARACTERS = 50_000
 MAX_DOCUMENT_CHARACTERS = 2_000_000  # on each side

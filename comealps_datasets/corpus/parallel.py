@@ -9,9 +9,9 @@ from comealps_datasets.corpus.markup_pairs import MarkedFile, pair_files, pair_w
 from comealps_datasets.corpus.pairs import Pair, group_documents
 from comealps_datasets.corpus.plain import Lines, line_pairs, with_translation
 from comealps_datasets.corpus.tables import Table
-from comealps_datasets.document import Document
-from comealps_datasets.errors import InputError, unknown
-from comealps_datasets.text.languages import language_code
+from comealps_datasets.languages.codes import language_code
+from comealps_datasets.records.document import Document
+from comealps_datasets.records.errors import InputError, unknown
 
 # Each name that --file-format takes, and its reader. One reader tells the XML and SGML dialects apart.
 FILE_FORMATS = {

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.pairs import Pair, clean_segment
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from comealps_datasets.corpus.downloads import Download, Member, locate
 from comealps_datasets.corpus.parallel import read_parallel
-from comealps_datasets.document import Document
-from comealps_datasets.errors import InputError, unknown
+from comealps_datasets.records.document import Document
+from comealps_datasets.records.errors import InputError, unknown
 
 ENTRY_POINT_GROUP = "comealps.corpora"
 

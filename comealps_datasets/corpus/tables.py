@@ -15,8 +15,8 @@ import jsonlines
 
 from comealps_datasets.corpus.lines import first_line, read_lines, read_whole
 from comealps_datasets.corpus.pairs import Pair, clean_segment
-from comealps_datasets.errors import InputError
-from comealps_datasets.text.languages import language_code
+from comealps_datasets.languages.codes import language_code
+from comealps_datasets.records.errors import InputError
 
 _HEADER_WITHIN = 30  # lines; titles and notes may stand above it
 _DELIMITERS = "\t,;|"

@@ -6,9 +6,9 @@ from pathlib import Path
 from comealps_datasets.corpus.brackets import read_entities
 from comealps_datasets.corpus.conll import ConllDocument
 from comealps_datasets.corpus.conllu import read_conll
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.treebank import NodeMention, TreebankDocument
 from comealps_datasets.text.heads import mention_head, tree_head
-from comealps_datasets.treebank import NodeMention, TreebankDocument
 
 # OntoNotes' own files end in `.v4_gold_conll` and the like.
 _ENDINGS = (".conllu", "conll", ".conll2012")

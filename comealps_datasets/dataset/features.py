@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from comealps_datasets.document import Document, Mention, Side, SourceMention, Span
+from comealps_datasets.records.document import Document, Mention, Side, SourceMention, Span
 
 Row = dict[str, Any]
 SIDES = ("source", "target")

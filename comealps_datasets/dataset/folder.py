@@ -11,8 +11,8 @@ from comealps_datasets.dataset.manifest import ConfigInfo, Manifest, Split, chec
 from comealps_datasets.dataset.parquet import GROUP_SIZE, read_rows, write_rows
 from comealps_datasets.dataset.staging import Stage, read_manifests, remove_replaced, staging
 from comealps_datasets.dataset.statistics import Statistics
-from comealps_datasets.document import Document
-from comealps_datasets.errors import InputError, unknown
+from comealps_datasets.records.document import Document
+from comealps_datasets.records.errors import InputError, unknown
 
 _SHARDS = ".comealps-shards"  # holds CONFIG/SPLIT/INDEX-of-COUNT/
 _SHARD_MANIFEST = "shard.json"

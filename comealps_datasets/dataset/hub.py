@@ -23,7 +23,7 @@ from comealps_datasets.dataset.reading import CARD, HUB_ID, StoredDataset, hub_e
 from comealps_datasets.dataset.release import rewrite_split
 from comealps_datasets.dataset.standoff import without_text
 from comealps_datasets.dataset.validation import validate
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from comealps_datasets.dataset.statistics import Statistics
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 FORMAT_VERSION = 1
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from comealps_datasets.dataset.features import SCHEMA, SIDES, Row
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 GROUP_SIZE = 20_000  # segments, sentences and mentions: some 50,000 source words
 GROUPS_IN_A_FILE = 200

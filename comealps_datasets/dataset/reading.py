@@ -12,8 +12,8 @@ from comealps_datasets.dataset.features import Row, from_row
 from comealps_datasets.dataset.manifest import CONFIG_NAME, Manifest, Split
 from comealps_datasets.dataset.parquet import read_rows
 from comealps_datasets.dataset.standoff import unpack
-from comealps_datasets.document import Document
-from comealps_datasets.errors import InputError, unknown
+from comealps_datasets.records.document import Document
+from comealps_datasets.records.errors import InputError, unknown
 
 CARD = "README.md"
 MANIFESTS_KEY = "comealps_manifests"  # in the card's metadata; it also marks the card as ours

@@ -14,12 +14,12 @@ from comealps_datasets.dataset.staging import staging
 from comealps_datasets.dataset.standoff import pack, with_text, without_text
 from comealps_datasets.dataset.statistics import Statistics
 from comealps_datasets.dataset.validation import row_problems, validate
-from comealps_datasets.document import Document
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.document import Document
+from comealps_datasets.records.errors import InputError
 
 logger = logging.getLogger(__name__)
 
-RELEASE = Path(__file__).parents[1] / "release"
+RELEASE = Path(__file__).with_name("released")
 
 
 def write_release(dataset: Path, config: str, split: str, output: Path) -> None:

@@ -19,7 +19,7 @@ from comealps_datasets.dataset.card import render_card
 from comealps_datasets.dataset.manifest import Manifest, Split
 from comealps_datasets.dataset.parquet import read_groups, repeated_strings
 from comealps_datasets.dataset.reading import CARD, StoredDataset
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 _STAGES = ".comealps-staging"
 _LOCK = ".comealps-lock"

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from comealps_datasets.dataset.features import SIDES, Row, antecedent_ids, checksum
-from comealps_datasets.document import Document
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.document import Document
+from comealps_datasets.records.errors import InputError
 
 _WAY_OUT = (
     "use the corpus's original files, or annotate your text with `comealps build` or `comealps annotate`"

@@ -4,7 +4,7 @@ from collections import Counter
 
 from pydantic import BaseModel
 
-from comealps_datasets.document import Document
+from comealps_datasets.records.document import Document
 
 _FLAGGED_NAMED = 10
 

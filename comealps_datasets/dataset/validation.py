@@ -11,7 +11,7 @@ import pyarrow as pa
 from comealps_datasets.dataset.features import SIDES, Row, antecedent_ids, checksum
 from comealps_datasets.dataset.parquet import content_digest, repeated_strings
 from comealps_datasets.dataset.reading import StoredDataset
-from comealps_datasets.errors import InputError, unknown
+from comealps_datasets.records.errors import InputError, unknown
 
 PROBLEMS_KEPT = 100
 _SPAN_FIELDS = ("segment", "start", "end")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from comealps_datasets.dataset.features import SCHEMA, SIDES, Row
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 if TYPE_CHECKING:
     from datasets import Dataset

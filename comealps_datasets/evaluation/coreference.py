@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from comealps_datasets.corpus.treebanks import read_treebank
-from comealps_datasets.errors import InputError, unknown
 from comealps_datasets.evaluation.assignment import best_pairs
 from comealps_datasets.evaluation.metrics import Scores, score_clusters
+from comealps_datasets.languages.codes import language_code
+from comealps_datasets.records.errors import InputError, unknown
+from comealps_datasets.records.treebank import NodeMention, TreebankDocument
 from comealps_datasets.text.heads import mention_head
-from comealps_datasets.text.languages import language_code
-from comealps_datasets.treebank import NodeMention, TreebankDocument
 
 MATCHES = ("head", "exact", "partial")
 

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from comealps_datasets.corpus.conll2012 import format_conll2012
 from comealps_datasets.corpus.conllu import format_side
-from comealps_datasets.document import Mention, Side, Span
 from comealps_datasets.export.sides import AnnotatedSide
+from comealps_datasets.records.document import Mention, Side, Span
+from comealps_datasets.records.treebank import Entity, Node, NodeMention, TreebankDocument
 from comealps_datasets.text.segmentation import segment
-from comealps_datasets.treebank import Entity, Node, NodeMention, TreebankDocument
 
 _VISIBLE = re.compile(r"[^\s\0]+")
 

@@ -7,10 +7,10 @@ from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from comealps_datasets.dataset.reading import StoredDataset
-from comealps_datasets.document import Document
-from comealps_datasets.errors import unknown
 from comealps_datasets.export import conll, plain, tagged
 from comealps_datasets.export.sides import AnnotatedSide, source_of, target_of
+from comealps_datasets.records.document import Document
+from comealps_datasets.records.errors import unknown
 
 FORMATS = ("tagged", "dict", "conllu", "conll2012", "jsonl", "text")
 DEFAULT_OUTPUT = "comealps-export"

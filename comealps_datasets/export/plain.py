@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Iterator
 
 from comealps_datasets.dataset.features import to_row
-from comealps_datasets.document import Document
 from comealps_datasets.export.sides import AnnotatedSide
+from comealps_datasets.records.document import Document
 
 # Many tools end a line at any of these, which would shift all the lines after it.
 _LINE_BREAKS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"

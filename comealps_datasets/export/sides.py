@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from comealps_datasets.document import Document, Mention, Side
+from comealps_datasets.records.document import Document, Mention, Side
 
 
 class AnnotatedSide(NamedTuple):

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from xml.sax.saxutils import escape, quoteattr
 
-from comealps_datasets.document import Mention
 from comealps_datasets.export.sides import AnnotatedSide
+from comealps_datasets.records.document import Mention
 
 FORMAT_VERSION = "1"
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from comealps_datasets.records.treebank import Node
 from comealps_datasets.text.head_rules import english, french, german, other
 from comealps_datasets.text.head_rules.forms import is_word
-from comealps_datasets.treebank import Node
 
 _RULES = {"en": english.head, "de": german.head, "fr": french.head}
 

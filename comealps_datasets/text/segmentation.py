@@ -10,9 +10,9 @@ from pathlib import Path
 
 from icu4py.breakers import SentenceBreaker
 
-from comealps_datasets.document import Side, Span
-from comealps_datasets.text.languages import language_code
-from comealps_datasets.text.word_lists import word_lists
+from comealps_datasets.languages.codes import language_code
+from comealps_datasets.languages.record import Language, language_of
+from comealps_datasets.records.document import Side, Span
 from comealps_datasets.text.words import Offsets, find_words
 
 _DOTTED = re.compile(r"[^\W\d]{1,2}(?:\.[^\W\d])+")  # U.S, p.m, Ph.D
@@ -22,7 +22,7 @@ _CLOSING = set("»›”)]")
 _CJK_OPENING = set("“‘「『（《【")
 
 
-def segment(side: Side, *, tokenized: bool = False) -> Side:
+def segment(side: Side, language: Language | None = None, *, tokenized: bool = False) -> Side:
     """`side` with its sentences and words. In `tokenized` text, words are what spaces separate."""
     lang = language_code(side.lang)
     sentences: list[Span] = []
@@ -68,13 +68,13 @@ def _keeps_stop(form: str, following: Sequence[str], lang: str) -> bool:
         return lang in _ORDINALS_TAKE_A_STOP and len(form) <= 2
     if form in ("No", "no", "Art"):
         return following[0].isdigit()
-    is_pronoun = word_lists(lang).is_pronoun(form)  # "So did I. Ben left."
+    is_pronoun = language_of(lang).is_pronoun(form)  # "So did I. Ben left."
     return len(form) == 1 and form.isupper() and not is_pronoun
 
 
 def _opens_sentence(forms: Sequence[str], lang: str) -> bool:
     """Whether `forms` begin with a word that has a capital only at the start of a sentence."""
-    first, lists = forms[0], word_lists(lang)
+    first, lists = forms[0], language_of(lang)
     is_initial = len(first) == 1 and "." in forms[1:2]
     return first.istitle() and not is_initial and (lists.is_pronoun(first) or lists.is_function_word(first))
 

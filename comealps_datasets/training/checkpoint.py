@@ -8,9 +8,9 @@ import torch
 from safetensors import safe_open
 from torch import Tensor, nn
 
-from comealps_datasets.errors import InputError
-from comealps_datasets.headword.weights import save_tensors, set_parameters, trained_parameters
-from comealps_datasets.model_files import loading
+from comealps_datasets.models.files import loading
+from comealps_datasets.models.headword.weights import save_tensors, set_parameters, trained_parameters
+from comealps_datasets.records.errors import InputError
 
 
 @dataclass

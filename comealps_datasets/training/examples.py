@@ -9,11 +9,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from comealps_datasets.headword.gold import Gold, Syntax, gold_mentions, gold_syntax
-from comealps_datasets.headword.model import HeadwordModel
-from comealps_datasets.headword.windows import Window, Words, word_vectors
+from comealps_datasets.models.headword.gold import Gold, Syntax, gold_mentions, gold_syntax
+from comealps_datasets.models.headword.model import HeadwordModel
+from comealps_datasets.models.headword.windows import Window, Words, word_vectors
+from comealps_datasets.records.treebank import TreebankDocument
 from comealps_datasets.training.recipe import Corpus, Part, Schedule
-from comealps_datasets.treebank import TreebankDocument
 
 
 class Annotation(NamedTuple):

@@ -10,11 +10,11 @@ from concurrent.futures import Executor
 import torch
 from torch import Tensor
 
-from comealps_datasets.encoders.dropout import seeded_dropout
-from comealps_datasets.headword.loss import coreference_loss, syntax_loss
-from comealps_datasets.headword.model import HeadwordModel
-from comealps_datasets.headword.weights import trained_parameters
-from comealps_datasets.headword.windows import Window
+from comealps_datasets.models.encoders.dropout import seeded_dropout
+from comealps_datasets.models.headword.loss import coreference_loss, syntax_loss
+from comealps_datasets.models.headword.model import HeadwordModel
+from comealps_datasets.models.headword.weights import trained_parameters
+from comealps_datasets.models.headword.windows import Window
 from comealps_datasets.training.examples import Example
 
 

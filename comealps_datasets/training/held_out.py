@@ -9,10 +9,10 @@ from itertools import product
 import torch
 
 from comealps_datasets.evaluation.coreference import score_documents
-from comealps_datasets.headword.decoding import decode
-from comealps_datasets.headword.model import HeadwordModel, as_entities, blocks
+from comealps_datasets.models.headword.decoding import decode
+from comealps_datasets.models.headword.model import HeadwordModel, as_entities, blocks
+from comealps_datasets.records.treebank import Entity, TreebankDocument
 from comealps_datasets.training.examples import Example
-from comealps_datasets.treebank import Entity, TreebankDocument
 
 
 def held_out_scores(

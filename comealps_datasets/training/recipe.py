@@ -9,10 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.treebanks import read_treebank
-from comealps_datasets.errors import InputError
-from comealps_datasets.headword.config import Architecture
-from comealps_datasets.treebank import TreebankDocument
-from comealps_datasets.validated import validated
+from comealps_datasets.models.headword.config import Architecture
+from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.treebank import TreebankDocument
+from comealps_datasets.records.validated import validated
 
 Part = Literal["train", "dev", "test"]
 

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import torch
 
-from comealps_datasets.encoders.runtime import Runtime
-from comealps_datasets.headword.catalogue import choose_scheme, find_model, read_config
-from comealps_datasets.headword.config import ModelConfig, Scheme
-from comealps_datasets.headword.model import HeadwordModel
-from comealps_datasets.headword.weights import read_parameters, set_parameters
-from comealps_datasets.model_files import ModelFiles
-from comealps_datasets.text.languages import language_code
+from comealps_datasets.languages.codes import language_code
+from comealps_datasets.models.encoders.runtime import Runtime
+from comealps_datasets.models.files import ModelFiles
+from comealps_datasets.models.headword.catalogue import choose_scheme, find_model, read_config
+from comealps_datasets.models.headword.config import ModelConfig, Scheme
+from comealps_datasets.models.headword.model import HeadwordModel
+from comealps_datasets.models.headword.weights import read_parameters, set_parameters
 from comealps_datasets.training.recipe import Recipe
 
 _SCHEME_WEIGHTS = "network.scheme.weight"

@@ -11,11 +11,11 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from comealps_datasets.encoders.runtime import choose_runtime
-from comealps_datasets.engines.threads import thread_pool
-from comealps_datasets.errors import InputError
-from comealps_datasets.headword.model import HeadwordModel
-from comealps_datasets.headword.weights import save_model, set_parameters, trained_parameters
+from comealps_datasets.models.encoders.runtime import choose_runtime
+from comealps_datasets.models.headword.model import HeadwordModel
+from comealps_datasets.models.headword.weights import save_model, set_parameters, trained_parameters
+from comealps_datasets.pipeline.threads import thread_pool
+from comealps_datasets.records.errors import InputError
 from comealps_datasets.training.checkpoint import Progress, restore_checkpoint, save_checkpoint
 from comealps_datasets.training.examples import Batch, Example, batch_words, epoch_batches, read_examples
 from comealps_datasets.training.gradients import add_gradients

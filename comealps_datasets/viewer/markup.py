@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
-from comealps_datasets.document import Document, Mention, Side, SourceMention
+from comealps_datasets.records.document import Document, Mention, Side, SourceMention
 
 
 class Mark(NamedTuple):

@@ -10,8 +10,8 @@ import jinja2
 
 from comealps_datasets.dataset.features import SCHEMA, Row, from_row
 from comealps_datasets.dataset.reading import read_documents
-from comealps_datasets.document import Document
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.document import Document
+from comealps_datasets.records.errors import InputError
 from comealps_datasets.viewer.markup import document_html
 
 MAX_SEGMENTS = 50_000  # about 50 MB of page

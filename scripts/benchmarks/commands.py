@@ -17,7 +17,7 @@ from benchmarks.texts import (
     write_lines,
     write_talks,
 )
-from comealps_datasets.document import Alignment, Link
+from comealps_datasets.records.document import Alignment, Link
 
 SCALE = 10
 

@@ -13,7 +13,7 @@ from benchmarks.texts import TARGET_LANG, Talks
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from comealps_datasets.encoders.bert import BertEncoder
+    from comealps_datasets.models.encoders.bert import BertEncoder
 
 Batch = tuple["Tensor", Sequence[int]]
 
@@ -25,7 +25,7 @@ REPEATS = 5
 def report_encoders(talks: Talks) -> None:
     import torch
 
-    from comealps_datasets.encoders.runtime import choose_runtime
+    from comealps_datasets.models.encoders.runtime import choose_runtime
 
     runtime = choose_runtime("cpu")
     rates = {precision: product_rate(precision) for precision in dict.fromkeys(("fp32", runtime.precision))}
@@ -55,7 +55,7 @@ def report_encoders(talks: Talks) -> None:
 
 def operations(encoder: "BertEncoder", lengths: Sequence[int]) -> int:
     """Multiplications and additions in the weights' products and in attention's two."""
-    from comealps_datasets.encoders.linear import Linear
+    from comealps_datasets.models.encoders.linear import Linear
 
     weights = sum(module.weight.numel() for module in encoder.modules() if isinstance(module, Linear))
     attention = 2 * len(encoder.layers) * encoder.width * sum(length**2 for length in lengths)
@@ -66,7 +66,7 @@ def product_rate(precision: str) -> float:
     """Operations a second in the quickest of several bare products."""
     import torch
 
-    from comealps_datasets.encoders.int8 import product_with
+    from comealps_datasets.models.encoders.int8 import product_with
 
     dtype = {"fp32": torch.float32, "bf16": torch.bfloat16, "int8": torch.int8}[precision]
     rates = []
@@ -87,10 +87,10 @@ def _seconds(function: Callable[[], object]) -> float:
 
 def _pipeline_batches(talks: Talks) -> list[tuple[str, "BertEncoder", list[Batch]]]:
     """Runs the default pipeline, and keeps each encoder's input, so that it can be timed alone."""
-    from comealps_datasets.config import Settings
     from comealps_datasets.corpus.parallel import read_parallel
-    from comealps_datasets.encoders.bert import BertEncoder
-    from comealps_datasets.pipeline import Pipeline
+    from comealps_datasets.models.encoders.bert import BertEncoder
+    from comealps_datasets.pipeline.annotation import Pipeline
+    from comealps_datasets.records.settings import Settings
 
     names: dict[BertEncoder, str] = {}
     batches: dict[BertEncoder, list[Batch]] = defaultdict(list)

@@ -30,7 +30,7 @@ def awesome_align(pairs: Path, links: Path, models: Path) -> Cost:
 
 def neuralcoref(talks: Talks) -> Cost:
     """Its spaCy pipeline over each talk, in its own environment."""
-    from comealps_datasets.resolvers.neuralcoref import ENVIRONMENT, NeuralCoref
+    from comealps_datasets.tools.resolvers.neuralcoref import ENVIRONMENT, NeuralCoref
 
     replies = talks.folder / "neuralcoref.jsonl"
     command = [os.environ[ENVIRONMENT.variable], str(ENVIRONMENT.script), NeuralCoref().model]
@@ -62,7 +62,7 @@ def _save_mbert(folder: Path) -> None:
     import torch
     from transformers.modeling_utils import load_state_dict
 
-    from comealps_datasets.aligners.awesome import AwesomeAlign
+    from comealps_datasets.tools.aligners.awesome import AwesomeAlign
 
     weights = AwesomeAlign().checkpoint.weights
     for name in ("config.json", "vocab.txt", "tokenizer_config.json"):
@@ -75,7 +75,7 @@ def _save_untrained_fcoref(folder: Path) -> None:
     from fastcoref.modeling import FCorefModel
     from transformers import AutoConfig, AutoTokenizer
 
-    from comealps_datasets.resolvers.fastcoref import for_transformers_5
+    from comealps_datasets.tools.resolvers.fastcoref import for_transformers_5
 
     base = "FacebookAI/roberta-base"
     AutoTokenizer.from_pretrained(base).save_pretrained(folder)

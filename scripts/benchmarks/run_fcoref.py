@@ -5,7 +5,7 @@ import sys
 
 from fastcoref.modeling import CorefModel, FCorefModel, LeftOversCollator
 
-from comealps_datasets.resolvers.fastcoref import for_transformers_5
+from comealps_datasets.tools.resolvers.fastcoref import for_transformers_5
 
 
 def main() -> None:

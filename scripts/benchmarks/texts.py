@@ -9,8 +9,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from comealps_datasets.document import Document, Side
-from comealps_datasets.locations import cache_root
+from comealps_datasets.records.document import Document, Side
+from comealps_datasets.records.locations import cache_root
 
 TALKS = "iwslt17-en-de"
 TARGET_LANG = "de"

@@ -2,8 +2,8 @@ import datasets
 import pytest
 from comealps_builders import Iwslt17, Ntrex
 
-from comealps_datasets.config import Settings
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.settings import Settings
 
 
 @pytest.fixture

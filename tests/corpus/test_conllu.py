@@ -11,9 +11,9 @@ from comealps_datasets.corpus.conllu import (
     replace_entities,
 )
 from comealps_datasets.corpus.treebanks import read_treebank
-from comealps_datasets.document import Side
+from comealps_datasets.records.document import Side
+from comealps_datasets.records.treebank import NodeMention
 from comealps_datasets.text.segmentation import segment
-from comealps_datasets.treebank import NodeMention
 
 SAMPLE = """# newdoc id = first
 # global.Entity = GRP-etype

@@ -9,7 +9,7 @@ import pytest
 
 from comealps_datasets.corpus import downloads
 from comealps_datasets.corpus.downloads import Download, Member, locate
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 TEXT = b"Ida left.\n"
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from comealps_datasets.corpus import lines
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 LINES = st.lists(st.text("a é他😀\x85\u2028\t", min_size=1), min_size=1, max_size=5)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from comealps_datasets.corpus.mmax2 import read_parcorfull
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 SENTENCES = '<markable id="s1" span="word_5..word_6"/><markable id="s0" span="word_1..word_4"/>'
 COREFERENCE = """

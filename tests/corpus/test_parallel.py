@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from comealps_datasets.corpus import lines
 from comealps_datasets.corpus.pairs import MAX_SEGMENT_CHARACTERS
 from comealps_datasets.corpus.parallel import documents_from_lines, read_parallel
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 LANGUAGES = {"source_lang": "en", "target_lang": "de"}
 ROWS = [

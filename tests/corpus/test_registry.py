@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from comealps_datasets.corpus.registry import find_corpus, known_configs
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 
 def test_every_config_has_a_name_of_its_own():

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from comealps_datasets.corpus.treebanks import read_treebank
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 # Ida's sister came. She sat.
 ONTONOTES = """#begin document (news/one); part 000

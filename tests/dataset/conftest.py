@@ -5,7 +5,7 @@ import pytest
 
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.manifest import ConfigInfo
-from comealps_datasets.document import Document, Mention, Side, SourceMention, Span
+from comealps_datasets.records.document import Document, Mention, Side, SourceMention, Span
 
 SOURCE = ("😀 Ida bought a lamp. It broke.", "She kept it.", "Rain fell.")
 TARGET = ("😀 Ida a acheté une lampe. Elle s'est cassée.", "Elle l'a gardée.", "")

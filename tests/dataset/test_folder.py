@@ -15,7 +15,7 @@ from comealps_datasets.dataset import parquet
 from comealps_datasets.dataset.features import FEATURES, from_row, to_row
 from comealps_datasets.dataset.folder import gather, write_config, write_shard
 from comealps_datasets.dataset.reading import StoredDataset, read_documents
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 
 def ids(folder, config="talks", **options):

@@ -22,7 +22,7 @@ from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.dataset.release import get
 from comealps_datasets.dataset.standoff import without_text
 from comealps_datasets.dataset.validation import validate
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 STANDIN = runpy.run_path(str(Path(__file__).parents[2] / "scripts/standin_hub.py"))
 REPO, TED = "ns/comealps", "iwslt17-en-fr"

@@ -14,7 +14,7 @@ from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.dataset.release import get, write_release
 from comealps_datasets.dataset.standoff import pack, unpack
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 TED = "iwslt17-en-fr"
 

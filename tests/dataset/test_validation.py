@@ -9,7 +9,7 @@ from comealps_datasets.cli.main import main
 from comealps_datasets.dataset.features import to_row
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.validation import row_problems, validate
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 
 def test_a_sound_dataset_is_valid(folder, capsys):

@@ -2,7 +2,7 @@ import pytest
 
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.views import context_view, mention_view
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from comealps_datasets.cli.main import main
-from comealps_datasets.errors import InputError
 from comealps_datasets.evaluation.coreference import score, score_documents
-from comealps_datasets.treebank import Node, NodeMention, TreebankDocument
+from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.treebank import Node, NodeMention, TreebankDocument
 
 TEXT = "the old cook said she left"
 SHE = NodeMention((4,), 4)

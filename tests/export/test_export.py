@@ -13,12 +13,12 @@ from comealps_datasets.corpus.treebanks import read_treebank
 from comealps_datasets.dataset.features import from_row
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.manifest import ConfigInfo
-from comealps_datasets.document import Document, Mention, Side, SourceMention
-from comealps_datasets.errors import InputError
 from comealps_datasets.export import FORMATS, export_config, plain
 from comealps_datasets.export.tagged import tag_segment
-from comealps_datasets.resolvers.file import FileResolver
+from comealps_datasets.records.document import Document, Mention, Side, SourceMention
+from comealps_datasets.records.errors import InputError
 from comealps_datasets.text.segmentation import segment
+from comealps_datasets.tools.resolvers.file import FileResolver
 
 HOSTILE_ID = '../a "b" <c>&(d); #e'
 

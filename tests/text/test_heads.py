@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comealps_datasets.corpus.treebanks import read_treebank
+from comealps_datasets.records.treebank import Node
 from comealps_datasets.text.heads import find_head, tree_head
-from comealps_datasets.treebank import Node
 
 PHRASES = {
     "en": [

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from comealps_datasets.document import Side
+from comealps_datasets.records.document import Side
 from comealps_datasets.text.segmentation import segment
 
 

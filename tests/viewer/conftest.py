@@ -9,7 +9,7 @@ import pytest
 
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.manifest import ConfigInfo
-from comealps_datasets.document import Document, Mention, Side, SourceMention
+from comealps_datasets.records.document import Document, Mention, Side, SourceMention
 
 
 class Browser:

@@ -5,7 +5,7 @@ import pytest
 
 from comealps_datasets.cli.main import main
 from comealps_datasets.dataset.features import to_row
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 from comealps_datasets.viewer import page
 from comealps_datasets.viewer.page import show, write_page
 

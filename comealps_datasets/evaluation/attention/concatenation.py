@@ -6,11 +6,11 @@ from itertools import accumulate
 
 from tqdm import tqdm
 
-from comealps_datasets.document import Document, Side, Span
-from comealps_datasets.errors import InputError
 from comealps_datasets.evaluation.attention.links import AttentionMap, SideName
 from comealps_datasets.evaluation.attention.seq2seq import Request, Seq2Seq
 from comealps_datasets.evaluation.attention.tokens import locate
+from comealps_datasets.records.document import Document, Side, Span
+from comealps_datasets.records.errors import InputError
 
 
 class ConcatenationModel:

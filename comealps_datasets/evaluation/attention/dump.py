@@ -11,12 +11,12 @@ import numpy as np
 from pydantic import BaseModel, BeforeValidator, NonNegativeInt
 
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.document import Document, Side, Span
-from comealps_datasets.errors import InputError
 from comealps_datasets.evaluation.attention.links import AttentionMap, SideName, side_of
 from comealps_datasets.evaluation.attention.metrics import Weights
 from comealps_datasets.evaluation.attention.tokens import locate, spell
-from comealps_datasets.validated import validated
+from comealps_datasets.records.document import Document, Side, Span
+from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.validated import validated
 
 VERSION = 1
 _MIN_COVERAGE = 0.8  # of a segment's characters; under it, the tokens are those of another text

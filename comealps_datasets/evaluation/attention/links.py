@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from comealps_datasets.document import Document, Mention, Side, Span
 from comealps_datasets.evaluation.attention.metrics import Figures, Weights, score_link
+from comealps_datasets.records.document import Document, Mention, Side, Span
 
 SideName = Literal["source", "target"]
 

@@ -7,11 +7,7 @@ from typing import Any, Protocol, cast
 
 from tqdm import tqdm
 
-from comealps_datasets.cache import Cache
-from comealps_datasets.config import Settings
 from comealps_datasets.dataset.reading import read_documents
-from comealps_datasets.document import Document
-from comealps_datasets.errors import InputError, unknown
 from comealps_datasets.evaluation.attention.dump import Dump
 from comealps_datasets.evaluation.attention.links import (
     AttentionMap,
@@ -23,6 +19,10 @@ from comealps_datasets.evaluation.attention.links import (
 )
 from comealps_datasets.evaluation.attention.metrics import Figures, mean
 from comealps_datasets.evaluation.attention.translations import Origin, with_translation
+from comealps_datasets.pipeline.cache import Cache
+from comealps_datasets.records.document import Document
+from comealps_datasets.records.errors import InputError, unknown
+from comealps_datasets.records.settings import Settings
 
 DEFAULT_CONTEXT = 3
 SIDES: dict[str, tuple[SideName, ...]] = {
@@ -156,7 +156,7 @@ def score_attention(
     for name in sides:
         scored: Iterable[Document] = documents
         if name == "target" and not forced:
-            from comealps_datasets.pipeline import Pipeline
+            from comealps_datasets.pipeline.annotation import Pipeline
 
             target_lang = documents[0].target.lang
             origin_lang = target_lang if project_from == "reference" else documents[0].source.lang

@@ -15,11 +15,11 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer, Dynam
 from transformers.modeling_outputs import BaseModelOutput
 from transformers.utils import logging
 
-from comealps_datasets.cache import Cache
-from comealps_datasets.encoders.runtime import choose_runtime
-from comealps_datasets.errors import InputError, ModelError
 from comealps_datasets.evaluation.attention.metrics import Weights
-from comealps_datasets.model_files import ModelFiles, loading
+from comealps_datasets.models.encoders.runtime import choose_runtime
+from comealps_datasets.models.files import ModelFiles, loading
+from comealps_datasets.pipeline.cache import Cache
+from comealps_datasets.records.errors import InputError, ModelError
 
 _BATCH_SIZE = 32
 _USUAL_MAX_TOKENS = 512  # for a model that states no limit

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Literal
 
-from comealps_datasets.document import Document, Side, SourceMention
+from comealps_datasets.records.document import Document, Side, SourceMention
 
 if TYPE_CHECKING:
-    from comealps_datasets.pipeline import Pipeline
+    from comealps_datasets.pipeline.annotation import Pipeline
 
 Origin = Literal["source", "reference"]
 

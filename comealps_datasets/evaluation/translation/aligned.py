@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from comealps_datasets.document import Alignment, Side, Span
 from comealps_datasets.evaluation.translation.questions import Questions
 from comealps_datasets.evaluation.translation.sentence_pairs import pair_sentences
-from comealps_datasets.protocols import WordPair
+from comealps_datasets.records.document import Alignment, Side, Span
 from comealps_datasets.text.segmentation import segment
+from comealps_datasets.tools.protocols import WordPair
 
 Align = Callable[[Sequence[WordPair]], list[Alignment]]
 Links = dict[int, list[int]]  # a source word -> its target words, the surest first

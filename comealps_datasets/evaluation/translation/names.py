@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from comealps_datasets.document import SourceMention
 from comealps_datasets.evaluation.translation.aligned import Aligned
-from comealps_datasets.text.word_lists import word_lists
+from comealps_datasets.languages.record import language_of
+from comealps_datasets.records.document import SourceMention
 
 _VOWELS = "aeiouyаеиійоуыьюя"
 
 
 def renderings(mentions: Sequence[SourceMention], aligned: Aligned) -> list[str]:
     """How each mention's head was translated, leaving out those that became a pronoun or nothing."""
-    target, lists = aligned.target, word_lists(aligned.target.lang)
+    target, lists = aligned.target, language_of(aligned.target.lang)
     found = []
     for mention in mentions:
         words = [

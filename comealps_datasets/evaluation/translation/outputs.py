@@ -7,7 +7,7 @@ from pathlib import Path
 
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.pairs import clean_segment
-from comealps_datasets.errors import InputError
+from comealps_datasets.records.errors import InputError
 
 Output = str | Path | Sequence[str]  # a file, or its lines
 Systems = str | Path | Iterable[str | Path] | Mapping[str, Output]

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from comealps_datasets.document import Document, Side, SourceMention
+from comealps_datasets.languages.record import language_of
+from comealps_datasets.records.document import Document, Side, SourceMention
 from comealps_datasets.text.segmentation import segment
-from comealps_datasets.text.word_lists import word_lists
 
 _IRREGULAR_PLURALS = ("people", "men", "children", "feet", "teeth", "mice", "media", "folk")
 
@@ -56,7 +56,7 @@ class Questions:
 
 def questions_of(document: Document, *, tokenized: bool = False) -> Questions:
     source = segment(document.source, tokenized=tokenized)
-    lists = word_lists(source.lang)
+    lists = language_of(source.lang)
     by_id = {mention.mention_id: mention for mention in document.source_mentions}
     pronouns = []
     names = defaultdict(list)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from comealps_datasets.document import SourceMention, Span
 from comealps_datasets.evaluation.translation.aligned import Aligned
 from comealps_datasets.evaluation.translation.grammars.base import NONE, Classes, Grammar, key
 from comealps_datasets.evaluation.translation.questions import Pronoun, is_plural
-from comealps_datasets.text.word_lists import word_lists
+from comealps_datasets.languages.record import language_of
+from comealps_datasets.records.document import SourceMention, Span
 
 Gap = Literal["empty_line", "untranslated"]
 
@@ -68,7 +68,7 @@ def _is_untranslated(word: int, aligned: Aligned) -> bool:
 
 def _linked_word(word: int, aligned: Aligned) -> Word | None:
     """In a language without rules: the linked word, which must be a pronoun if we know its pronouns."""
-    lists = word_lists(aligned.target.lang)
+    lists = language_of(aligned.target.lang)
     for index in aligned.links.get(word, ()):
         form = aligned.target.forms[index]
         if lists.is_pronoun(form) if lists.classes else any(map(str.isalpha, form)):
@@ -121,7 +121,7 @@ def _antecedent(mention: SourceMention, aligned: Aligned, grammar: Grammar) -> W
     if index is None:
         return None
     rest = source.forms[head : source.words_in(mention.span).stop]
-    lists, form = word_lists(source.lang), source.forms[head]
+    lists, form = language_of(source.lang), source.forms[head]
     if "and" in rest[:4] or lists.is_function_word(form) or lists.is_pronoun(form) or form.isdigit():
         return _word(aligned, index)  # a coordination does not agree as its first noun does
     classes = grammar.noun(forms, index, plural=is_plural(form), name=mention.type == "name")

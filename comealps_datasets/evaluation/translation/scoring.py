@@ -7,11 +7,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from comealps_datasets.aligners.registry import make_aligner
-from comealps_datasets.cache import Cache, separately_cached_alignments
 from comealps_datasets.dataset.reading import StoredDataset
-from comealps_datasets.engines.threads import map_in_threads, worker_count
-from comealps_datasets.errors import InputError
 from comealps_datasets.evaluation.translation import bootstrap
 from comealps_datasets.evaluation.translation.aligned import Aligned, align_translations
 from comealps_datasets.evaluation.translation.grammars import GRAMMARS, grammar_of
@@ -30,7 +26,11 @@ from comealps_datasets.evaluation.translation.results import (
 )
 from comealps_datasets.evaluation.translation.signature import signature
 from comealps_datasets.evaluation.translation.verdicts import VERDICTS, judge
-from comealps_datasets.protocols import Aligner
+from comealps_datasets.pipeline.cache import Cache, separately_cached_alignments
+from comealps_datasets.pipeline.threads import map_in_threads, worker_count
+from comealps_datasets.records.errors import InputError
+from comealps_datasets.tools.aligners.registry import make_aligner
+from comealps_datasets.tools.protocols import Aligner
 
 RESAMPLES = 1000
 SEED = 12345

@@ -3,13 +3,13 @@ from dataclasses import replace
 
 import pytest
 
-from comealps_datasets.aligners.registry import make_aligner
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.manifest import ConfigInfo
-from comealps_datasets.document import Document, Side, SourceMention, Span
 from comealps_datasets.evaluation.translation import evaluate
+from comealps_datasets.languages.record import language_of
+from comealps_datasets.records.document import Document, Side, SourceMention, Span
 from comealps_datasets.text.segmentation import segment
-from comealps_datasets.text.word_lists import word_lists
+from comealps_datasets.tools.aligners.registry import make_aligner
 
 
 def marked_document(doc_id, marked, reference, lang):
@@ -21,7 +21,7 @@ def marked_document(doc_id, marked, reference, lang):
         for count, match in enumerate(re.finditer(r"\[(.*?)]", line)):
             text, start = match[1], match.start() - 2 * count
             end, head = start + len(text), text.split()[-1]
-            person = word_lists("en").person(text)
+            person = language_of("en").person(text)
             mention = SourceMention(
                 mention_id=f"{doc_id}:{len(mentions)}",
                 cluster_id=doc_id,

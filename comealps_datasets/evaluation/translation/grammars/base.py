@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 
-from comealps_datasets.text.word_lists import word_lists
+from comealps_datasets.languages.record import language_of
 
 # The genders and numbers that a word may have, such as {"m", "n"} for German "ihm".
 # It is empty for a word that shows none: the pronoun "ça", or a noun about which nothing is known.
@@ -40,7 +40,7 @@ class Grammar(ABC):
         text = Path(__file__).with_name(f"{lang}.toml").read_text("utf-8")
         self._tables = tomllib.loads(text)
         self.digest = sha256(repr(self._tables).encode()).hexdigest()[:6]
-        self.lists = word_lists(lang)
+        self.lists = language_of(lang)
         self.pronouns = self._table("pronouns")
         self.nouns = self._table("nouns")
         self.endings = self._table("endings")

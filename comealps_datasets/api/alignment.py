@@ -1,0 +1,65 @@
+"""Word alignment on its own, for text that is already cut into words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+
+from comealps_datasets.corpus.lines import read_lines
+from comealps_datasets.corpus.pairs import MAX_SEGMENT_CHARACTERS
+from comealps_datasets.pipeline.cache import Cache, cached_alignments
+from comealps_datasets.pipeline.threads import map_in_threads, worker_count
+from comealps_datasets.records.document import Alignment
+from comealps_datasets.records.errors import InputError
+from comealps_datasets.tools.aligners.registry import make_aligner
+from comealps_datasets.tools.protocols import WordPair
+
+_BATCH = 64
+
+
+def align(
+    pairs: Iterable[WordPair],
+    *,
+    method: str = "embedding",
+    device: str = "auto",
+    precision: str = "auto",
+    cache: bool = True,
+) -> Iterator[Alignment]:
+    """One alignment for each pair of word lists; its `links` hold word indices, counted from 0."""
+    aligner = make_aligner(method, device=device, precision=precision)
+    pairs = map(_checked, pairs)
+    if hasattr(aligner, "fit"):
+        pairs = list(pairs)
+        aligner.fit(pairs)
+    rest = iter(pairs)
+    batches: Iterator[Sequence[WordPair]] = iter(lambda: list(islice(rest, _BATCH)), [])
+    align_batch = partial(cached_alignments, aligner, cache=Cache() if cache else Cache(None))
+    return chain.from_iterable(map_in_threads(align_batch, batches, worker_count([aligner])))
+
+
+def _checked(pair: WordPair) -> WordPair:
+    source, target = pair
+    if isinstance(source, str) or isinstance(target, str):
+        raise InputError("align takes lists of words, not strings; cut each sentence into words first")
+    return list(source), list(target)
+
+
+def read_word_pairs(path: Path, encoding: str | None = None) -> Iterator[WordPair]:
+    """The lines `source words ||| target words`, or the same with a tab. The call checks them all."""
+    if path.exists() and not path.is_file():
+        return iter(list(_word_pairs(path, encoding)))  # a pipe can be read only once
+    if not sum(1 for source, target in _word_pairs(path, encoding) if source or target):
+        raise InputError(f"{path} is empty")
+    return _word_pairs(path, encoding)
+
+
+def _word_pairs(path: Path, encoding: str | None) -> Iterator[WordPair]:
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        sides = line.split("|||" if "|||" in line else "\t") if line.strip() else ["", ""]
+        if len(sides) != 2:
+            raise InputError(f"{path}, line {number:,}: expected 'source words ||| target words'")
+        if max(map(len, sides)) > MAX_SEGMENT_CHARACTERS:
+            raise InputError(
+                f"{path}, line {number:,}: past the limit of {MAX_SEGMENT_CHARACTERS:,} characters a side"
+            )
+        yield sides[0].split(), sides[1].split()

@@ -1,0 +1,33 @@
+"""A short story in four languages, written for this project, and its annotation."""
+
+from functools import partial
+from pathlib import Path
+
+from comealps_datasets.api.building import Built, write_annotated
+from comealps_datasets.corpus.parallel import read_parallel
+from comealps_datasets.dataset.manifest import ConfigInfo
+from comealps_datasets.records.settings import Settings
+
+SAMPLE = Path(__file__).parent
+TARGETS = ("fr", "de", "zh")
+
+
+def build_demo(
+    output: str | Path = "comealps", *, settings: Settings | None = None, progress: bool = True
+) -> list[Built]:
+    """Write the configs `demo-en-fr`, `demo-en-de` and `demo-en-zh`."""
+    built = []
+    for lang in TARGETS:
+        info = ConfigInfo(
+            name=f"demo-en-{lang}",
+            corpus="demo",
+            source_lang="en",
+            target_lang=lang,
+            license="apache-2.0",
+            command=["comealps", "demo"],
+        )
+        read = partial(
+            read_parallel, SAMPLE / "en.txt", SAMPLE / f"{lang}.txt", source_lang="en", target_lang=lang
+        )
+        built.append(write_annotated(info, {"test": read}, output, settings, progress=progress))
+    return built

@@ -1,0 +1,104 @@
+"""The headword resolver on its own: a CoNLL or text file in, CorefUD out."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from comealps_datasets.corpus.conllu import format_side, read_conll, replace_entities
+from comealps_datasets.corpus.lines import read_lines
+from comealps_datasets.corpus.pairs import MAX_DOCUMENT_CHARACTERS, clean_segment
+from comealps_datasets.languages.codes import language_code
+from comealps_datasets.languages.record import language_of
+from comealps_datasets.models.headword.catalogue import default_model, find_model, read_config
+from comealps_datasets.records.document import Side
+from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.treebank import Entity, TreebankDocument
+from comealps_datasets.text.segmentation import segment
+from comealps_datasets.tools.headword import HeadwordTool
+
+_CONLL_LINE = re.compile(r"#\s*(begin document|newdoc|sent_id|global\.)|\d+([-.]\d+)?(\t[^\t]*){9}$")
+_SAMPLE_WORDS = 2_000
+
+
+def resolve(
+    path: str | Path,
+    *,
+    model: str | None = None,
+    scheme: str | None = None,
+    lang: str | None = None,
+    encoding: str | None = None,
+    device: str = "auto",
+    precision: str = "auto",
+) -> str:
+    """The file as CorefUD, with the model's chains in place of any that it had. Only its words are read.
+
+    Plain text is one document, with a sentence or a paragraph on each line. Without `lang`, the language
+    is that of `scheme`, or else the one of the model's whose function words the text has most of.
+    """
+    path = Path(path)
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is a folder or a pipe; give one CoNLL-U, CoNLL-2012 or text file")
+    lines = None if _is_conll(path, encoding) else _text_lines(path, encoding)
+    if lines is None:
+        words = [node.form for written in read_conll(path, encoding) for node in written.unannotated().nodes]
+    else:
+        words = re.findall(r"\w+", " ".join(lines))
+    lang = language_code(lang) if lang else _language(words[:_SAMPLE_WORDS], model, scheme)
+    tool = HeadwordTool(model or _default_model(lang, scheme), scheme, lang, device, precision)
+    if lines is None:
+        return replace_entities(path, partial(document_entities, tool), encoding)
+    side = segment(Side(lang, lines))
+    sentences = [side.forms[sentence.start : sentence.stop] for sentence in side.sentence_words]
+    return format_side(path.stem, side, _entities(tool, sentences))
+
+
+def document_entities(tool: HeadwordTool, document: TreebankDocument) -> tuple[Entity, ...]:
+    return _entities(tool, [[node.form for node in sentence] for sentence in document.sentences])
+
+
+def _entities(tool: HeadwordTool, sentences: Sequence[Sequence[str]]) -> tuple[Entity, ...]:
+    from comealps_datasets.models.headword.model import as_entities
+
+    return as_entities(tool.model().predict(sentences, tool.scheme).chains)
+
+
+def _is_conll(path: Path, encoding: str | None) -> bool:
+    if path.name.lower().removesuffix(".gz").endswith(("conll", ".conllu", ".conll2012")):
+        return True
+    for line in filter(None, map(str.strip, read_lines(path, encoding))):
+        if (found := _CONLL_LINE.match(line)) or not line.startswith("#"):
+            return bool(found)
+    return False
+
+
+def _text_lines(path: Path, encoding: str | None) -> tuple[str, ...]:
+    lines, size = [], 0
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        lines.append(clean_segment(line, f"{path}, line {number:,}"))
+        size += len(line)
+        if size > MAX_DOCUMENT_CHARACTERS:
+            raise InputError(f"{path} is past the limit of {MAX_DOCUMENT_CHARACTERS:,} characters; split it")
+    if not any(lines):
+        raise InputError(f"{path} is empty")
+    return tuple(filter(None, lines))
+
+
+def _language(words: Sequence[str], model: str | None, scheme: str | None) -> str:
+    names = [model] if model else ["headword-en", "headword-multi"]
+    schemes = [item for name in names for item in read_config(find_model(name)).schemes.items()]
+    asked = [known.lang for name, known in schemes if name.casefold() == (scheme or "").casefold()]
+
+    def closed_class_words(lang: str) -> int:
+        lists = language_of(lang)
+        return sum(lists.is_function_word(word) or lists.is_pronoun(word) for word in words)
+
+    return max(asked or dict.fromkeys(known.lang for _, known in schemes), key=closed_class_words)
+
+
+def _default_model(lang: str, scheme: str | None) -> str:
+    name = default_model(lang)
+    if scheme is None or scheme.casefold() in read_config(find_model(name)).schemes:
+        return name
+    other = "headword-multi" if name == "headword-en" else "headword-en"
+    return other if scheme.casefold() in read_config(find_model(other)).schemes else name

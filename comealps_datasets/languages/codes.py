@@ -1,0 +1,20 @@
+"""Language codes."""
+
+from functools import lru_cache
+
+from langcodes import Language
+
+from comealps_datasets.records.errors import InputError
+
+
+@lru_cache(maxsize=256)
+def language_code(tag: str) -> str:
+    """The shortest ISO 639 code of a language tag: `DE`, `de_DE` and `deu` all give `de`."""
+    try:
+        # The macrolanguage, so that Mandarin (cmn) is treated as zh and Standard Arabic (arb) as ar.
+        code = Language.get(tag.strip()).prefer_macrolanguage().language
+    except ValueError:
+        code = None
+    if code is None or not Language.make(code).is_valid():
+        raise InputError(f"unknown language {tag!r}; give its ISO 639 code, such as de, fra or zh-CN")
+    return code

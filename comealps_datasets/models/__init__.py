@@ -1,0 +1,1 @@
+"""Encoders, the headword model, and their weights."""

@@ -1,0 +1,61 @@
+"""What the aligner and the resolver ask of an encoder."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from torch import Tensor, nn
+
+from comealps_datasets.models.encoders.linear import Linear
+from comealps_datasets.models.encoders.runtime import Runtime
+from comealps_datasets.models.files import ModelFiles, loading
+from comealps_datasets.records.errors import ModelError
+
+
+class Encoder(nn.Module, ABC):
+    """Sequences are packed end to end as [subwords, width], so no work goes into padding."""
+
+    width: int
+    max_subwords: int  # special tokens included
+
+    @abstractmethod
+    def adapt(self, layers: int, rank: int, dropout: float = 0.0) -> None:
+        """Make the top `layers` trainable, by LoRA of `rank` or, for rank 0, in full."""
+
+    @abstractmethod
+    def prepare(self, runtime: Runtime, sample: Sequence[int]) -> None:
+        """Move to the device and compress what is frozen, calibrated on the subwords `sample`."""
+
+    @abstractmethod
+    def frozen(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
+        """The part below the trainable layers, which training computes only once."""
+
+    @abstractmethod
+    def adapted(self, frozen: Tensor, lengths: Sequence[int]) -> Tensor:
+        """The rest."""
+
+    def forward(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
+        return self.adapted(self.frozen(ids, lengths), lengths)
+
+    def merge(self) -> None:
+        """End training: fold every LoRA update into its weight."""
+        for module in self.modules():
+            if isinstance(module, Linear):
+                module.merge()
+        self.requires_grad_(False)
+
+
+def load_encoder(files: ModelFiles, layers: int | None = None) -> Encoder:
+    """The first `layers` layers of a pretrained encoder, frozen, in fp32."""
+    from comealps_datasets.models.encoders import bert, t5
+
+    config = files.json("config.json")
+    kind = config.get("model_type")
+    if kind not in bert.KINDS + t5.KINDS:
+        kinds = ", ".join(bert.KINDS + t5.KINDS)
+        raise ModelError(f"the model {files.name!r} is of type {kind!r}; these are supported: {kinds}")
+    with loading(files.name):
+        depth = config["num_hidden_layers" if kind in bert.KINDS else "num_layers"]
+        if layers is not None and not 1 <= layers <= depth:
+            raise ModelError(f"the model {files.name!r} has layers 1 to {depth}, not {layers}")
+        encoder = bert.BertEncoder if kind in bert.KINDS else t5.T5Encoder
+        return encoder(files, config, layers or depth).eval()

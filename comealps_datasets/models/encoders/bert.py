@@ -1,0 +1,171 @@
+"""BERT, RoBERTa and XLM-R, read straight from their safetensors file.
+
+`transformers` would take seconds to import and would pad its batches. Here only the needed layers
+are read, and the embedding table, which is most of a multilingual model, stays memory-mapped.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import Any
+
+import torch
+from safetensors import safe_open
+from torch import Tensor, nn
+from torch.nn import functional
+
+from comealps_datasets.models.encoders.base import Encoder
+from comealps_datasets.models.encoders.dropout import Dropout
+from comealps_datasets.models.encoders.linear import Linear
+from comealps_datasets.models.encoders.runtime import Runtime
+from comealps_datasets.models.files import ModelFiles
+from comealps_datasets.records.errors import ModelError
+
+KINDS = ("bert", "roberta", "xlm-roberta", "camembert")
+_LONG = 80  # subwords, from which plain products in bf16 beat the fused attention kernel
+
+Read = Callable[[str], Tensor]
+
+
+def _layer_norm(read: Read, name: str, config: dict[str, Any]) -> nn.LayerNorm:
+    norm = nn.LayerNorm(config["hidden_size"], config.get("layer_norm_eps", 1e-12))
+    norm.load_state_dict({part: read(f"{name}.LayerNorm.{part}") for part in ("weight", "bias")})
+    return norm.requires_grad_(False)
+
+
+def _attention(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+    """On a CPU the fused kernel gains nothing from bf16, and its gradient is slow."""
+    if not query.is_cpu:
+        return functional.scaled_dot_product_attention(query, key, value)
+    if query.requires_grad or (torch.is_autocast_enabled("cpu") and query.shape[2] >= _LONG):
+        return (query * query.shape[3] ** -0.5 @ key.transpose(2, 3)).softmax(3) @ value
+    with torch.autocast("cpu", enabled=False):
+        return functional.scaled_dot_product_attention(query, key, value)
+
+
+class _Layer(nn.Module):
+    def __init__(self, read: Read, name: str, config: dict[str, Any]) -> None:
+        super().__init__()
+
+        def linear(part: str) -> Linear:
+            return Linear(read(f"{name}.{part}.weight"), read(f"{name}.{part}.bias"))
+
+        parts = [linear(f"attention.self.{part}") for part in ("query", "key", "value")]
+        self.heads = config["num_attention_heads"]
+        self.dropout = Dropout(0.0)
+        self.qkv = Linear(torch.cat([p.weight for p in parts]), torch.cat([p.bias for p in parts]))
+        self.mix = linear("attention.output.dense")
+        self.mix_norm = _layer_norm(read, f"{name}.attention.output", config)
+        self.expand = linear("intermediate.dense")
+        self.contract = linear("output.dense")
+        self.contract_norm = _layer_norm(read, f"{name}.output", config)
+
+    def forward(self, hidden: Tensor, lengths: Sequence[int]) -> Tensor:
+        return self._feed_forward(self._attend(hidden, lengths))
+
+    def _attend(self, hidden: Tensor, lengths: Sequence[int]) -> Tensor:
+        # Neighbours of one length are attended in one call; callers with short sequences sort them.
+        runs = [(len(list(same)), length) for length, same in groupby(lengths)]
+        blocks = self.qkv(hidden).split([count * length for count, length in runs])
+        mixed = []
+        for block, (count, length) in zip(blocks, runs, strict=True):
+            query, key, value = block.view(count, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+            attended = _attention(query, key, value)
+            mixed.append(attended.transpose(1, 2).reshape(count * length, -1))
+        return self.mix_norm(hidden + self.dropout(self.mix(torch.cat(mixed), spent=True)))
+
+    def _feed_forward(self, hidden: Tensor) -> Tensor:
+        wide = self.expand(hidden)
+        wide = functional.gelu(wide) if wide.requires_grad else torch.ops.aten.gelu_(wide)
+        return self.contract_norm(hidden + self.dropout(self.contract(wide, spent=True)))
+
+    def calibrate(self, hidden: Tensor) -> Tensor:
+        """Compress to int8, given this layer's input for one sequence; returns its output."""
+        self.qkv.compress("int8", hidden)
+        self.mix.compress("int8")
+        hidden = self._attend(hidden, [len(hidden)])
+        self.expand.compress("int8", hidden)
+        self.contract.compress("int8")
+        return self._feed_forward(hidden)
+
+    @property
+    def linears(self) -> tuple[Linear, ...]:
+        return self.qkv, self.mix, self.expand, self.contract
+
+
+class BertEncoder(Encoder):
+    def __init__(self, files: ModelFiles, config: dict[str, Any], layers: int) -> None:
+        super().__init__()
+        if config.get("hidden_act", "gelu") != "gelu":
+            raise ModelError(f"the model {files.name!r} uses {config['hidden_act']}; only gelu is supported")
+        path = files.path("model.safetensors")
+        weights = safe_open(path, "pt")
+        names = {_plain_name(name): name for name in weights.keys()}  # noqa: SIM118 (it is no dict)
+
+        def stored(name: str) -> str:
+            if name not in names:
+                raise ModelError(f"cannot load the model {files.name!r}: it has no weight {name}")
+            return str(names[name])
+
+        def read(name: str) -> Tensor:
+            tensor: Tensor = weights.get_tensor(stored(name))
+            # A bias that stayed in the mapping would keep every layer's pages after they are compressed.
+            return tensor.clone() if tensor.ndim == 1 else tensor
+
+        # RoBERTa numbers its positions from after the padding id.
+        first = 0 if config["model_type"] == "bert" else config.get("pad_token_id", 1) + 1
+        positions = read("embeddings.position_embeddings.weight")[first:].float()
+        self.positions = positions + read("embeddings.token_type_embeddings.weight")[0]
+        self._table = path, stored("embeddings.word_embeddings.weight")
+        self.norm = _layer_norm(read, "embeddings", config)
+        self.layers = nn.ModuleList(_Layer(read, f"encoder.layer.{n}", config) for n in range(layers))
+        self.frozen_layers = layers
+        self.width, self.max_subwords = config["hidden_size"], len(positions)
+
+    def _layers(self) -> list[_Layer]:
+        return [layer for layer in self.layers if isinstance(layer, _Layer)]
+
+    def adapt(self, layers: int, rank: int, dropout: float = 0.0) -> None:
+        self.frozen_layers = max(len(self.layers) - layers, 0)
+        for layer in self._layers()[self.frozen_layers :]:
+            layer.dropout.p = dropout
+            layer.mix_norm.requires_grad_()
+            layer.contract_norm.requires_grad_()
+            for linear in layer.linears:
+                linear.adapt(rank)
+
+    @torch.no_grad()
+    def prepare(self, runtime: Runtime, sample: Sequence[int]) -> None:
+        if runtime.precision == "int8":
+            hidden = self.eval()._embed(torch.tensor(sample), [len(sample)])
+            for layer in self._layers():
+                hidden = layer.calibrate(hidden)
+        else:
+            for layer in self._layers():
+                for linear in layer.linears:
+                    linear.compress(runtime.precision)
+        self.to(runtime.device)
+
+    def _embed(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
+        # Mapped anew for each batch, or a large corpus would in the end make the whole table resident.
+        path, name = self._table
+        table = safe_open(path, "pt").get_tensor(name)
+        embedded = table[ids] + torch.cat([self.positions[:length] for length in lengths])
+        return self.norm(embedded.to(self.norm.weight.device))
+
+    def frozen(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
+        hidden = self._embed(ids, lengths)
+        for layer in self._layers()[: self.frozen_layers]:
+            hidden = layer(hidden, lengths)
+        return hidden
+
+    def adapted(self, frozen: Tensor, lengths: Sequence[int]) -> Tensor:
+        hidden = frozen.float()
+        for layer in self._layers()[self.frozen_layers :]:
+            hidden = layer(hidden, lengths)
+        return hidden
+
+
+def _plain_name(name: str) -> str:
+    """A weight's name without the task model's prefix, and without TensorFlow's words for a norm."""
+    name = name.removeprefix("bert.").removeprefix("roberta.")
+    return name.replace("LayerNorm.gamma", "LayerNorm.weight").replace("LayerNorm.beta", "LayerNorm.bias")

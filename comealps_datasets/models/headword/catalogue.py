@@ -1,0 +1,42 @@
+"""Finding a headword model and reading its settings, without loading it."""
+
+from pathlib import Path
+
+from comealps_datasets.models.files import ModelFiles, loading
+from comealps_datasets.models.headword.config import FORMAT_VERSION, ModelConfig
+from comealps_datasets.records.errors import ModelError, unknown
+
+SHIPPED = ("headword-en", "headword-multi")
+
+
+def default_model(lang: str) -> str:
+    return "headword-en" if lang == "en" else "headword-multi"
+
+
+def find_model(name: str) -> ModelFiles:
+    """A shipped model, a folder or a Hub id."""
+    return ModelFiles(str(Path(__file__).parents[1] / "weights" / name) if name in SHIPPED else name)
+
+
+def read_config(files: ModelFiles) -> ModelConfig:
+    stored = files.json("config.json")
+    if not isinstance(stored, dict) or "format_version" not in stored:
+        raise ModelError(f"{files.name!r} is not a headword model: its config.json has no format_version")
+    if stored["format_version"] != FORMAT_VERSION:
+        raise ModelError(
+            f"the model {files.name!r} has format version {stored['format_version']}, and this release "
+            f"reads {FORMAT_VERSION}; upgrade COME-ALPs"
+        )
+    with loading(files.name):
+        return ModelConfig.model_validate(stored)
+
+
+def choose_scheme(config: ModelConfig, scheme: str | None, lang: str | None = None) -> str:
+    """The scheme that was asked for, else the model's first for the language, else its first."""
+    if scheme is None:
+        native = (name for name, known in config.schemes.items() if known.lang == lang)
+        return next(native, next(iter(config.schemes)))
+    for name in config.schemes:
+        if name.casefold() == scheme.casefold():
+            return name
+    raise unknown("scheme", scheme, config.schemes)

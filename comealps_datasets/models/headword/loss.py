@@ -1,0 +1,65 @@
+"""The paper's objective, and the side tasks that teach spans and syntax."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from comealps_datasets.models.headword.gold import Gold, Syntax
+from comealps_datasets.models.headword.network import Network
+from comealps_datasets.models.headword.proposers import pointer_loss
+from comealps_datasets.models.headword.spans import IMPOSSIBLE, REACH, neighbourhood
+from comealps_datasets.models.headword.windows import Words
+
+_ROUGH, _MENTION, _BOUNDARY = 0.5, 0.5, 0.25  # weights beside the fine scorer's 1
+
+
+def marginal_log_loss(scores: Tensor, correct: Tensor) -> Tensor:
+    """Equation 1: minus the log of the probability of all correct antecedents together, for each row.
+
+    Where none is correct, the right choice is to have none, which scores 0.
+    """
+    scores = functional.pad(scores, (1, 0))
+    correct = torch.cat([~correct.any(1, keepdim=True), correct], 1)
+    return scores.logsumexp(1) - scores.masked_fill(~correct, IMPOSSIBLE).logsumexp(1)
+
+
+def coreference_loss(network: Network, vectors: Tensor, words: Words, gold: Gold, singletons: bool) -> Tensor:
+    """Summed over the words. `singletons` says whether the corpus marks them."""
+    sentence = words.sentence.to(vectors.device)
+    items = network.proposer.items(gold, sentence)
+    chained = (items >= 0) & (gold.entity >= 0)
+    proposal, candidates = network.propose(vectors, words, items[chained])
+
+    entity = items.new_full((len(proposal.logits),), -1).index_put((items[chained],), gold.entity[chained])
+    detection = _binary_loss(proposal.logits[:, 0], items[chained])
+    if singletons:
+        # Equation 2. A corpus that leaves singletons unmarked would teach that they are no mentions.
+        detection = detection + _binary_loss(proposal.logits[:, 1], items[items >= 0])
+
+    antecedents = network.scorer(candidates, 0, network.architecture.antecedents)
+    kept = entity[proposal.kept]
+    correct = ((kept[:, None] == kept) & (kept >= 0)).tril(-1)
+    among_best = correct.gather(1, antecedents.best)
+    # The fine scorer is not blamed for an antecedent that the rough one withheld.
+    fair = among_best.any(1) == correct.any(1)
+    return (
+        marginal_log_loss(antecedents.fine, among_best)[fair].sum()
+        + _ROUGH * marginal_log_loss(antecedents.rough, correct).sum()
+        + _MENTION * detection
+        + _BOUNDARY * network.proposer.boundary_loss(vectors, sentence, gold)
+    )
+
+
+def _binary_loss(logits: Tensor, true: Tensor) -> Tensor:
+    targets = torch.zeros_like(logits).index_fill_(0, true, 1.0)
+    return functional.binary_cross_entropy_with_logits(logits, targets, reduction="sum")
+
+
+def syntax_loss(network: Network, vectors: Tensor, words: Words, syntax: Syntax) -> Tensor:
+    """Parts of speech and dependency parents, summed over the words that have them."""
+    upos, parent = (part[words.offset : words.offset + len(words)].to(vectors.device) for part in syntax)
+    anchors = (parent.abs() <= REACH).nonzero()[:, 0]
+    around, outside = neighbourhood(anchors, words.sentence.to(vectors.device))
+    parents = network.parser(vectors, anchors, around).masked_fill(outside, IMPOSSIBLE)
+    tags = functional.cross_entropy(network.tagger(vectors).float(), upos, reduction="sum")
+    return tags / 2 + pointer_loss(parents, parent[anchors] + REACH)

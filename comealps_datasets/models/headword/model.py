@@ -1,0 +1,88 @@
+"""The encoder and the network together: words in, chains out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import torch
+from torch import Tensor, nn
+
+from comealps_datasets.models.encoders.base import load_encoder
+from comealps_datasets.models.encoders.runtime import Runtime
+from comealps_datasets.models.encoders.subwords import Subwords
+from comealps_datasets.models.files import ModelFiles
+from comealps_datasets.models.headword.catalogue import read_config
+from comealps_datasets.models.headword.config import ModelConfig
+from comealps_datasets.models.headword.decoding import Analysis, Prediction, decode
+from comealps_datasets.models.headword.network import Network
+from comealps_datasets.models.headword.weights import read_parameters, set_parameters
+from comealps_datasets.models.headword.windows import Window, Words, cut, word_vectors
+from comealps_datasets.records.treebank import Entity, NodeMention
+
+SUBDOCUMENT_WINDOWS = 8
+_CPU_BATCH = 640  # subwords
+
+
+class HeadwordModel(nn.Module):
+    def __init__(self, config: ModelConfig, runtime: Runtime, dropout: float = 0.0) -> None:
+        """An untrained model; `prepare` must follow once its parameters are set."""
+        super().__init__()
+        self.config, self.runtime = config, runtime
+        architecture = config.architecture
+        files = ModelFiles(architecture.encoder, config.encoder_revision)
+        self.encoder = load_encoder(files, architecture.layers)
+        self.encoder.adapt(architecture.adapted_layers, architecture.lora_rank, dropout / 3)
+        self.subwords = Subwords(files)
+        self.network = Network(config, self.encoder.width, dropout)
+
+    @classmethod
+    def load(cls, files: ModelFiles, runtime: Runtime) -> "HeadwordModel":
+        with torch.random.fork_rng(devices=[]):  # loading leaves the caller's random numbers alone
+            model = cls(read_config(files), runtime)
+        set_parameters(model, read_parameters(files), files.name)
+        model.encoder.merge()
+        model.prepare()
+        return model.eval().requires_grad_(False)
+
+    def prepare(self) -> None:
+        self.encoder.prepare(self.runtime, self.subwords.calibration())
+        self.network.to(self.runtime.device)
+
+    def cut(self, sentences: Sequence[Sequence[str]]) -> tuple[Words, list[Window]]:
+        architecture = self.config.architecture
+        return cut(sentences, self.subwords, architecture.window, architecture.context)
+
+    def subdocuments(
+        self, sentences: Sequence[Sequence[str]], window: int | None = None
+    ) -> Iterator[tuple[Tensor, Words]]:
+        """A shorter `window`, which repeats no context, is quicker for what a sentence alone decides."""
+        words, windows = cut(sentences, self.subwords, window, 0) if window else self.cut(sentences)
+        # A CPU is quickest on what fits its cache, a GPU on as much as it can get.
+        fitting = max(_CPU_BATCH // (window or self.config.architecture.window), 1)
+        size = fitting if self.runtime.device.type == "cpu" else SUBDOCUMENT_WINDOWS
+        for block in blocks(windows):
+            batches = [block[first : first + size] for first in range(0, len(block), size)]
+            yield torch.cat([self._encode(batch) for batch in batches]), words.under(block)
+
+    def _encode(self, windows: Sequence[Window]) -> Tensor:
+        hidden = self.encoder(torch.cat([w.ids for w in windows]), [len(w.ids) for w in windows])
+        return word_vectors(hidden, windows)
+
+    def scheme_index(self, scheme: str) -> int:
+        return list(self.config.schemes).index(scheme)
+
+    def predict(self, sentences: Sequence[Sequence[str]], scheme: str) -> Analysis:
+        """Chains over the document's words, in time and memory that grow linearly with it."""
+        with torch.inference_mode(), self.runtime.autocast():
+            parts = self.subdocuments(sentences)
+            forms = [form for sentence in sentences for form in sentence]
+            return decode(self.network, parts, self.config.schemes[scheme], self.scheme_index(scheme), forms)
+
+
+def blocks(windows: Sequence[Window]) -> Iterator[Sequence[Window]]:
+    """The windows of each sub-document."""
+    return (windows[n : n + SUBDOCUMENT_WINDOWS] for n in range(0, len(windows), SUBDOCUMENT_WINDOWS))
+
+
+def as_entities(chains: Iterable[Iterable[Prediction]]) -> tuple[Entity, ...]:
+    return tuple(
+        tuple(NodeMention(tuple(range(m.start, m.end + 1)), m.head) for m in chain) for chain in chains
+    )

@@ -1,0 +1,168 @@
+"""The order of the steps: segment, resolve, merge, align, project."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from threading import Lock
+from typing import Any
+
+from comealps_datasets.corpus.language_records import read_records
+from comealps_datasets.languages.record import language_of
+from comealps_datasets.pipeline.cache import Cache, cached_alignments, cached_chains, cached_readings
+from comealps_datasets.records.document import Chain, Document, Side
+from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.settings import Settings, without_folders
+from comealps_datasets.steps.mentions import source_mentions
+from comealps_datasets.steps.merging import merge
+from comealps_datasets.steps.projection.bitext import Bitext, Outcome
+from comealps_datasets.steps.projection.flags import with_alignment_flags
+from comealps_datasets.steps.projection.paper import project_by_hull
+from comealps_datasets.steps.projection.rules import default_outcomes
+from comealps_datasets.steps.projection.settling import merge_projections, settle, with_target_mentions
+from comealps_datasets.text.segmentation import segment
+from comealps_datasets.tools.aligners.registry import ALIGNERS, make_aligner
+from comealps_datasets.tools.protocols import Tool, WordPair
+from comealps_datasets.tools.registry import Registry
+from comealps_datasets.tools.resolvers.registry import RESOLVERS, full_spec, make_resolver
+from comealps_datasets.tools.span_model import SCHEMES, SpanModel
+
+
+class Pipeline:
+    """The tools of one language pair. Making it is cheap, and `annotate` may run in several threads."""
+
+    def __init__(self, settings: Settings, source_lang: str, target_lang: str) -> None:
+        if settings.method == "coref" and len(settings.coreference) > 1:
+            raise InputError("--method coref stops before merging; name one resolver, or use --method merge")
+        self.settings, self.languages = settings, (source_lang, target_lang)
+        self.cache = Cache(None) if settings.no_cache else Cache()
+        own = read_records(settings.word_lists)
+        self.source_lists, self.target_lists = (language_of(lang, own) for lang in self.languages)
+        runtime = {"device": settings.device, "precision": settings.precision}
+        self.resolvers = {
+            name: make_resolver(spec, lang=source_lang, **runtime)
+            for name, spec in _named(RESOLVERS, map(full_spec, settings.coreference)).items()
+        }
+        aligners = _named(ALIGNERS, settings.alignment_method) if settings.method == "align" else {}
+        self.aligners = {name: make_aligner(spec, **runtime) for name, spec in aligners.items()}
+        wants_spans = self.aligners and settings.projection == "head" and target_lang in SCHEMES
+        self.span_model = SpanModel(target_lang, **runtime) if wants_spans else None
+        self.seconds: dict[str, float] = defaultdict(float)  # by step, summed over the threads
+        self._timing = Lock()
+
+    @property
+    def tools(self) -> list[Tool]:
+        return [*self.resolvers.values(), *self.aligners.values(), *filter(None, [self.span_model])]
+
+    def fingerprints(self) -> dict[str, Any]:
+        """What a dataset records of its models. A tool that is missing fails here, before any work."""
+        found: dict[str, Any] = {
+            "resolvers": {name: tool.fingerprint() for name, tool in self.resolvers.items()},
+            "aligners": {name: tool.fingerprint() for name, tool in self.aligners.items()},
+        }
+        return found | ({"span_model": self.span_model.fingerprint()} if self.span_model else {})
+
+    @property
+    def learners(self) -> list[Any]:
+        """The aligners that learn from the corpus, which `fit` must be given first."""
+        return [aligner for aligner in self.aligners.values() if hasattr(aligner, "fit")]
+
+    def fit(self, documents: Iterable[Document]) -> None:
+        pairs = [pair for document in documents for pair in _word_pairs(self.segmented(document))]
+        for aligner in self.learners:
+            aligner.fit(pairs)
+
+    def annotate(self, document: Document) -> Document:
+        document = self.segmented(document)
+        document = self.with_chains(document, self.resolve(document.source, document.doc_id))
+        return self.project(document) if self.aligners else document
+
+    def segmented(self, document: Document) -> Document:
+        cut = partial(segment, tokenized=self.settings.tokenized)
+        with self._timed("segment"):
+            return replace(
+                document,
+                source=cut(document.source, self.source_lists),
+                target=cut(document.target, self.target_lists),
+            )
+
+    def resolve(self, source: Side, doc_id: str) -> list[Chain]:
+        with self._timed("resolve"):
+            results = [
+                [
+                    tuple(replace(mention, resolvers=(name,)) for mention in chain)
+                    for chain in cached_chains(resolver, source, doc_id, self.cache)
+                ]
+                for name, resolver in self.resolvers.items()
+            ]
+            if len(results) == 1:
+                return results[0]
+            return merge(results, strategy=self.settings.merge, alpha=self.settings.alpha)
+
+    def with_chains(self, document: Document, chains: Sequence[Chain]) -> Document:
+        mentions, adjustments = source_mentions(document.doc_id, document.source, chains, self.source_lists)
+        if self.settings.chains == "pronominal":
+            kept = {mention.cluster_id for mention in mentions if mention.type == "pronoun"}
+            adjustments["chain_without_pronoun"] = len({mention.cluster_id for mention in mentions} - kept)
+            mentions = tuple(mention for mention in mentions if mention.cluster_id in kept)
+        return replace(
+            document, source_mentions=mentions, adjustments=Counter(document.adjustments) + adjustments
+        )
+
+    def bitexts(self, document: Document) -> list[Bitext]:
+        """One for each aligner."""
+        pairs, lists = _word_pairs(document), (self.source_lists, self.target_lists)
+        with self._timed("align"):
+            return [
+                Bitext(
+                    document.source, document.target, cached_alignments(aligner, pairs, self.cache), *lists
+                )
+                for aligner in self.aligners.values()
+            ]
+
+    def project(self, document: Document) -> Document:
+        """A segmented document with source mentions, given its target mentions and flags."""
+        settings, texts = self.settings, self.bitexts(document)
+        with self._timed("project"):
+            settled, *others = (settle(self._outcomes(document, text)) for text in texts)
+            if others:
+                settled = merge_projections(
+                    document, [settled, *others], strategy=settings.merge, alpha=settings.alpha
+                )
+            document = with_target_mentions(document, settled, self.target_lists, settings.min_confidence)
+            return with_alignment_flags(document, texts[0])
+
+    def _outcomes(self, document: Document, text: Bitext) -> list[Outcome]:
+        if self.settings.projection == "paper":
+            return [project_by_hull(mention, text) for mention in document.source_mentions]
+        read_spans = partial(cached_readings, self.span_model, cache=self.cache) if self.span_model else None
+        return default_outcomes(document.source_mentions, text, read_spans)
+
+    @contextmanager
+    def _timed(self, step: str) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        with self._timing:
+            self.seconds[step] += time.perf_counter() - start
+
+
+def _named(registry: Registry, specs: Iterable[str]) -> Mapping[str, str]:
+    """Each tool's spec under the name that the dataset gives it."""
+    named: dict[str, str] = {}
+    for spec in specs:
+        argument = spec.partition(":")[2]
+        name = without_folders(registry.name_of(spec) + (f":{argument}" if argument else ""))
+        if spec in named.values() or (name in named and not argument):
+            raise InputError(f"the {registry.kind} {spec!r} is named twice")
+        named[f"{name} ({len(named) + 1})" if name in named else name] = spec
+    return named
+
+
+def _word_pairs(document: Document) -> list[WordPair]:
+    source, target = document.source, document.target
+    return [
+        (source.forms[left.start : left.stop], target.forms[right.start : right.stop])
+        for left, right in zip(source.segment_words, target.segment_words, strict=True)
+    ]

@@ -1,0 +1,114 @@
+"""Models' results, stored under a digest of all that they depend on: text, model and settings."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import astuple
+from hashlib import sha256
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, Literal
+from uuid import uuid4
+
+from comealps_datasets.records.document import Alignment, Candidate, Chain, Link, Side
+from comealps_datasets.records.errors import ComealpsError
+from comealps_datasets.records.locations import cache_root
+from comealps_datasets.records.reading import Reading
+from comealps_datasets.tools.protocols import Aligner, Resolver, Tool, WordPair
+from comealps_datasets.tools.span_model import SpanModel
+
+# Raise it when our code turns the same model and text into other results.
+FORMAT_VERSION = 1
+
+
+class Cache:
+    """One file for each entry, put in place by a rename, so builds can share a folder without locks."""
+
+    def __init__(self, folder: Path | Literal["default"] | None = "default") -> None:
+        """With None for a folder, nothing is kept."""
+        self.folder = cache_root() / "results" if folder == "default" else folder
+
+    def result(self, tool: Tool, question: Any, compute: Callable[[], Any]) -> Any:
+        """What `compute` gives, which must be JSON. Tuples may come back as lists."""
+        return self.results(tool, [question], lambda _: [compute()])[0]
+
+    def results(
+        self, tool: Tool, questions: Sequence[Any], compute: Callable[[Sequence[Any]], Sequence[Any]]
+    ) -> list[Any]:
+        """An entry for each question. `compute` gets those without one, all at once."""
+        if self.folder is None:
+            return list(compute(questions)) if questions else []
+        paths, found, maker = [], {}, [FORMAT_VERSION, type(tool).__qualname__, tool.fingerprint()]
+        for index, question in enumerate(questions):
+            digest = sha256(json.dumps([*maker, question], sort_keys=True).encode()).hexdigest()
+            paths.append(self.folder / digest[:2] / f"{digest}.json.gz")
+            # gzip's checksum shows a damaged entry, which is then as good as a missing one.
+            with suppress(OSError, EOFError, zlib.error, ValueError):
+                found[index] = json.loads(gzip.decompress(paths[index].read_bytes()))
+        if missing := [index for index in range(len(questions)) if index not in found]:
+            for index, value in zip(missing, compute([questions[i] for i in missing]), strict=True):
+                _store(paths[index], value)
+                found[index] = value
+        return [found[index] for index in range(len(questions))]
+
+
+def _store(path: Path, value: Any) -> None:
+    content = gzip.compress(json.dumps(value, separators=(",", ":")).encode(), compresslevel=3)
+    draft = path.with_name(f".{uuid4().hex}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise ComealpsError(
+            f"cannot write to the cache {path.parents[1]}: {error.strerror}; "
+            "make room, name another folder in COMEALPS_CACHE, or use --no-cache"
+        ) from error
+
+
+def cached_chains(resolver: Resolver, text: Side, doc_id: str, cache: Cache) -> list[Chain]:
+    def compute() -> list[list[tuple[Any, ...]]]:
+        return [[astuple(mention) for mention in chain] for chain in resolver.resolve(text, doc_id)]
+
+    question = [doc_id, text.lang, text.segments, text.sentences, text.words]
+    return [
+        tuple(
+            Candidate(start, end, tuple(head) if head else None, kind, confidence)
+            for start, end, head, kind, confidence, _ in chain
+        )
+        for chain in cache.result(resolver, question, compute)
+    ]
+
+
+def cached_alignments(aligner: Aligner, pairs: Sequence[WordPair], cache: Cache) -> list[Alignment]:
+    """`pairs` make one entry, and one batch: give the segments of one document."""
+    return list(map(_alignment, cache.result(aligner, pairs, lambda: aligner.align(pairs))))
+
+
+def separately_cached_alignments(
+    aligner: Aligner, pairs: Sequence[WordPair], cache: Cache
+) -> list[Alignment]:
+    """Each pair is an entry, for pairs that will come back in other company."""
+    return list(map(_alignment, cache.results(aligner, pairs, aligner.align)))
+
+
+def cached_readings(model: SpanModel, side: Side, anchors: Sequence[int], cache: Cache) -> dict[int, Reading]:
+    """Only the sentences that hold one of the words `anchors`, which ascend, go through the model."""
+    if not anchors:
+        return {}
+    numbers = [side.sentence_at(side.words[anchor]) for anchor in anchors]
+    needed = {number: side.sentence_words[number] for number in numbers}
+    firsts = dict(zip(needed, accumulate(map(len, needed.values()), initial=0), strict=False))
+    places = [firsts[n] + anchor - needed[n].start for anchor, n in zip(anchors, numbers, strict=True)]
+    sentences = [side.forms[words.start : words.stop] for words in needed.values()]
+    found = cache.result(model, [sentences, places], lambda: model.read(sentences, places))
+    return dict(zip(anchors, map(Reading._make, found), strict=True))
+
+
+def _alignment(entry: Any) -> Alignment:
+    links, weak = entry
+    return Alignment(tuple(map(Link._make, links)), tuple(map(Link._make, weak)))

@@ -1,0 +1,1 @@
+"""The frozen records that flow through the pipeline, the settings and the errors."""

@@ -1,0 +1,65 @@
+"""What every projection rule reads, and what it answers. Words are numbered through their document."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from comealps_datasets.languages.record import Language
+from comealps_datasets.records.document import Alignment, MentionType, Side
+
+
+class Placement(NamedTuple):
+    """A place in the target for one source mention."""
+
+    words: range
+    head: int
+    confidence: float
+    type: MentionType | None = None
+
+
+Failure = Literal["unaligned", "function_word", "collision", "low_confidence"]
+# The places that a mention could take, the best first, or why it has none.
+Outcome = list[Placement] | Failure
+
+
+class Bitext:
+    """Both segmented sides of a document, their word lists, and the links between their words."""
+
+    def __init__(
+        self,
+        source: Side,
+        target: Side,
+        alignments: Sequence[Alignment],
+        source_lists: Language,
+        target_lists: Language,
+    ) -> None:
+        self.source, self.target = source, target
+        self.source_lists, self.target_lists = source_lists, target_lists
+        self._links: dict[int, dict[int, float]] = defaultdict(dict)
+        self._weak: dict[int, dict[int, float]] = defaultdict(dict)
+        self._back: dict[int, dict[int, float]] = defaultdict(dict)
+        for left, right, alignment in zip(
+            source.segment_words, target.segment_words, alignments, strict=True
+        ):
+            for i, j, score in alignment.links:
+                self._links[left[i]][right[j]] = self._back[right[j]][left[i]] = score
+            for i, j, score in alignment.weak:
+                self._weak[left[i]][right[j]] = score
+
+    def targets(self, words: Iterable[int], *, weak: bool = False) -> dict[int, float]:
+        """The target words linked to any of these source words, in order, each with its best score."""
+        found: dict[int, float] = {}
+        for word in words:
+            for target, score in (self._weak if weak else self._links).get(word, {}).items():
+                found[target] = max(score, found.get(target, 0.0))
+        return dict(sorted(found.items()))
+
+    def sources(self, target_word: int) -> dict[int, float]:
+        return self._back.get(target_word, {})
+
+    def target_sentence(self, word: int) -> int:
+        return self.target.sentence_at(self.target.words[word])
+
+
+def is_punctuation(form: str) -> bool:
+    return not any(map(str.isalnum, form))

@@ -1,0 +1,74 @@
+"""Which rule places which mention."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
+
+from comealps_datasets.records.document import Side, SourceMention
+from comealps_datasets.records.reading import Reading
+from comealps_datasets.steps.projection.bitext import Bitext, Outcome, Placement
+from comealps_datasets.steps.projection.heads import WEIGHTS, Weights, anchors, project_by_head
+from comealps_datasets.steps.projection.pronouns import is_lone_pronoun, may_be_determiner, pronoun_places
+from comealps_datasets.steps.projection.trimmed import is_verb, project_trimmed
+
+ReadSpans = Callable[[Side, Sequence[int]], Mapping[int, Reading]]
+
+_SPELT_OUT = 0.6  # what is left of the confidence when a pronoun has become a noun
+
+
+def default_outcomes(
+    mentions: Sequence[SourceMention], text: Bitext, read_spans: ReadSpans | None, weights: Weights = WEIGHTS
+) -> list[Outcome]:
+    """A pronoun goes to a pronoun. The rest get their spans from `read_spans`, if the language has it."""
+    if not any(map(text.target_lists.is_pronoun, text.target_lists.classes)):
+        return [project_trimmed(mention, text) for mention in mentions]
+    pronouns = [pronoun_places(m, text) if is_lone_pronoun(m, text) else [] for m in mentions]
+    pending = [mention for mention, places in zip(mentions, pronouns, strict=True) if not places]
+    if read_spans is None:
+        rest = iter(_without_model(pending, text))
+        return [places or next(rest) for places in pronouns]
+
+    doubtful = {
+        p[0].head: _following(p[0].head, text) for p in pronouns if p and may_be_determiner(p[0].head, text)
+    }
+    needed = chain(doubtful, *doubtful.values(), *(anchors(mention, text) for mention in pending))
+    readings = read_spans(text.target, sorted(set(needed)))
+
+    def outcome(mention: SourceMention, places: list[Placement]) -> Outcome:
+        if not places:
+            if is_verb(mention, text):
+                return project_trimmed(mention, text)
+            return project_by_head(mention, text, readings, weights)
+        word = places[0].head
+        if word in doubtful and readings[word].upos == "DET":
+            for noun in doubtful[word]:
+                # A noun that translates another word of the source is another entity's.
+                if readings[noun].upos == "NOUN" and text.sources(noun).keys() <= set(
+                    text.source.words_in(mention.span)
+                ):
+                    phrase = Placement(
+                        range(word, noun + 1), noun, places[0].confidence * _SPELT_OUT, "nominal"
+                    )
+                    return [phrase]
+        return places
+
+    return list(map(outcome, mentions, pronouns))
+
+
+def _following(word: int, text: Bitext) -> range:
+    return range(word + 1, min(word + 3, text.target.sentence_words[text.target_sentence(word)].stop))
+
+
+def _without_model(mentions: Sequence[SourceMention], text: Bitext) -> list[Outcome]:
+    """A dropped pronoun tends to be linked to its verb, so it may only go to one of its chain's nouns."""
+    outcomes = [project_trimmed(mention, text) for mention in mentions]
+    nouns = defaultdict(set)
+    for mention, outcome in zip(mentions, outcomes, strict=True):
+        if not isinstance(outcome, str) and not is_lone_pronoun(mention, text):
+            nouns[mention.cluster_id].add(text.target.forms[outcome[0].head])
+    return [
+        outcome
+        if isinstance(outcome, str) or text.target.forms[outcome[0].head] in nouns[mention.cluster_id]
+        else "unaligned"
+        for mention, outcome in zip(mentions, outcomes, strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""Resolvers and aligners behind protocols, a file each, and their registry."""

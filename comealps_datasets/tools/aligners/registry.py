@@ -1,0 +1,22 @@
+"""The aligners that `--alignment-method` can name."""
+
+from comealps_datasets.tools.protocols import Aligner
+from comealps_datasets.tools.registry import Registry
+
+ALIGNERS = Registry(
+    "aligner",
+    "comealps.aligners",
+    {
+        "embedding": "comealps_datasets.tools.aligners.embedding:EmbeddingAligner",
+        "awesome": "comealps_datasets.tools.aligners.awesome:AwesomeAlign",
+        "simalign": "comealps_datasets.tools.aligners.simalign:SimAlign",
+        "fast_align": "comealps_datasets.tools.aligners.fast_align:FastAlign",
+        "eflomal": "comealps_datasets.tools.aligners.eflomal:Eflomal",
+    },
+    {"awesomealign": "awesome"},
+)
+
+
+def make_aligner(spec: str = "embedding", *, device: str = "auto", precision: str = "auto") -> Aligner:
+    aligner: Aligner = ALIGNERS.make(spec, device=device, precision=precision)
+    return aligner

@@ -1,0 +1,93 @@
+"""What fast_align and eflomal share: they learn from the very corpus that they align."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from comealps_datasets.records.document import Alignment, Link
+from comealps_datasets.records.errors import InputError, ModelError
+from comealps_datasets.tools.aligners.windows import Window, windows
+from comealps_datasets.tools.protocols import WordPair
+from comealps_datasets.tools.third_party import require
+
+# eflomal skips sentences of 1,024 words or more, and both tools take time in the square of the length.
+WINDOW_WORDS = 500
+ONE_WAY_SCORE = 0.5
+
+Text = tuple[tuple[str, ...], tuple[str, ...]]
+
+
+class StatisticalAligner(ABC):
+    """Links are those found in both directions; those found in one are weak."""
+
+    tool: str
+
+    def __init__(self, model: str | None = None, *, device: str = "auto") -> None:
+        if model:
+            raise InputError(f"{self.tool} learns from the corpus and takes no model; remove ':{model}'")
+        self.fit([])
+
+    @staticmethod
+    @abstractmethod
+    def missing() -> str | None: ...
+
+    @abstractmethod
+    def _version(self) -> str: ...
+
+    @abstractmethod
+    def _run(self, source: list[str], target: list[str]) -> tuple[str, str]:
+        """For lines of words, each direction's links in Pharaoh format, the source index first."""
+
+    def fit(self, pairs: Iterable[WordPair]) -> None:
+        """Takes the corpus. Training waits for `align`, which a fully cached run never calls."""
+        self._corpus = sorted({_text(window) for pair in pairs for window in _windows(pair)})
+        self._digest = hashlib.sha256(ascii(self._corpus).encode()).hexdigest()
+        self._lines: dict[Text, tuple[str, str]] = {}
+
+    def fingerprint(self) -> dict[str, str]:
+        require(self.tool, self.missing())
+        return {self.tool: self._version(), "corpus": self._digest}
+
+    def align(self, pairs: Sequence[WordPair]) -> list[Alignment]:
+        if self._corpus and not self._lines:
+            self._train()
+        return [self._alignment(pair) for pair in pairs]
+
+    def _train(self) -> None:
+        require(self.tool, self.missing())
+        # Words go in as numbers, so none can be taken for a separator.
+        vocabulary = dict.fromkeys(word for text in self._corpus for side in text for word in side)
+        number = dict(zip(vocabulary, map(str, count()), strict=False))
+        source, target = (
+            [" ".join(map(number.__getitem__, text[side])) for text in self._corpus] for side in (0, 1)
+        )
+        forward, backward = (output.splitlines() for output in self._run(source, target))
+        if not len(forward) == len(backward) == len(source):
+            raise ModelError(
+                f"{self.tool} wrote {len(forward)} and {len(backward)} lines for {len(source)} pairs"
+            )
+        self._lines = dict(zip(self._corpus, zip(forward, backward, strict=True), strict=True))
+
+    def _alignment(self, pair: WordPair) -> Alignment:
+        links: list[Link] = []
+        weak: list[Link] = []
+        for window in _windows(pair):
+            if _text(window) not in self._lines:
+                raise InputError(f"{self.tool} aligns only the pairs that were given to fit()")
+            forward, backward = map(_pharaoh, self._lines[_text(window)])
+            links += window.place(Link(i, j) for i, j in forward & backward)
+            weak += window.place(Link(i, j, ONE_WAY_SCORE) for i, j in forward ^ backward)
+        return Alignment(tuple(links), tuple(weak))
+
+
+def _windows(pair: WordPair) -> list[Window]:
+    return windows(pair, lambda _: 1, WINDOW_WORDS)
+
+
+def _text(window: Window) -> Text:
+    return tuple(map(str.lower, window.source)), tuple(map(str.lower, window.target))
+
+
+def _pharaoh(line: str) -> set[tuple[int, int]]:
+    return {(int(i), int(j)) for i, j in (link.split("-") for link in line.split())}

@@ -1,0 +1,57 @@
+"""Our headword model as a resolver."""
+
+from comealps_datasets.models.headword.catalogue import default_model
+from comealps_datasets.records.document import Candidate, Chain, Side
+from comealps_datasets.records.reading import mention_type
+from comealps_datasets.tools.headword import HeadwordTool
+
+_QUOTES = ('"', "“", "”", "„", "«", "»")
+
+
+def _without_stray_quote(words: range, head: int, text: Side) -> range:
+    """A straight quotation mark does not show the model whether it opens or closes."""
+    if sum(text.forms[word] in _QUOTES for word in words) % 2 == 0:
+        return words
+    if text.forms[words[-1]] in _QUOTES:
+        while words[-1] > head and text.forms[words[-1]] in (*_QUOTES, ",", "."):
+            words = words[:-1]
+    elif text.forms[words[0]] in _QUOTES and words[0] < head:
+        words = words[1:]
+    return words
+
+
+class HeadwordResolver(HeadwordTool):
+    """`model` is `MODEL` or `MODEL#SCHEME`; without a model, the shipped one for `lang` is taken.
+
+    English gets relative pronouns too, unless a scheme is asked for by name.
+    """
+
+    def __init__(
+        self, model: str | None = None, *, lang: str = "en", device: str = "auto", precision: str = "auto"
+    ) -> None:
+        name, _, scheme = (model or "").partition("#")
+        super().__init__(name or default_model(lang), scheme or None, lang, device, precision)
+        self.relatives = lang == "en" and not scheme
+
+    def fingerprint(self) -> dict[str, str]:
+        return super().fingerprint() | ({"relative_pronouns": "marked"} if self.relatives else {})
+
+    def resolve(self, text: Side, doc_id: str) -> list[Chain]:
+        from comealps_datasets.models.headword.relatives import with_relative_pronouns
+
+        sentences = [text.forms[words.start : words.stop] for words in text.sentence_words]
+        analysis = self.model().predict(sentences, self.scheme)
+        return [
+            tuple(
+                Candidate(
+                    *text.offsets(
+                        _without_stray_quote(range(mention.start, mention.end + 1), mention.head, text)
+                    ),
+                    head=text.offsets(range(mention.head, mention.head + 1)),
+                    type=mention_type(mention.upos, mention.end + 1 - mention.start),
+                    confidence=round(mention.confidence, 3),
+                )
+                for mention in chain
+            )
+            for chain in (with_relative_pronouns(analysis, text.forms) if self.relatives else analysis.chains)
+        ]

@@ -1,0 +1,90 @@
+"""Every way of running gives the same rows. Each run is a process of its own, as a user's is."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from comealps_datasets import gather
+from comealps_datasets.api.demo import SAMPLE
+from comealps_datasets.dataset.reading import StoredDataset
+
+DOCUMENTS = 16
+MAIN = """
+import sys
+import comealps_datasets.pipeline.ray_data as engine
+from comealps_datasets.cli.main import main
+engine._BLOCK_CHARACTERS = 1
+sys.exit(main())
+"""
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpus")
+    for lang in ("en", "zh"):
+        story = (SAMPLE / f"{lang}.txt").read_text("utf-8")
+        (folder / lang).write_text("\n".join(f"{n}\n{story}" for n in range(DOCUMENTS)), encoding="utf-8")
+    return folder
+
+
+def start(corpus, output, cache, *flags, seed="0"):
+    files = ["--file-source", corpus / "en", "--file-target", corpus / "zh", "--target", "zh"]
+    environment = os.environ | {"COMEALPS_CACHE": str(cache), "PYTHONHASHSEED": seed, "OMP_NUM_THREADS": "2"}
+    environment.pop("RAY_ADDRESS", None)
+    command = [sys.executable, "-c", MAIN, "annotate", *files, "--output", output, *flags]
+    return subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
+
+
+def rows(folder, config="custom-en-zh"):
+    return list(StoredDataset(folder).rows(config, "test"))
+
+
+def wait_for_results(process, cache, count):
+    while len(list(cache.glob("results/*/*.gz"))) < count:
+        assert process.poll() is None, "the run ended before it could be disturbed"
+        time.sleep(0.01)
+
+
+@pytest.fixture(scope="module")
+def unbroken(corpus):
+    assert start(corpus, corpus / "unbroken", corpus / "cache").wait() == 0
+    return corpus / "unbroken"
+
+
+def test_a_killed_run_leaves_the_earlier_dataset_and_resumes_to_the_same_bytes(corpus, unbroken, tmp_path):
+    output, cache = tmp_path / "out", tmp_path / "cache"
+    assert start(corpus, output, corpus / "cache", "--method", "coref").wait() == 0
+    earlier = rows(output)
+    process = start(corpus, output, cache, seed="1")
+    wait_for_results(process, cache, 6)
+    process.kill()
+    process.wait()
+    assert rows(output) == earlier
+    assert start(corpus, output, cache, seed="2").wait() == 0
+    # The card names each file by its digest.
+    assert (output / "README.md").read_bytes() == (unbroken / "README.md").read_bytes()
+
+
+def test_shards_that_share_a_cache_and_a_folder_gather_to_the_same_rows(corpus, unbroken, tmp_path):
+    runs = [start(corpus, tmp_path / "out", tmp_path / "cache", "--shard", f"{n}/2") for n in range(2)]
+    assert [run.wait() for run in runs] == [0, 0]
+    gather(tmp_path / "out", "custom-en-zh")
+    assert rows(tmp_path / "out") == rows(unbroken)
+
+
+def test_ray_survives_a_killed_worker_and_listens_on_loopback_only(corpus, unbroken, tmp_path):
+    pytest.importorskip("ray")
+    psutil = pytest.importorskip("psutil")
+    process = start(corpus, tmp_path / "out", tmp_path / "cache", "--engine", "ray")
+    wait_for_results(process, tmp_path / "cache", 4)
+    family = psutil.Process(process.pid).children(recursive=True)
+    addresses = {c.laddr.ip for p in family for c in p.net_connections() if c.status == psutil.CONN_LISTEN}
+    workers = [p for p in family if "MapWorker" in " ".join(p.cmdline())]
+    max(workers, key=lambda worker: worker.memory_info().rss).kill()
+    assert process.wait() == 0
+    assert addresses and all(address.endswith(("127.0.0.1", "::1")) for address in addresses)
+    assert rows(Path(tmp_path, "out")) == rows(unbroken)
