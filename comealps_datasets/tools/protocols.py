@@ -1,7 +1,7 @@
 """What the pipeline asks of a model. Constructors are cheap: weights load on first use."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from comealps_datasets.records.document import Alignment, Chain, Side
 
@@ -27,3 +27,21 @@ class Aligner(Tool, Protocol):
     def align(self, pairs: Sequence[WordPair]) -> list[Alignment]:
         """One alignment for each pair of word lists, either of which may be empty."""
         ...
+
+
+@runtime_checkable
+class Learner(Protocol):
+    def fit(self, pairs: Sequence[WordPair]) -> None:
+        """An aligner that learns from the corpus gets all of it here, before the first `align`."""
+
+
+@runtime_checkable
+class Concurrent(Protocol):
+    concurrent: bool  # true if several threads may call the tool at once
+
+
+@runtime_checkable
+class Installable(Protocol):
+    @staticmethod
+    def missing() -> str | None:
+        """The step that would install the tool, or None if it is ready."""
