@@ -1,0 +1,182 @@
+"""What the first release wrote, in `v1/`, opens whole. A later release may add to it and change nothing."""
+
+import json
+import shutil
+from pathlib import Path
+
+import lxml.html
+import pytest
+from datasets import load_dataset
+
+from comealps_datasets import context_view, export_config, mention_view, score, show, validate
+
+V1 = Path(__file__).with_name("v1")
+STORIES, NOTES = "stories-en-fr", "notes-en-uk"
+SPLITS = [(STORIES, "test"), (STORIES, "validation"), (NOTES, "test")]
+TEXT = {
+    "test": "--file-source inputs/stories.en --file-target inputs/stories.fr --doc-ids inputs/stories.ids",
+    "validation": "--file-source inputs/letters.en.sgm --file-target inputs/letters.fr.sgm",
+}
+
+
+@pytest.fixture(autouse=True)
+def in_a_copy(tmp_path, monkeypatch):
+    shutil.copytree(V1, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+
+
+def load(folder, config, split):
+    return load_dataset(str(Path(folder).resolve()), config, split=split, cache_dir="hf")
+
+
+def json_lines(path):
+    return [json.loads(line) for line in Path(path).read_bytes().splitlines()]
+
+
+def old_part(value, old):
+    """`value` without the keys that `old` does not have, at any depth."""
+    if isinstance(value, dict) and isinstance(old, dict):
+        return {key: old_part(value[key], old[key]) for key in old if key in value}
+    if isinstance(value, list) and isinstance(old, list) and len(value) == len(old):
+        return list(map(old_part, value, old))
+    return value
+
+
+def assert_as_released(rows, name):
+    expected = json_lines(V1 / f"expected/{name}.jsonl")
+    assert old_part(list(rows), expected) == expected
+
+
+def settings_of(folder, config):
+    (manifest,) = Path(folder, "data", config).glob("manifest-*.json")
+    return json.loads(manifest.read_bytes())["splits"]["test"]["info"]["settings"]
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(("config", "split"), SPLITS)
+def test_datasets_loads_every_split(config, split):
+    assert_as_released(load("dataset", config, split), f"{config}.{split}")
+
+
+@pytest.mark.parametrize(("folder", "counts"), [("dataset", [3, 2, 2]), ("stand-off", [3, 2])])
+def test_a_folder_is_valid(folder, counts):
+    report = validate(folder)
+    assert report.problems == []
+    assert report.documents == dict(zip(SPLITS, counts, strict=False))
+
+
+@pytest.mark.parametrize(("config", "split"), SPLITS)
+def test_every_row_is_exported(config, split):
+    (path,) = export_config(config, "jsonl", dataset="dataset", split=split)
+    assert_as_released(json_lines(path), f"{config}.{split}")
+
+
+@pytest.mark.parametrize(("form", "files"), [("tagged", 2), ("dict", 2), ("conll2012", 2), ("text", 3)])
+def test_an_export_has_the_same_bytes(form, files):
+    paths = export_config(STORIES, form, dataset="dataset")
+    assert len(paths) == files
+    for path in paths:
+        assert path.read_bytes() == (V1 / "expected/export" / path.name).read_bytes()
+
+
+def test_conllu_has_the_same_words_and_mentions():
+    def words(path):
+        lines = [line.split("\t") for line in path.read_text("utf-8").splitlines() if "\t" in line]
+        return [(columns[1], columns[9]) for columns in lines]
+
+    source, target = export_config(STORIES, "conllu", dataset="dataset")
+    for path in (source, target):
+        assert words(path) == words(V1 / "expected/export" / path.name)
+
+
+def test_the_page_shows_every_segment_and_mention(cli):
+    cli("view", STORIES, "--dataset", "dataset")
+    scripts = lxml.html.parse(f"{STORIES}.html").xpath("//script[@type='text/html']/text()")
+    page = lxml.html.fromstring("".join(scripts))
+    rows = json_lines(V1 / f"expected/{STORIES}.test.jsonl")
+    for side, lang in (("source", "en"), ("target", "fr")):
+        segments = page.xpath(f"//*[@class='pair']/*[@lang='{lang}']")
+        assert [segment.text_content() for segment in segments] == [s for row in rows for s in row[side]]
+        marked = [mark.text_content() for segment in segments for mark in segment.xpath(".//*[@data-chain]")]
+        assert sorted(marked) == sorted(m["text"] for row in rows for m in row[f"{side}_mentions"])
+
+
+def test_a_notebook_shows_a_row():
+    assert "a vendu" in show(load("dataset", STORIES, "validation")[0])._repr_html_()
+
+
+def test_the_views_have_the_same_rows():
+    documents = load("dataset", STORIES, "validation")
+    assert_as_released(mention_view(documents), "mention_view")
+    assert_as_released(context_view(documents, k=1), "context_view")
+
+
+def test_reading_changes_no_file(cli):
+    for command in (["validate"], ["view", STORIES], ["export", STORIES, "--format", "tagged"]):
+        cli(*command, "--dataset", "dataset")
+    assert contents(Path("dataset")) == contents(V1 / "dataset")
+
+
+def test_stand_off_annotations_join_their_text(cli):
+    for split, files in TEXT.items():
+        cli("get", STORIES, "--from", "stand-off", "--split", split, *files.split())
+    cli("validate")
+    for split in TEXT:
+        assert_as_released(load("comealps", STORIES, split), f"{STORIES}.{split}")
+
+
+def test_a_split_is_replaced_and_the_others_stay(cli):
+    files = TEXT["test"].split()
+    cli("get", STORIES, "--from", "stand-off", "--split", "test", *files, "--output", "dataset")
+    cli("validate", "--dataset", "dataset")
+    for config, split in SPLITS:
+        assert_as_released(load("dataset", config, split), f"{config}.{split}")
+
+
+def test_shards_are_gathered(cli):
+    cli("gather", "--output", "shards")
+    cli("validate", "--dataset", "shards")
+    assert_as_released(load("shards", STORIES, "test"), f"{STORIES}.test")
+
+
+def test_a_config_file_and_its_word_lists_mean_the_same(cli):
+    """The models may improve, so the chains are not compared."""
+    cli("annotate", "--config", "inputs/config.json")
+    released = settings_of("dataset", NOTES)
+    assert old_part(settings_of("comealps", NOTES), released) == released
+    rows, expected = load("comealps", NOTES, "test"), json_lines(V1 / f"expected/{NOTES}.test.jsonl")
+    for column in ("doc_id", "domain", "source", "target", "source_lang", "target_lang"):
+        assert [row[column] for row in rows] == [row[column] for row in expected]
+    pronouns = {m["text"] for row in rows for m in row["target_mentions"] if m["type"] == "pronoun"}
+    assert pronouns == {"Він", "Вона", "його"}
+
+
+def test_exported_chains_are_annotated_again(cli):
+    chains = f"file:expected/export/{STORIES}.test.source.json"
+    cli("annotate", *TEXT["test"].split(), "--target", "fr", "--coreference", chains, "--method", "coref")
+
+    def mentions(rows):
+        return [(m["mention_id"], m["cluster_id"], m["text"]) for row in rows for m in row["source_mentions"]]
+
+    expected = json_lines(V1 / f"expected/{STORIES}.test.jsonl")
+    assert mentions(load("comealps", "custom-en-fr", "test")) == mentions(expected)
+
+
+def test_a_trained_model_finds_the_same_chains(cli):
+    cli(
+        "resolve", "inputs/people.conllu", "--model", "model", "--precision", "fp32", "--output", "out.conllu"
+    )
+    for match in ("exact", "head"):
+        assert score("expected/people.conllu", "out.conllu", match=match, keep_singletons=True).conll == 1
+
+
+def test_its_recipe_is_read_and_the_model_is_fine_tuned(cli):
+    recipe = Path("inputs/recipe.toml").read_text("utf-8").replace("epochs = 60", "epochs = 1")
+    Path("anew.toml").write_text(recipe, "utf-8")
+    schedule = recipe[recipe.index("[training]") :].replace("2e-3", "1e-5")
+    Path("tune.toml").write_text(f'start_from = "model"\n{schedule}', "utf-8")
+    assert "F1 100.0" not in cli("train", "anew.toml", "--precision", "fp32")
+    assert "F1 100.0" in cli("train", "tune.toml", "--precision", "fp32")
