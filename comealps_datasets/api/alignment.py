@@ -7,6 +7,7 @@ from pathlib import Path
 
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.pairs import MAX_SEGMENT_CHARACTERS
+from comealps_datasets.pipeline.annotation import fit_learners
 from comealps_datasets.pipeline.cache import Cache, cached_alignments
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Alignment
@@ -27,11 +28,7 @@ def align(
 ) -> Iterator[Alignment]:
     """One alignment for each pair of word lists; its `links` hold word indices, counted from 0."""
     aligner = make_aligner(method, device=device, precision=precision)
-    pairs = map(_checked, pairs)
-    if hasattr(aligner, "fit"):
-        pairs = list(pairs)
-        aligner.fit(pairs)
-    rest = iter(pairs)
+    rest = iter(fit_learners([aligner], map(_checked, pairs)))
     batches: Iterator[Sequence[WordPair]] = iter(lambda: list(islice(rest, _BATCH)), [])
     align_batch = partial(cached_alignments, aligner, cache=Cache() if cache else Cache(None))
     return chain.from_iterable(map_in_threads(align_batch, batches, worker_count([aligner])))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
@@ -13,32 +14,39 @@ from comealps_datasets.records.errors import ComealpsError, ModelError
 
 
 @contextmanager
-def loading(name: str) -> Iterator[None]:
+def loading(name: str, way_out: str = "") -> Iterator[None]:
     """Report whatever goes wrong in reading a model as one line that names it."""
     try:
         yield
     except ComealpsError:
         raise
     except Exception as error:  # the Hub client and tokenizers share no narrower base
-        cause = str(error).strip().partition("\n")[0]
-        raise ModelError(f"cannot load the model {name!r}: {type(error).__name__}: {cause}") from error
+        cause = f"{type(error).__name__}: " + str(error).strip().partition("\n")[0]
+        raise ModelError(f"cannot load the model {name!r}: {cause}{way_out}") from error
 
 
 @dataclass(frozen=True)
 class ModelFiles:
     name: str  # a folder, or a Hub id
     revision: str | None = None
+    weight_files: tuple[str, ...] = ("model.safetensors",)  # the first that it has is taken
+    settings_files: tuple[str, ...] = ("config.json",)  # patterns of what else makes it this model
+
+    @property
+    def _local(self) -> Path | None:
+        folder = Path(expanduser(self.name))  # noqa: PTH111 (Path's own raises for an unknown user)
+        return folder if folder.is_dir() else None
 
     def path(self, filename: str) -> Path:
-        if Path(self.name).is_dir():
-            if not (path := Path(self.name, filename)).is_file():
+        if self._local:
+            if not (path := self._local / filename).is_file():
                 raise ModelError(f"cannot load the model {self.name!r}: it has no {filename}")
             return path
         if self.name.startswith((".", "/", "~")) or self.name.count("/") > 1:
             raise ModelError(f"cannot load the model {self.name!r}: there is no such folder")
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-        with loading(self.name):
+        with loading(self.name, "; check the name, or name a folder that holds a copy"):
             # A cached copy is used without asking the Hub: a build starts at once, and offline too.
             cached = try_to_load_from_cache(self.name, filename, revision=self.revision)
             if isinstance(cached, str):
@@ -50,12 +58,36 @@ class ModelFiles:
             return json.loads(self.path(filename).read_bytes())
 
     @cached_property
+    def weights(self) -> Path:
+        errors = []
+        for filename in self.weight_files:
+            try:
+                return self.path(filename)
+            except ModelError as error:
+                errors.append(error)
+        raise errors[0]
+
+    def folder(self) -> str:
+        """The weights with their settings, for a library that reads them itself."""
+        folder = self.weights.parent
+        if not self._local:
+            from huggingface_hub import snapshot_download
+
+            with loading(self.name):
+                patterns = list(self.settings_files)
+                snapshot_download(
+                    self.name, revision=folder.name, allow_patterns=patterns, ignore_patterns="*/*"
+                )
+        return str(folder)
+
+    @cached_property
     def identity(self) -> dict[str, str]:
         """A name that is fit to publish, and what tells these weights from any others."""
-        weights = self.path("model.safetensors")
-        if not Path(self.name).is_dir():
-            return {"model": self.name, "revision": weights.parent.name}
-        digest = hashlib.sha256(self.path("config.json").read_bytes())
-        with weights.open("rb") as file:
+        folder = self.weights.parent
+        if not self._local:
+            return {"model": self.name, "revision": folder.name}
+        settings = sorted(path for pattern in self.settings_files for path in folder.glob(pattern))
+        digest = hashlib.sha256(b"".join(map(Path.read_bytes, settings)))
+        with self.weights.open("rb") as file:
             hashlib.file_digest(file, lambda: digest)
-        return {"model": Path(self.name).resolve().name, "revision": f"sha256:{digest.hexdigest()}"}
+        return {"model": folder.resolve().name, "revision": f"sha256:{digest.hexdigest()}"}

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -11,10 +11,11 @@ from typing import Any
 
 from comealps_datasets.corpus.language_records import read_records
 from comealps_datasets.languages.record import language_of
+from comealps_datasets.models.store import ModelStore
 from comealps_datasets.pipeline.cache import Cache, cached_alignments, cached_chains, cached_readings
 from comealps_datasets.records.document import Chain, Document, Side
 from comealps_datasets.records.errors import InputError
-from comealps_datasets.records.settings import Settings, without_folders
+from comealps_datasets.records.settings import Settings
 from comealps_datasets.steps.mentions import source_mentions
 from comealps_datasets.steps.merging import merge
 from comealps_datasets.steps.projection.bitext import Bitext, Outcome
@@ -23,10 +24,9 @@ from comealps_datasets.steps.projection.paper import project_by_hull
 from comealps_datasets.steps.projection.rules import default_outcomes
 from comealps_datasets.steps.projection.settling import merge_projections, settle, with_target_mentions
 from comealps_datasets.text.segmentation import segment
-from comealps_datasets.tools.aligners.registry import ALIGNERS, make_aligner
-from comealps_datasets.tools.protocols import Tool, WordPair
-from comealps_datasets.tools.registry import Registry
-from comealps_datasets.tools.resolvers.registry import RESOLVERS, full_spec, make_resolver
+from comealps_datasets.tools.aligners.registry import ALIGNERS
+from comealps_datasets.tools.protocols import Aligner, Learner, Tool, WordPair
+from comealps_datasets.tools.resolvers.registry import RESOLVERS, full_spec
 from comealps_datasets.tools.span_model import SCHEMES, SpanModel
 
 
@@ -36,19 +36,23 @@ class Pipeline:
     def __init__(self, settings: Settings, source_lang: str, target_lang: str) -> None:
         if settings.method == "coref" and len(settings.coreference) > 1:
             raise InputError("--method coref stops before merging; name one resolver, or use --method merge")
-        self.settings, self.languages = settings, (source_lang, target_lang)
+        self.remake = partial(Pipeline, settings, source_lang, target_lang)  # for another process
         self.cache = Cache(None) if settings.no_cache else Cache()
         own = read_records(settings.word_lists)
-        self.source_lists, self.target_lists = (language_of(lang, own) for lang in self.languages)
-        runtime = {"device": settings.device, "precision": settings.precision}
-        self.resolvers = {
-            name: make_resolver(spec, lang=source_lang, **runtime)
-            for name, spec in _named(RESOLVERS, map(full_spec, settings.coreference)).items()
-        }
-        aligners = _named(ALIGNERS, settings.alignment_method) if settings.method == "align" else {}
-        self.aligners = {name: make_aligner(spec, **runtime) for name, spec in aligners.items()}
-        wants_spans = self.aligners and settings.projection == "head" and target_lang in SCHEMES
-        self.span_model = SpanModel(target_lang, **runtime) if wants_spans else None
+        self.source_lists, self.target_lists = language_of(source_lang, own), language_of(target_lang, own)
+
+        self.models = models = ModelStore(settings.device, settings.precision)
+        self.resolvers = RESOLVERS.make_all(map(full_spec, settings.coreference), models, lang=source_lang)
+        aligners = settings.alignment_method if settings.method == "align" else ()
+        self.aligners = ALIGNERS.make_all(aligners, models)
+        self._by_hull = settings.projection == "paper"
+        wants_spans = aligners and not self._by_hull and target_lang in SCHEMES
+        self.span_model = SpanModel(target_lang, models) if wants_spans else None
+
+        self._segment = partial(segment, tokenized=settings.tokenized)
+        self._merge = partial(merge, strategy=settings.merge, alpha=settings.alpha)
+        self._merge_projections = partial(merge_projections, strategy=settings.merge, alpha=settings.alpha)
+        self._pronominal, self._min_confidence = settings.chains == "pronominal", settings.min_confidence
         self.seconds: dict[str, float] = defaultdict(float)  # by step, summed over the threads
         self._timing = Lock()
 
@@ -65,14 +69,12 @@ class Pipeline:
         return found | ({"span_model": self.span_model.fingerprint()} if self.span_model else {})
 
     @property
-    def learners(self) -> list[Any]:
-        """The aligners that learn from the corpus, which `fit` must be given first."""
-        return [aligner for aligner in self.aligners.values() if hasattr(aligner, "fit")]
+    def learners(self) -> list[Learner]:
+        return [aligner for aligner in self.aligners.values() if isinstance(aligner, Learner)]
 
     def fit(self, documents: Iterable[Document]) -> None:
-        pairs = [pair for document in documents for pair in _word_pairs(self.segmented(document))]
-        for aligner in self.learners:
-            aligner.fit(pairs)
+        pairs = (pair for document in documents for pair in _word_pairs(self.segmented(document)))
+        fit_learners(self.aligners.values(), pairs)
 
     def annotate(self, document: Document) -> Document:
         document = self.segmented(document)
@@ -80,12 +82,11 @@ class Pipeline:
         return self.project(document) if self.aligners else document
 
     def segmented(self, document: Document) -> Document:
-        cut = partial(segment, tokenized=self.settings.tokenized)
         with self._timed("segment"):
             return replace(
                 document,
-                source=cut(document.source, self.source_lists),
-                target=cut(document.target, self.target_lists),
+                source=self._segment(document.source, self.source_lists),
+                target=self._segment(document.target, self.target_lists),
             )
 
     def resolve(self, source: Side, doc_id: str) -> list[Chain]:
@@ -97,13 +98,11 @@ class Pipeline:
                 ]
                 for name, resolver in self.resolvers.items()
             ]
-            if len(results) == 1:
-                return results[0]
-            return merge(results, strategy=self.settings.merge, alpha=self.settings.alpha)
+            return results[0] if len(results) == 1 else self._merge(results)
 
     def with_chains(self, document: Document, chains: Sequence[Chain]) -> Document:
         mentions, adjustments = source_mentions(document.doc_id, document.source, chains, self.source_lists)
-        if self.settings.chains == "pronominal":
+        if self._pronominal:
             kept = {mention.cluster_id for mention in mentions if mention.type == "pronoun"}
             adjustments["chain_without_pronoun"] = len({mention.cluster_id for mention in mentions} - kept)
             mentions = tuple(mention for mention in mentions if mention.cluster_id in kept)
@@ -124,18 +123,16 @@ class Pipeline:
 
     def project(self, document: Document) -> Document:
         """A segmented document with source mentions, given its target mentions and flags."""
-        settings, texts = self.settings, self.bitexts(document)
+        texts = self.bitexts(document)
         with self._timed("project"):
             settled, *others = (settle(self._outcomes(document, text)) for text in texts)
             if others:
-                settled = merge_projections(
-                    document, [settled, *others], strategy=settings.merge, alpha=settings.alpha
-                )
-            document = with_target_mentions(document, settled, self.target_lists, settings.min_confidence)
+                settled = self._merge_projections(document, [settled, *others])
+            document = with_target_mentions(document, settled, self.target_lists, self._min_confidence)
             return with_alignment_flags(document, texts[0])
 
     def _outcomes(self, document: Document, text: Bitext) -> list[Outcome]:
-        if self.settings.projection == "paper":
+        if self._by_hull:
             return [project_by_hull(mention, text) for mention in document.source_mentions]
         read_spans = partial(cached_readings, self.span_model, cache=self.cache) if self.span_model else None
         return default_outcomes(document.source_mentions, text, read_spans)
@@ -148,16 +145,13 @@ class Pipeline:
             self.seconds[step] += time.perf_counter() - start
 
 
-def _named(registry: Registry, specs: Iterable[str]) -> Mapping[str, str]:
-    """Each tool's spec under the name that the dataset gives it."""
-    named: dict[str, str] = {}
-    for spec in specs:
-        argument = spec.partition(":")[2]
-        name = without_folders(registry.name_of(spec) + (f":{argument}" if argument else ""))
-        if spec in named.values() or (name in named and not argument):
-            raise InputError(f"the {registry.kind} {spec!r} is named twice")
-        named[f"{name} ({len(named) + 1})" if name in named else name] = spec
-    return named
+def fit_learners(aligners: Iterable[Aligner], pairs: Iterable[WordPair]) -> Iterable[WordPair]:
+    """Gives all of `pairs` to the aligners that learn, and returns them: unread, if none does."""
+    if learners := [aligner for aligner in aligners if isinstance(aligner, Learner)]:
+        pairs = list(pairs)
+        for learner in learners:
+            learner.fit(pairs)
+    return pairs
 
 
 def _word_pairs(document: Document) -> list[WordPair]:

@@ -61,8 +61,7 @@ def annotating(
         split: sum(len(document.source.segments) for document in islice(read(), index, None, count))
         for split, read in readers.items()
     }
-    tools = pipeline.fingerprints()
-    if pipeline.learners:
-        pipeline.fit(chain.from_iterable(read() for read in readers.values()))
+    tools = pipeline.fingerprints()  # before fitting, which would read the corpus for a missing tool
+    pipeline.fit(chain.from_iterable(read() for read in readers.values()))
     with ExitStack() as stack:
         yield Run(tools, {s: stack.enter_context(closing(annotated(s, n))) for s, n in sizes.items()})

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
@@ -12,15 +12,14 @@ import pyarrow as pa
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import ComealpsError, InputError, ModelError
-from comealps_datasets.records.settings import Settings
 
 _BLOCK_CHARACTERS = 20_000  # of source text: seconds of work, which is all that a dead worker loses
 _WORKER_BYTES = 2_500_000_000
 
 
 class _Worker:
-    def __init__(self, settings: Settings, languages: tuple[str, str]) -> None:
-        self.arguments = settings, *languages
+    def __init__(self, make: Callable[[], Pipeline]) -> None:
+        self.make = make
         self.pipeline: Pipeline | None = None
 
     def __call__(self, block: pa.Table) -> pa.Table:
@@ -32,7 +31,7 @@ class _Worker:
     def _annotate(self, document: Document) -> tuple[Document, dict[str, float]] | ComealpsError:
         """A user's error travels as a value, since Ray would bury its message in a traceback."""
         try:
-            self.pipeline = self.pipeline or Pipeline(*self.arguments)
+            self.pipeline = self.pipeline or self.make()
             self.pipeline.seconds.clear()
             return self.pipeline.annotate(document), dict(self.pipeline.seconds)
         except ComealpsError as error:
@@ -48,11 +47,11 @@ def annotate_on_ray(pipeline: Pipeline, documents: Iterable[Document]) -> Genera
         if not blocks:
             return
         resources = ray.cluster_resources()
-        gpus = 0 if pipeline.settings.device == "cpu" else int(resources.get("GPU", 0))
+        gpus = 0 if pipeline.models.device == "cpu" else int(resources.get("GPU", 0))
         workers = gpus or max(int(min(resources["CPU"], resources["memory"] // _WORKER_BYTES)), 1)
         results = ray.data.from_arrow_refs(blocks).map_batches(
             _Worker,
-            fn_constructor_args=(pipeline.settings, pipeline.languages),
+            fn_constructor_args=(pipeline.remake,),
             compute=ray.data.ActorPoolStrategy(size=min(workers, len(blocks))),
             batch_size=None,
             batch_format="pyarrow",

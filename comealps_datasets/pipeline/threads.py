@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
-from comealps_datasets.tools.protocols import Tool
+from comealps_datasets.tools.protocols import Concurrent, Tool
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -21,7 +21,7 @@ _AHEAD = 4  # items for each worker, so that one long document does not leave th
 
 def worker_count(tools: Iterable[Tool]) -> int:
     """One, unless every tool says that it is `concurrent`."""
-    if not all(getattr(tool, "concurrent", False) for tool in tools):
+    if not all(isinstance(tool, Concurrent) and tool.concurrent for tool in tools):
         return 1
     import torch
 

@@ -1,16 +1,21 @@
 """Finding a resolver or an aligner by name: one of ours, or one that a package adds by entry point."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any
+from typing import Any, Generic, TypeVar, cast
 
-from comealps_datasets.records.errors import ModelError, unknown
+from comealps_datasets.models.store import ModelStore
+from comealps_datasets.records.errors import InputError, ModelError, unknown
+from comealps_datasets.records.settings import without_folders
+from comealps_datasets.tools.protocols import Installable
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Registry:
+class Registry(Generic[T]):
     kind: str
     group: str
     own: Mapping[str, str]  # name -> "module:Class"
@@ -43,16 +48,28 @@ class Registry:
     def missing(self, name: str) -> str | None:
         """The step that would install the tool, or None if it is ready."""
         try:
-            step: str | None = getattr(self._load(name), "missing", lambda: None)()
+            tool = self._load(name)
+            return tool.missing() if isinstance(tool, Installable) else None
         except ModelError as error:
             return str(error)
-        return step
 
-    def make(self, spec: str, **options: str) -> Any:
-        """The tool, given its argument and those of `options` that its constructor names."""
+    def make(self, spec: str, store: ModelStore, **options: Any) -> T:
+        """The tool, given its argument and whichever of the rest its constructor names."""
         tool = self._load(self.name_of(spec))
+        options |= {"model_store": store, "device": store.device, "precision": store.precision}
         wanted = {key: value for key, value in options.items() if key in inspect.signature(tool).parameters}
-        return tool(spec.partition(":")[2] or None, **wanted)
+        return cast(T, tool(spec.partition(":")[2] or None, **wanted))
+
+    def make_all(self, specs: Iterable[str], store: ModelStore, **options: str) -> dict[str, T]:
+        """Each tool under the name that a dataset gives it."""
+        named: dict[str, str] = {}
+        for spec in specs:
+            argument = spec.partition(":")[2]
+            name = without_folders(self.name_of(spec) + (f":{argument}" if argument else ""))
+            if spec in named.values() or (name in named and not argument):
+                raise InputError(f"the {self.kind} {spec!r} is named twice")
+            named[f"{name} ({len(named) + 1})" if name in named else name] = spec
+        return {name: self.make(spec, store, **options) for name, spec in named.items()}
 
 
 def _key(name: str) -> str:

@@ -1,18 +1,13 @@
 """What the back ends for other people's tools share: finding the package, the weights and the device."""
 
-import hashlib
-from collections.abc import Collection, Sequence
-from functools import cached_property
+from collections.abc import Collection
+from importlib.metadata import version
 from importlib.util import find_spec
-from pathlib import Path
-from typing import TYPE_CHECKING
 
+from comealps_datasets.models.files import ModelFiles
+from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.errors import ModelError
 
-if TYPE_CHECKING:
-    from comealps_datasets.models.encoders.runtime import Runtime
-
-TRANSFORMERS_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 SETTINGS_FILES = ("*.json", "*.txt", "*.model")
 
 
@@ -26,60 +21,34 @@ def require(tool: str, step: str | None) -> None:
         raise ModelError(f"{tool} is not installed: {step}")
 
 
-def fp32_runtime(device: str) -> "Runtime":
-    """These tools run as their authors do, in full precision."""
-    from comealps_datasets.models.encoders.runtime import choose_runtime
+class NeuralTool:
+    """A package that loads its own network, from a Hub id or a folder, and runs it in fp32 as published."""
 
-    return choose_runtime(device, "fp32")
+    package: str
+    extra: str  # the one of ours that installs it
+    default_model: str
+    options: tuple[tuple[str, object], ...]  # what else the results depend on
 
+    def __init__(self, model: str | None = None, *, device: str = "auto") -> None:
+        weights = "model.safetensors", "pytorch_model.bin"
+        self.files = ModelFiles(model or self.default_model, None, weights, SETTINGS_FILES)
+        self._store = ModelStore(device, "fp32")
 
-class Checkpoint:
-    """A model in a local folder or on the Hub, with the first of the `weights` files that it has."""
+    @classmethod
+    def missing(cls) -> str | None:
+        return install_command(cls.package.replace("-", "_"), cls.extra)
 
-    def __init__(self, name: str, weights: Sequence[str] = TRANSFORMERS_WEIGHTS) -> None:
-        self.name = name
-        self._file_names = weights
-        self._local = Path(name).expanduser()
-
-    @cached_property
-    def weights(self) -> Path:
-        for file_name in self._file_names:
-            path = self._folder_with(file_name) / file_name
-            if path.is_file():
-                return path
-        raise ModelError(f"{self.name} is not a model folder with {' or '.join(self._file_names)}")
-
-    @property
-    def folder(self) -> str:
-        return str(self.weights.parent)
-
-    @cached_property
     def fingerprint(self) -> dict[str, str]:
-        folder = self.weights.parent
-        if not self._local.exists():
-            return {"model": self.name, "revision": folder.name}
-        digest = hashlib.sha256()
-        for path in sorted({self.weights, *(path for glob in SETTINGS_FILES for path in folder.glob(glob))}):
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        return {"model": "local", "sha256": digest.hexdigest()}
+        require(self.package, self.missing())
+        own = {self.package: version(self.package)} | {key: str(value) for key, value in self.options}
+        return self.files.identity | self._store.runtime.fingerprint() | own
 
-    def require_weights(self, absent: Collection[str]) -> None:
+    def _folder_and_device(self) -> tuple[str, str]:
+        require(self.package, self.missing())
+        return self.files.folder(), str(self._store.runtime.device)
+
+    def _require_weights(self, absent: Collection[str]) -> None:
         """Refuses a model that a library would complete with random weights."""
         if absent:
             names = ", ".join(sorted(absent)[:3])
-            raise ModelError(f"{self.name} lacks {len(absent)} of the weights that the tool needs: {names}")
-
-    def _folder_with(self, file_name: str) -> Path:
-        if self._local.exists():
-            return self._local
-        from huggingface_hub import snapshot_download
-
-        try:
-            patterns = [*SETTINGS_FILES, file_name]
-            return Path(snapshot_download(self.name, allow_patterns=patterns, ignore_patterns="*/*"))
-        except (OSError, ValueError) as error:
-            raise ModelError(
-                f"{self.name} is not a local folder and could not be downloaded from the Hugging Face Hub "
-                f"({type(error).__name__}); name a copy as TOOL:FOLDER"
-            ) from error
+            raise ModelError(f"{self.files.name} lacks {len(absent)} of the weights that it needs: {names}")

@@ -64,10 +64,10 @@ def _save_mbert(folder: Path) -> None:
 
     from comealps_datasets.tools.aligners.awesome import AwesomeAlign
 
-    weights = AwesomeAlign().checkpoint.weights
+    files = AwesomeAlign().files
     for name in ("config.json", "vocab.txt", "tokenizer_config.json"):
-        shutil.copyfile(weights.with_name(name), folder / name)
-    torch.save(load_state_dict(str(weights)), folder / "pytorch_model.bin")
+        shutil.copyfile(files.path(name), folder / name)
+    torch.save(load_state_dict(str(files.weights)), folder / "pytorch_model.bin")
 
 
 def _save_untrained_fcoref(folder: Path) -> None:

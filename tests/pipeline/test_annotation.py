@@ -1,5 +1,9 @@
 """Real models on small texts. Where the chains are given, a test is about projection alone."""
 
+import gc
+import subprocess
+import sys
+import weakref
 from functools import cache
 
 import pytest
@@ -101,9 +105,9 @@ def test_a_pronoun_that_became_a_noun_gets_the_phrase_and_not_its_article():
 def test_a_shifted_translation_is_flagged_from_where_it_shifts(data_dir):
     whole = next(find_corpus("ntrex-en-de").documents("test", data_dir=data_dir))
     source, target = whole.source.segments[:12], whole.target.segments[:6] + whole.target.segments[7:13]
-    flagged = pipeline("de").annotate(document("\n".join(source), "\n".join(target), "de")).segment_flags
-    # Segments 6 and 11 say much the same as their neighbours, and 6 is within rounding of the threshold.
-    assert {7, 8, 9, 10} <= flagged.keys() and min(flagged) >= 6
+    exact = Pipeline(Settings(no_cache=True, device="cpu", precision="fp32"), "en", "de")
+    shifted = exact.segmented(document("\n".join(source), "\n".join(target), "de"))
+    assert list(exact.project(shifted).segment_flags) == [6, 7, 8, 9, 10]  # 11 says much the same as 12
 
 
 def test_english_is_resolved_once_for_all_targets_and_a_new_projection_runs_no_model(monkeypatch):
@@ -114,11 +118,11 @@ def test_english_is_resolved_once_for_all_targets_and_a_new_projection_runs_no_m
     def unloadable(*_):
         raise AssertionError("a model was loaded")
 
-    monkeypatch.setattr("comealps_datasets.tools.headword.HeadwordTool._load", unloadable)
+    monkeypatch.setattr("comealps_datasets.models.store.ModelStore.headword", unloadable)
     assert chains(
         Pipeline(Settings(), "en", "zh").annotate(document(english, "本买了风筝。他放了它。", "zh"))
     ) == chains(first)
-    monkeypatch.setattr("comealps_datasets.tools.aligners.embedding.EmbeddingAligner._load", unloadable)
+    monkeypatch.setattr("comealps_datasets.models.store.ModelStore.encoder", unloadable)
     assert Pipeline(Settings(), "en", "fr").annotate(french) == first
     assert Pipeline(Settings(projection="paper"), "en", "fr").annotate(french).target_mentions
 
@@ -131,10 +135,29 @@ def test_two_resolvers_are_merged_and_named():
     ]
 
 
-def test_another_source_language_gets_the_multilingual_model():
+def test_a_model_that_two_tools_need_is_loaded_once_and_ends_with_its_pipeline():
     sides = (
+        Side("fr", ("Le professeur est arrivé tard. Il était fatigué.",)),
         Side("de", ("Der Lehrer kam spät. Er war müde.",)),
-        Side("en", ("The teacher was late. He was tired.",)),
     )
-    result = Pipeline(Settings(), "de", "en").annotate(Document(doc_id="d", source=sides[0], target=sides[1]))
-    assert [m.text for m in result.target_mentions] == ["The teacher", "He"]
+    tools = Pipeline(Settings(no_cache=True), "fr", "de")
+    result = tools.annotate(Document(doc_id="d", source=sides[0], target=sides[1]))
+    assert [m.text for m in result.target_mentions] == ["Der Lehrer", "Er"]
+    model = weakref.ref(tools.span_model.model())
+    assert tools.resolvers["headword"].model() is model()
+    gc.disable()  # a cycle would keep it until some later collection
+    try:
+        del tools
+        assert model() is None
+    finally:
+        gc.enable()
+
+
+def test_another_source_language_gets_the_multilingual_model_and_choosing_it_imports_no_torch():
+    script = """
+import sys
+from comealps_datasets import Settings
+from comealps_datasets.pipeline.annotation import Pipeline
+print(Pipeline(Settings(), "de", "fr").resolvers["headword"].files.identity["model"], "torch" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "headword-multi False\n"

@@ -2,47 +2,32 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from importlib.metadata import version
 from typing import Any
 
 from comealps_datasets.models.files import loading
 from comealps_datasets.records.document import Alignment, Link
 from comealps_datasets.records.errors import ModelError
-from comealps_datasets.tools.aligners.windows import Window, windows
+from comealps_datasets.tools.aligners.windows import CutPair, Part
 from comealps_datasets.tools.protocols import WordPair
-from comealps_datasets.tools.third_party import Checkpoint, fp32_runtime, install_command, require
+from comealps_datasets.tools.third_party import NeuralTool
 
 LAYER = 8
 THRESHOLD = 0.001
 
 
-class AwesomeAlign:
-    """`model` is a BERT model, by Hub id or folder."""
+class AwesomeAlign(NeuralTool):
+    """Its model is a BERT."""
 
-    def __init__(self, model: str | None = None, *, device: str = "auto") -> None:
-        self.checkpoint = Checkpoint(model or "google-bert/bert-base-multilingual-cased")
-        self.device = device
-
-    @staticmethod
-    def missing() -> str | None:
-        return install_command("awesome_align", "paper")
-
-    def fingerprint(self) -> dict[str, str]:
-        require("awesome-align", self.missing())
-        settings = {
-            "awesome-align": version("awesome-align"),
-            "layer": str(LAYER),
-            "threshold": str(THRESHOLD),
-        }
-        return self.checkpoint.fingerprint | fp32_runtime(self.device).fingerprint() | settings
+    package, extra, default_model = "awesome-align", "paper", "google-bert/bert-base-multilingual-cased"
+    options = (("layer", LAYER), ("threshold", THRESHOLD))
 
     def align(self, pairs: Sequence[WordPair]) -> list[Alignment]:
         network, tokenizer = self._loaded
         limit = network.config.max_position_embeddings - 2
-        cut = (windows(pair, lambda word: len(tokenizer.tokenize(word)), limit) for pair in pairs)
-        return [Alignment(tuple(link for window in each for link in self._links(window))) for each in cut]
+        cuts = (CutPair(pair, lambda word: len(tokenizer.tokenize(word)), limit) for pair in pairs)
+        return [cut.join(map(self._alignment, cut.parts)) for cut in cuts]
 
-    def _links(self, window: Window) -> list[Link]:
+    def _alignment(self, part: Part) -> Alignment:
         import torch
         from awesome_align import modeling
 
@@ -51,7 +36,7 @@ class AwesomeAlign:
         modeling.PAD_ID = tokenizer.pad_token_id
         modeling.CLS_ID, modeling.SEP_ID = tokenizer.cls_token_id, tokenizer.sep_token_id
         inputs, word_maps = [], []
-        for words in (window.source, window.target):
+        for words in part:
             subwords = [tokenizer.tokenize(word) for word in words]
             ids = tokenizer.convert_tokens_to_ids([subword for word in subwords for subword in word])
             inputs.append(torch.tensor([tokenizer.build_inputs_with_special_tokens(ids)]))
@@ -67,34 +52,31 @@ class AwesomeAlign:
             test=True,
             output_prob=True,
         )
-        return window.place(Link(i, j, float(score)) for (i, j), score in scores.items())
+        return Alignment(tuple(Link(i, j, float(score)) for (i, j), score in scores.items()))
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        require("awesome-align", self.missing())
-        folder = self.checkpoint.folder
+        folder, device = self._folder_and_device()
         import torch
         from awesome_align.configuration_bert import BertConfig
         from awesome_align.modeling import BertForMaskedLM
         from awesome_align.tokenization_bert import BertTokenizer
         from transformers.modeling_utils import load_state_dict
 
-        with loading(self.checkpoint.name):
+        with loading(self.files.name):
             config = BertConfig.from_pretrained(folder)
             if config.model_type != "bert":
                 raise ModelError(
-                    f"awesome-align needs a BERT model, but {self.checkpoint.name} is {config.model_type}"
+                    f"awesome-align needs a BERT model, but {self.files.name} is {config.model_type}"
                 )
             config.num_hidden_layers = min(config.num_hidden_layers, LAYER)
             with torch.device("meta"):  # no time is spent on random weights
                 network = BertForMaskedLM(config)
             # The package cannot read safetensors, so we hand it the weights.
-            weights = load_state_dict(str(self.checkpoint.weights))
+            weights = load_state_dict(str(self.files.weights))
             renamed = {_encoder_key(key): tensor for key, tensor in weights.items()}
-            self.checkpoint.require_weights(
-                network.bert.load_state_dict(renamed, strict=False, assign=True)[0]
-            )
-            network.bert.to(fp32_runtime(self.device).device, torch.float32)
+            self._require_weights(network.bert.load_state_dict(renamed, strict=False, assign=True)[0])
+            network.bert.to(device, torch.float32)
             return network.eval(), BertTokenizer.from_pretrained(folder)
 
 

@@ -30,15 +30,7 @@ class FastAlign(StatisticalAligner):
             return self._direction(corpus), self._direction(corpus, "-r")
 
     def _direction(self, corpus: Path, *flags: str) -> str:
-        command = [
-            self.tool,
-            "-i",
-            str(corpus),
-            "-d",
-            "-o",
-            "-v",
-            *flags,
-        ]  # the flags that its authors advise
+        command = [self.tool, "-i", str(corpus), "-d", "-o", "-v", *flags]  # as its authors advise
         try:
             return subprocess.run(command, capture_output=True, text=True, check=True).stdout
         except subprocess.CalledProcessError as error:

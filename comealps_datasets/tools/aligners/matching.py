@@ -1,21 +1,19 @@
 """From word pairs to links: subwords, batches without padding, and the two softmaxes."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from comealps_datasets.models.encoders.base import load_encoder
+from comealps_datasets.models.encoders.base import Encoder
 from comealps_datasets.models.encoders.runtime import Runtime
 from comealps_datasets.models.encoders.subwords import Subwords
-from comealps_datasets.models.files import ModelFiles
 from comealps_datasets.records.document import Alignment, Link
-from comealps_datasets.tools.aligners.windows import MAX_WORD_CHARACTERS, Window, windows
+from comealps_datasets.tools.aligners.windows import MAX_WORD_CHARACTERS, CutPair, Part, Sentence
 from comealps_datasets.tools.protocols import WordPair
-
-Sentence = tuple[str, ...]
 
 # Subwords in one pass: a CPU is quickest on what fits its cache, a GPU on as much as it can get.
 _BATCH = {"cpu": 512, "cuda": 16_384}
@@ -28,13 +26,12 @@ class _Encoded(NamedTuple):
     starts: np.ndarray  # [words] each word's first subword
 
 
+@dataclass(frozen=True)
 class Matcher:
-    def __init__(self, files: ModelFiles, runtime: Runtime, layer: int, threshold: float) -> None:
-        self.runtime, self.threshold = runtime, threshold
-        self.subwords = Subwords(files)
-        self.encoder = load_encoder(files, layer)
-        self.encoder.prepare(runtime, self.subwords.calibration())
-        self.limit = min(self.encoder.max_subwords, 512) - len(self.subwords.sequence([]))
+    encoder: Encoder
+    subwords: Subwords
+    runtime: Runtime
+    threshold: float
 
     def align(self, pairs: Sequence[WordPair]) -> list[Alignment]:
         forms = list({word[:MAX_WORD_CHARACTERS] for pair in pairs for side in pair for word in side})
@@ -45,25 +42,20 @@ class Matcher:
                 (pieces[word],) = self.subwords.of([word])
             return len(pieces[word])
 
-        cut = [(n, window) for n, pair in enumerate(pairs) for window in windows(pair, size, self.limit)]
-        links: list[list[Link]] = [[] for _ in pairs]
-        weak: list[list[Link]] = [[] for _ in pairs]
-        for first in range(0, len(cut), _PAIRS_AT_ONCE):
-            part = cut[first : first + _PAIRS_AT_ONCE]
-            encoded = self._encode([window for _, window in part], pieces)
-            for number, window in part:
-                found = _match(encoded[window.source], encoded[window.target], self.threshold)
-                links[number] += window.place(found.links)
-                weak[number] += window.place(found.weak)
-        return [Alignment(tuple(sure), tuple(unsure)) for sure, unsure in zip(links, weak, strict=True)]
+        limit = min(self.encoder.max_subwords, 512) - len(self.subwords.sequence([]))
+        cuts = [CutPair(pair, size, limit) for pair in pairs]
+        found = self._alignments([part for cut in cuts for part in cut.parts], pieces)
+        return [cut.join(found) for cut in cuts]
 
-    def _encode(self, part: Sequence[Window], pieces: Mapping[str, list[int]]) -> dict[Sentence, _Encoded]:
+    def _alignments(self, parts: Sequence[Part], pieces: Mapping[str, list[int]]) -> Iterator[Alignment]:
+        for first in range(0, len(parts), _PAIRS_AT_ONCE):
+            some = parts[first : first + _PAIRS_AT_ONCE]
+            encoded = self._encode(some, pieces)
+            yield from (_match(encoded[source], encoded[target], self.threshold) for source, target in some)
+
+    def _encode(self, parts: Sequence[Part], pieces: Mapping[str, list[int]]) -> dict[Sentence, _Encoded]:
         """Each distinct sentence once."""
-        ids = {
-            sentence: self.subwords.sequence([pieces[word] for word in sentence])
-            for window in part
-            for sentence in (window.source, window.target)
-        }
+        ids = {s: self.subwords.sequence([pieces[word] for word in s]) for part in parts for s in part}
         encoded, opening = {}, len(self.subwords.opening)
         for batch in _batches(ids, _BATCH[self.runtime.device.type]):
             lengths = [len(ids[sentence]) for sentence in batch]

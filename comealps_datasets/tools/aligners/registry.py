@@ -1,9 +1,10 @@
 """The aligners that `--alignment-method` can name."""
 
+from comealps_datasets.models.store import ModelStore
 from comealps_datasets.tools.protocols import Aligner
 from comealps_datasets.tools.registry import Registry
 
-ALIGNERS = Registry(
+ALIGNERS = Registry[Aligner](
     "aligner",
     "comealps.aligners",
     {
@@ -18,5 +19,5 @@ ALIGNERS = Registry(
 
 
 def make_aligner(spec: str = "embedding", *, device: str = "auto", precision: str = "auto") -> Aligner:
-    aligner: Aligner = ALIGNERS.make(spec, device=device, precision=precision)
-    return aligner
+    """An aligner that shares its models with no other tool."""
+    return ALIGNERS.make(spec, ModelStore(device, precision))

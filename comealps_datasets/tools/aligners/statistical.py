@@ -7,7 +7,7 @@ from itertools import count
 
 from comealps_datasets.records.document import Alignment, Link
 from comealps_datasets.records.errors import InputError, ModelError
-from comealps_datasets.tools.aligners.windows import Window, windows
+from comealps_datasets.tools.aligners.windows import CutPair, Part
 from comealps_datasets.tools.protocols import WordPair
 from comealps_datasets.tools.third_party import require
 
@@ -15,15 +15,13 @@ from comealps_datasets.tools.third_party import require
 WINDOW_WORDS = 500
 ONE_WAY_SCORE = 0.5
 
-Text = tuple[tuple[str, ...], tuple[str, ...]]
-
 
 class StatisticalAligner(ABC):
     """Links are those found in both directions; those found in one are weak."""
 
     tool: str
 
-    def __init__(self, model: str | None = None, *, device: str = "auto") -> None:
+    def __init__(self, model: str | None = None) -> None:
         if model:
             raise InputError(f"{self.tool} learns from the corpus and takes no model; remove ':{model}'")
         self.fit([])
@@ -41,9 +39,9 @@ class StatisticalAligner(ABC):
 
     def fit(self, pairs: Iterable[WordPair]) -> None:
         """Takes the corpus. Training waits for `align`, which a fully cached run never calls."""
-        self._corpus = sorted({_text(window) for pair in pairs for window in _windows(pair)})
+        self._corpus = sorted({_lower(part) for pair in pairs for part in _cut(pair).parts})
         self._digest = hashlib.sha256(ascii(self._corpus).encode()).hexdigest()
-        self._lines: dict[Text, tuple[str, str]] = {}
+        self._lines: dict[Part, tuple[str, str]] = {}
 
     def fingerprint(self) -> dict[str, str]:
         require(self.tool, self.missing())
@@ -52,7 +50,7 @@ class StatisticalAligner(ABC):
     def align(self, pairs: Sequence[WordPair]) -> list[Alignment]:
         if self._corpus and not self._lines:
             self._train()
-        return [self._alignment(pair) for pair in pairs]
+        return [cut.join(map(self._alignment, cut.parts)) for cut in map(_cut, pairs)]
 
     def _train(self) -> None:
         require(self.tool, self.missing())
@@ -69,24 +67,20 @@ class StatisticalAligner(ABC):
             )
         self._lines = dict(zip(self._corpus, zip(forward, backward, strict=True), strict=True))
 
-    def _alignment(self, pair: WordPair) -> Alignment:
-        links: list[Link] = []
-        weak: list[Link] = []
-        for window in _windows(pair):
-            if _text(window) not in self._lines:
-                raise InputError(f"{self.tool} aligns only the pairs that were given to fit()")
-            forward, backward = map(_pharaoh, self._lines[_text(window)])
-            links += window.place(Link(i, j) for i, j in forward & backward)
-            weak += window.place(Link(i, j, ONE_WAY_SCORE) for i, j in forward ^ backward)
-        return Alignment(tuple(links), tuple(weak))
+    def _alignment(self, part: Part) -> Alignment:
+        if _lower(part) not in self._lines:
+            raise InputError(f"{self.tool} aligns only the pairs that were given to fit()")
+        forward, backward = map(_pharaoh, self._lines[_lower(part)])
+        weak = (Link(i, j, ONE_WAY_SCORE) for i, j in forward ^ backward)
+        return Alignment(tuple(Link(i, j) for i, j in forward & backward), tuple(weak))
 
 
-def _windows(pair: WordPair) -> list[Window]:
-    return windows(pair, lambda _: 1, WINDOW_WORDS)
+def _cut(pair: WordPair) -> CutPair:
+    return CutPair(pair, lambda _: 1, WINDOW_WORDS)
 
 
-def _text(window: Window) -> Text:
-    return tuple(map(str.lower, window.source)), tuple(map(str.lower, window.target))
+def _lower(part: Part) -> Part:
+    return tuple(map(str.lower, part[0])), tuple(map(str.lower, part[1]))
 
 
 def _pharaoh(line: str) -> set[tuple[int, int]]:

@@ -6,36 +6,23 @@ generators and accepts a checkpoint that has no coreference head.
 
 import logging
 from functools import cached_property
-from importlib.metadata import version
 from typing import Any
 
 from comealps_datasets.models.files import loading
 from comealps_datasets.records.document import Candidate, Chain, Side
 from comealps_datasets.records.errors import ModelError
 from comealps_datasets.tools.resolvers.windows import MAX_WORD_CHARACTERS, resolve_in_windows
-from comealps_datasets.tools.third_party import Checkpoint, fp32_runtime, install_command, require
+from comealps_datasets.tools.third_party import NeuralTool
 
 # LingMess's limit. F-coref has none, but it scores spans in a matrix of subwords by subwords.
 WINDOW_SUBWORDS = 4096
 
 
-class FCoref:
-    """The fast, distilled model. `model` is a Hub id or a folder."""
+class FCoref(NeuralTool):
+    """The fast, distilled model."""
 
-    default_model = "biu-nlp/f-coref"
-
-    def __init__(self, model: str | None = None, *, device: str = "auto") -> None:
-        self.checkpoint = Checkpoint(model or self.default_model)
-        self.device = device
-
-    @staticmethod
-    def missing() -> str | None:
-        return install_command("fastcoref", "paper")
-
-    def fingerprint(self) -> dict[str, str]:
-        require("fastcoref", self.missing())
-        settings = {"fastcoref": version("fastcoref"), "window": str(WINDOW_SUBWORDS)}
-        return self.checkpoint.fingerprint | fp32_runtime(self.device).fingerprint() | settings
+    package, extra, default_model = "fastcoref", "paper", "biu-nlp/f-coref"
+    options = (("window", WINDOW_SUBWORDS),)
 
     def resolve(self, text: Side, doc_id: str) -> list[Chain]:
         if not text.words:
@@ -98,24 +85,21 @@ class FCoref:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        require("fastcoref", self.missing())
-        folder, device = self.checkpoint.folder, str(fp32_runtime(self.device).device)
+        folder, device = self._folder_and_device()
         import_fastcoref()
         from transformers import AutoConfig, AutoTokenizer
 
-        with loading(self.checkpoint.name):
+        with loading(self.files.name):
             config = AutoConfig.from_pretrained(folder, attn_implementation="eager", trust_remote_code=False)
             if not hasattr(config, "coref_head"):
-                raise ModelError(
-                    f"{self.checkpoint.name} is not a fastcoref model: its config has no coref_head"
-                )
+                raise ModelError(f"{self.files.name} is not a fastcoref model: its config has no coref_head")
             tokenizer = AutoTokenizer.from_pretrained(folder, add_prefix_space=True, trust_remote_code=False)
             tokenizer.model_max_length = WINDOW_SUBWORDS
             model_class, collator = self._parts(tokenizer, config.coref_head, device)
             network, report = for_transformers_5(model_class).from_pretrained(
                 folder, config=config, dtype="float32", output_loading_info=True
             )
-            self.checkpoint.require_weights([key for key in report["missing_keys"] if ".pooler." not in key])
+            self._require_weights([key for key in report["missing_keys"] if ".pooler." not in key])
             return network.to(device).eval(), collator
 
 

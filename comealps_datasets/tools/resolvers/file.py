@@ -24,15 +24,11 @@ _brief.maxstring = 80
 class FileResolver:
     """Chains from `{doc_id: {cluster: {"144-156": {"text": ...}}}}`; one document needs no `doc_id`."""
 
-    def __init__(self, path: str | Path | None = None, *, device: str = "auto") -> None:
+    def __init__(self, path: str | Path | None = None) -> None:
         if not path:
             raise InputError("the 'file' resolver needs a path: --coreference file:PATH")
         self.path = Path(path).expanduser()
         self._sole_doc_id: str | None = None
-
-    @staticmethod
-    def missing() -> str | None:
-        return None
 
     def fingerprint(self) -> dict[str, str]:
         return {"sha256": hashlib.sha256(self._content).hexdigest()}

@@ -1,6 +1,7 @@
 """Our headword model as a resolver."""
 
 from comealps_datasets.models.headword.catalogue import default_model
+from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.document import Candidate, Chain, Side
 from comealps_datasets.records.reading import mention_type
 from comealps_datasets.tools.headword import HeadwordTool
@@ -27,10 +28,10 @@ class HeadwordResolver(HeadwordTool):
     """
 
     def __init__(
-        self, model: str | None = None, *, lang: str = "en", device: str = "auto", precision: str = "auto"
+        self, model: str | None = None, *, lang: str = "en", model_store: ModelStore | None = None
     ) -> None:
         name, _, scheme = (model or "").partition("#")
-        super().__init__(name or default_model(lang), scheme or None, lang, device, precision)
+        super().__init__(name or default_model(lang), scheme or None, lang, model_store=model_store)
         self.relatives = lang == "en" and not scheme
 
     def fingerprint(self) -> dict[str, str]:

@@ -3,12 +3,14 @@
 from functools import cached_property
 from itertools import groupby
 
+from comealps_datasets.models.files import ModelFiles
 from comealps_datasets.records.document import Candidate, Chain, Side
 from comealps_datasets.tools.resolvers.bridge import WORKERS, Environment, Worker
 from comealps_datasets.tools.resolvers.windows import MAX_WORD_CHARACTERS, resolve_in_windows
-from comealps_datasets.tools.third_party import Checkpoint, require
+from comealps_datasets.tools.third_party import SETTINGS_FILES, require
 
 ENVIRONMENT = Environment("Maverick", "COMEALPS_MAVERICK_PYTHON", WORKERS / "run_maverick.py")
+DEFAULT_MODEL = "sapienzanlp/maverick-mes-ontonotes"
 
 # Its encoder has no length limit, but attention needs memory in the square of the length.
 WINDOW_WORDS = 2000
@@ -17,16 +19,14 @@ WINDOW_WORDS = 2000
 class Maverick:
     """`model` is a Hub id or a folder with `weights.ckpt`: a pickle, which can run code as it loads."""
 
+    missing = ENVIRONMENT.missing
+
     def __init__(self, model: str | None = None, *, device: str = "auto") -> None:
-        self.checkpoint = Checkpoint(model or "sapienzanlp/maverick-mes-ontonotes", ["weights.ckpt"])
+        self.files = ModelFiles(model or DEFAULT_MODEL, None, ("weights.ckpt",), SETTINGS_FILES)
         self.device = device
 
-    @staticmethod
-    def missing() -> str | None:
-        return ENVIRONMENT.missing()
-
     def fingerprint(self) -> dict[str, str]:
-        return self._worker.versions | self.checkpoint.fingerprint | {"window": str(WINDOW_WORDS)}
+        return self._worker.versions | self.files.identity | {"window": str(WINDOW_WORDS)}
 
     def resolve(self, text: Side, doc_id: str) -> list[Chain]:
         def resolve_window(words: range) -> list[Chain]:
@@ -44,4 +44,4 @@ class Maverick:
     @cached_property
     def _worker(self) -> Worker:
         require(ENVIRONMENT.tool, self.missing())  # before gigabytes are downloaded
-        return Worker(ENVIRONMENT, self.checkpoint.folder, self.device)
+        return Worker(ENVIRONMENT, self.files.folder(), self.device)

@@ -15,12 +15,10 @@ WINDOW_WORDS = 4500
 class NeuralCoref:
     """`model` is a spaCy 2.1 model that is installed in NeuralCoref's environment. It runs on the CPU."""
 
-    def __init__(self, model: str | None = None, *, device: str = "auto") -> None:
-        self.model = model or "en_core_web_sm"
+    missing = ENVIRONMENT.missing
 
-    @staticmethod
-    def missing() -> str | None:
-        return ENVIRONMENT.missing()
+    def __init__(self, model: str | None = None) -> None:
+        self.model = model or "en_core_web_sm"
 
     def fingerprint(self) -> dict[str, str]:
         return self._worker.versions | {"window": str(WINDOW_WORDS)}

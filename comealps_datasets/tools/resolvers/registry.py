@@ -4,7 +4,7 @@ from comealps_datasets.models.headword.catalogue import SHIPPED
 from comealps_datasets.tools.protocols import Resolver
 from comealps_datasets.tools.registry import Registry
 
-RESOLVERS = Registry(
+RESOLVERS = Registry[Resolver](
     "resolver",
     "comealps.resolvers",
     {
@@ -22,10 +22,3 @@ RESOLVERS = Registry(
 def full_spec(spec: str) -> str:
     """A shipped model's name is short for `headword:` and that name."""
     return f"headword:{spec}" if spec.partition("#")[0] in SHIPPED else spec
-
-
-def make_resolver(
-    spec: str = "headword", *, lang: str = "en", device: str = "auto", precision: str = "auto"
-) -> Resolver:
-    resolver: Resolver = RESOLVERS.make(full_spec(spec), lang=lang, device=device, precision=precision)
-    return resolver

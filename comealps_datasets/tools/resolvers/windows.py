@@ -4,17 +4,12 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 from comealps_datasets.records.document import Candidate, Chain, Side
+from comealps_datasets.records.window import Window
 
 # Models see only this much of a word, so that no single word can fill a window.
 MAX_WORD_CHARACTERS = 64
-
-
-class Window(NamedTuple):
-    words: range
-    own: range  # the end of `words`; what comes before is context, and belongs to earlier windows
 
 
 def windows(text: Side, sizes: Sequence[int], limit: int) -> Iterator[Window]:

@@ -48,8 +48,8 @@ def test_awesome_gives_the_links_of_the_packages_own_command(awesome, tmp_path, 
     from safetensors.torch import load_file
 
     for name in ("config.json", "vocab.txt", "tokenizer_config.json"):
-        shutil.copy(awesome.checkpoint.weights.with_name(name), tmp_path)
-    torch.save(load_file(awesome.checkpoint.weights), tmp_path / "pytorch_model.bin")
+        shutil.copy(awesome.files.path(name), tmp_path)
+    torch.save(load_file(awesome.files.weights), tmp_path / "pytorch_model.bin")
     (tmp_path / "pairs").write_text("\n".join(LINES) + "\n", encoding="utf-8")
     files = [
         "--model_name_or_path",

@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comealps_datasets.records.document import Candidate, Side
+from comealps_datasets.records.window import Window
 from comealps_datasets.text.segmentation import segment
 from comealps_datasets.tools.resolvers.windows import resolve_in_windows, windows
 
@@ -35,7 +36,7 @@ def test_windows_fit_and_each_word_has_one_owner(sentences, limit):
 
 def test_windows_start_and_end_with_sentences():
     cut = windows(side(*["a b c d"] * 5), [1] * 20, 14)
-    assert list(cut) == [(range(12), range(12)), (range(8, 20), range(12, 20))]
+    assert list(cut) == [Window(range(12), range(12)), Window(range(8, 20), range(12, 20))]
 
 
 def test_a_chain_runs_through_every_window():
