@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -34,6 +35,7 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
 
     CORPUS_CONFIGS: ClassVar[Sequence[CorpusConfig]] = ()
     BUILDER_CONFIG_CLASS = CorpusBuilderConfig
+    DEFAULT_WRITER_BATCH_SIZE = 16  # a row is a whole document, and `datasets` would hold a thousand
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -56,7 +58,7 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         settings = settings or Settings()
         self._corpus = corpus = choose_config(config_name, self.CORPUS_CONFIGS)
         self._pipeline = Pipeline(settings, corpus.source_lang, corpus.target_lang)
-        self._splits, self._subsets, self._data_dir = tuple(splits), tuple(subsets), data_dir
+        self._readers = {s: partial(corpus.documents, s, subsets=subsets, data_dir=data_dir) for s in splits}
         content = {
             "release": version("comealps-datasets"),
             "settings": settings.model_dump(mode="json"),
@@ -79,11 +81,12 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         )
 
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
-        return [datasets.SplitGenerator(name=split, gen_kwargs={"split": split}) for split in self._splits]
+        for read in self._readers.values():
+            deque(read(), maxlen=0)  # later, `datasets` would wrap a mistake in the text in its own error
+        return [datasets.SplitGenerator(name=split, gen_kwargs={"split": split}) for split in self._readers]
 
     def _generate_examples(self, split: str) -> Iterator[tuple[str, dict[str, Any]]]:
         from comealps_datasets.pipeline.engines import annotating
 
-        read = partial(self._corpus.documents, split, subsets=self._subsets, data_dir=self._data_dir)
-        with annotating(self._pipeline, {split: read}) as run:
+        with annotating(self._pipeline, {split: self._readers[split]}) as run:
             yield from ((document.doc_id, to_row(document)) for document in run.splits[split])
