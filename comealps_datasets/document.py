@@ -9,10 +9,12 @@ from comealps_datasets.records.document import (
     Mention,
     MentionType,
     ProjectionStatus,
+    PronounType,
     SegmentFlag,
     Side,
     SourceMention,
     Span,
+    Zero,
 )
 
 __all__ = [
@@ -24,8 +26,10 @@ __all__ = [
     "Mention",
     "MentionType",
     "ProjectionStatus",
+    "PronounType",
     "SegmentFlag",
     "Side",
     "SourceMention",
     "Span",
+    "Zero",
 ]

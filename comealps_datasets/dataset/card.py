@@ -13,11 +13,12 @@ import jinja2
 import pyarrow as pa
 import yaml
 
-from comealps_datasets.dataset.features import SCHEMA
+from comealps_datasets.dataset.features import COLUMNS, fields_of, schema
 from comealps_datasets.dataset.licenses import CorpusNotes, hub_license, known_corpora
-from comealps_datasets.dataset.manifest import FORMAT_VERSION, ConfigInfo, Form, Manifest
+from comealps_datasets.dataset.manifest import ConfigInfo, Form, Manifest
 from comealps_datasets.dataset.reading import MANIFESTS_KEY
 from comealps_datasets.dataset.statistics import Statistics
+from comealps_datasets.records.document import Mention, SourceMention, Zero
 
 CARDS = files("comealps_cards")
 _SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M", "100M<n<1B")
@@ -61,7 +62,9 @@ def render_card(manifests: Iterable[Manifest], repo_id: str | None = None) -> st
         get_commands=dict.fromkeys(_get_command(part, repo_id) for part in parts if part.form != "text"),
         example=example,
         example_location=repo_id if repo_id and example.form == "text" else "comealps",
-        format_version=FORMAT_VERSION,
+        versions={manifest.name: manifest.format_version for manifest in ordered},
+        columns=COLUMNS,
+        fields={record.__name__: fields_of(record) for record in (Mention, SourceMention, Zero)},
         **_quality(parts),
     )
     metadata = _metadata(ordered, parts, {corpus.license for corpus in corpora})
@@ -71,7 +74,8 @@ def render_card(manifests: Iterable[Manifest], repo_id: str | None = None) -> st
 def _metadata(manifests: Sequence[Manifest], parts: Sequence[_Part], licenses: set[str]) -> dict[str, Any]:
     languages = {lang for part in parts for lang in (part.info.source_lang, part.info.target_lang)}
     documents = sum(part.statistics.documents for part in parts)
-    features = _yaml_type(pa.struct(SCHEMA))["struct"]  # one object, which YAML then writes only once
+    versions = {manifest.format_version for manifest in manifests}
+    features = {v: _yaml_type(pa.struct(schema(v)))["struct"] for v in versions}  # YAML writes each only once
     return {
         "pretty_name": "COME-ALPs",
         "annotations_creators": ["machine-generated"],
@@ -97,7 +101,7 @@ def _metadata(manifests: Sequence[Manifest], parts: Sequence[_Part], licenses: s
         "dataset_info": [
             {
                 "config_name": manifest.name,
-                "features": features,
+                "features": features[manifest.format_version],
                 "splits": [
                     {"name": name, "num_bytes": split.num_bytes, "num_examples": split.statistics.documents}
                     for name, split in sorted(manifest.splits.items())

@@ -1,56 +1,94 @@
-"""The columns of the dataset, and the way between a document and its row."""
+"""The dataset's schema, as it follows from the records, and the way between a document and its row."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator
+from functools import cache
 from hashlib import sha256
-from typing import Any
+from types import NoneType
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 import pyarrow as pa
 
-from comealps_datasets.records.document import Document, Mention, Side, SourceMention, Span
+from comealps_datasets.records.document import Document, Mention, SegmentFlag, Side, Span, Stored
 
 Row = dict[str, Any]
 SIDES = ("source", "target")
+HEADER = ("doc_id", "subset", "domain", "source_lang", "target_lang", "original_lang")  # the first columns
 
-_STRINGS = pa.list_(pa.string())
-_SPAN = [("segment", pa.int32()), ("start", pa.int32()), ("end", pa.int32())]
-_MENTION = [
-    ("mention_id", pa.string()),
-    ("cluster_id", pa.string()),
-    *_SPAN,
-    ("text", pa.string()),
-    ("sentence", pa.int32()),
-    ("head_start", pa.int32()),
-    ("head_end", pa.int32()),
-    ("type", pa.string()),
-    ("confidence", pa.float64()),
-]
-_SOURCE_MENTION = [
-    *_MENTION,
-    ("antecedent_id", pa.string()),
-    ("nominal_antecedent_id", pa.string()),
-    ("person", pa.int32()),
-    ("resolvers", _STRINGS),
-    ("projection", pa.string()),
-]
-SCHEMA = pa.schema(
-    [
-        ("doc_id", pa.string()),
-        ("subset", pa.string()),
-        ("domain", pa.string()),
-        ("source_lang", pa.string()),
-        ("target_lang", pa.string()),
-        ("original_lang", pa.string()),
-        ("source", _STRINGS),
-        ("target", _STRINGS),
-        ("source_checksums", _STRINGS),
-        ("target_checksums", _STRINGS),
-        ("segment_flags", pa.list_(_STRINGS)),
-        ("source_sentences", pa.list_(pa.struct(_SPAN))),
-        ("target_sentences", pa.list_(pa.struct(_SPAN))),
-        ("source_mentions", pa.list_(pa.struct(_SOURCE_MENTION))),
-        ("target_mentions", pa.list_(pa.struct(_MENTION))),
-    ]
-)
+_SCALARS = {str: pa.string(), int: pa.int32(), float: pa.float64(), bool: pa.bool_()}
+_Strings = tuple[str, ...]
+
+
+class _Segments(NamedTuple):
+    """The columns that lay out a document's two sides. The others are `Document`'s own fields."""
+
+    source_lang: Annotated[str, Stored("a language code")]
+    target_lang: Annotated[str, Stored("a language code")]
+    source: Annotated[_Strings, Stored("the segments, as in the corpus", is_text=True, per_segment=True)]
+    target: Annotated[_Strings, Stored("their translations", is_text=True, per_segment=True)]
+    source_checksums: Annotated[_Strings, Stored("of the source segments", per_segment=True)]
+    target_checksums: Annotated[_Strings, Stored("of the target segments", per_segment=True)]
+    segment_flags: Annotated[tuple[tuple[SegmentFlag, ...], ...], Stored("see below", per_segment=True)]
+    source_sentences: Annotated[tuple[Span, ...], Stored("a segment may hold several")]
+    target_sentences: Annotated[tuple[Span, ...], Stored("the same for the target")]
+    speakers: Annotated[tuple[str | None, ...], Stored("who speaks", since=2, is_text=True, per_segment=True)]
+
+
+class Field(NamedTuple):
+    """A column, or a field of the records in a column."""
+
+    name: str
+    stored: Stored
+    item: type  # a scalar type or a record...
+    depth: int  # ...inside so many lists
+    is_optional: bool  # whether an item may be null; a list never is
+    choices: tuple[str, ...]
+
+    @property
+    def fields(self) -> tuple["Field", ...]:
+        return () if self.item in _SCALARS else fields_of(self.item)
+
+    def arrow_type(self, version: int) -> pa.DataType:
+        arrow = _SCALARS.get(self.item) or pa.struct(schema(version, self.fields))
+        for _ in range(self.depth):
+            arrow = pa.list_(arrow)
+        return arrow
+
+    def blank(self, row: Row) -> Any:
+        """Its value in a row that was written before there was such a field."""
+        if self.stored.per_segment:
+            return [None] * len(row["source"] or ())
+        return [] if self.depth else None if self.is_optional else self.item()
+
+
+@cache
+def fields_of(record: type) -> tuple[Field, ...]:
+    """The stored fields of a record. A later version's come after those of an earlier one."""
+    fields = []
+    for name, hint in get_type_hints(record, include_extras=True).items():
+        if get_origin(hint) is not Annotated:
+            continue
+        (item, stored), depth = get_args(hint), 0
+        while get_origin(item) is tuple:
+            item, depth = get_args(item)[0], depth + 1
+        if is_optional := NoneType in get_args(item):
+            item = get_args(item)[0]
+        choices = get_args(item) if get_origin(item) is Literal else ()
+        fields.append(Field(name, stored, str if choices else item, depth, is_optional, choices))
+    return tuple(sorted(fields, key=lambda field: field.stored.since))
+
+
+_BY_NAME = {column.name: column for column in fields_of(_Segments) + fields_of(Document)}
+COLUMNS = sorted(map(_BY_NAME.__getitem__, dict.fromkeys([*HEADER, *_BY_NAME])), key=lambda c: c.stored.since)
+VERSION = max(field.stored.since for column in COLUMNS for field in (column, *column.fields))
+# The side that each column of mentions is on.
+MENTION_COLUMNS = {c.name: c.name.partition("_")[0] for c in COLUMNS if issubclass(c.item, Mention)}
+
+
+def schema(version: int, fields: Iterable[Field] = COLUMNS) -> pa.Schema:
+    return pa.schema((f.name, f.arrow_type(version)) for f in fields if f.stored.since <= version)
+
+
+SCHEMA = schema(VERSION)
 
 
 def __getattr__(name: str) -> Any:
@@ -60,6 +98,22 @@ def __getattr__(name: str) -> Any:
     from datasets import Features
 
     return Features.from_arrow_schema(SCHEMA)
+
+
+def missing_columns(names: Container[str]) -> list[str]:
+    """Those that a row of any version has, and `names` lack."""
+    return [column.name for column in COLUMNS if column.stored.since == 1 and column.name not in names]
+
+
+def upgrade(row: Row, fields: Iterable[Field] = COLUMNS) -> Row:
+    """A row of any version as one of today's. Versions only add fields, so what it lacks is blank."""
+    upgraded = dict(row)
+    for field in fields:
+        if field.name not in row:
+            upgraded[field.name] = field.blank(row)
+        elif field.depth and field.fields and row[field.name]:
+            upgraded[field.name] = [item and upgrade(item, field.fields) for item in row[field.name]]
+    return upgraded
 
 
 def checksum(segment: str) -> str:
@@ -80,48 +134,48 @@ def antecedent_ids(source_mentions: Iterable[Row]) -> Iterator[dict[str, str | N
 
 def to_row(document: Document) -> Row:
     source, target = document.source, document.target
-    source_mentions = _records(document.source_mentions, _SOURCE_MENTION)
-    return {
-        "doc_id": document.doc_id,
-        "subset": document.subset,
-        "domain": document.domain,
-        "source_lang": source.lang,
-        "target_lang": target.lang,
-        "original_lang": document.original_lang,
-        "source": list(source.segments),
-        "target": list(target.segments),
-        "source_checksums": [checksum(segment) for segment in source.segments],
-        "target_checksums": [checksum(segment) for segment in target.segments],
-        "segment_flags": [list(document.segment_flags.get(i, ())) for i in range(len(source.segments))],
-        "source_sentences": _records(source.sentences, _SPAN),
-        "target_sentences": _records(target.sentences, _SPAN),
-        "source_mentions": [record | {"resolvers": list(record["resolvers"])} for record in source_mentions],
-        "target_mentions": _records(document.target_mentions, _MENTION),
-    }
+    segments = _Segments(
+        source_lang=source.lang,
+        target_lang=target.lang,
+        source=source.segments,
+        target=target.segments,
+        source_checksums=tuple(map(checksum, source.segments)),
+        target_checksums=tuple(map(checksum, target.segments)),
+        segment_flags=tuple(document.segment_flags.get(index, ()) for index in range(len(source.segments))),
+        source_sentences=source.sentences,
+        target_sentences=target.sentences,
+        speakers=source.speakers or (None,) * len(source.segments),
+    )
+    values = _plain(segments, _Segments) | _plain(document, Document)
+    return {column.name: values[column.name] for column in COLUMNS}
 
 
 def from_row(row: Row) -> Document:
     """The document of a row, without what rows do not store: its words and its `adjustments`."""
-    return Document(
-        doc_id=row["doc_id"],
-        source=_side(row, "source"),
-        target=_side(row, "target"),
-        subset=row["subset"],
-        domain=row["domain"],
-        original_lang=row["original_lang"],
-        segment_flags={index: tuple(flags) for index, flags in enumerate(row["segment_flags"]) if flags},
-        source_mentions=tuple(
-            SourceMention(**mention | {"resolvers": tuple(mention["resolvers"])})
-            for mention in row["source_mentions"]
-        ),
-        target_mentions=tuple(Mention(**mention) for mention in row["target_mentions"]),
+    segments = _built(row, _Segments)
+    speakers = segments.speakers if any(segments.speakers) else ()
+    return _built(
+        row,
+        Document,
+        source=Side(segments.source_lang, segments.source, segments.source_sentences, speakers=speakers),
+        target=Side(segments.target_lang, segments.target, segments.target_sentences),
+        segment_flags={index: flags for index, flags in enumerate(segments.segment_flags) if flags},
     )
 
 
-def _records(items: Iterable[object], fields: Sequence[tuple[str, pa.DataType]]) -> list[Row]:
-    return [{name: getattr(item, name) for name, _ in fields} for item in items]
+def _plain(value: Any, item: type, depth: int = 0) -> Any:
+    """Records as dicts, and tuples as lists."""
+    if depth:
+        return [_plain(each, item, depth - 1) for each in value]
+    if item in _SCALARS:
+        return value
+    return {f.name: _plain(getattr(value, f.name), f.item, f.depth) for f in fields_of(item)}
 
 
-def _side(row: Row, side: str) -> Side:
-    sentences = tuple(Span(**sentence) for sentence in row[f"{side}_sentences"])
-    return Side(row[f"{side}_lang"], tuple(row[side]), sentences)
+def _built(value: Any, item: type, depth: int = 0, **others: Any) -> Any:
+    """The way back from `_plain`. `others` are the record's fields that are not stored."""
+    if depth:
+        return tuple(_built(each, item, depth - 1) for each in value)
+    if item in _SCALARS:
+        return value
+    return item(**{f.name: _built(value[f.name], f.item, f.depth) for f in fields_of(item)}, **others)

@@ -25,9 +25,7 @@ def write_config(
     """Write all of `splits`, or nothing. The config's other splits and the other configs stay."""
     check_destination(output, info, list(splits))
     with staging(output) as stage:
-        written = {}
-        for name, documents in splits.items():
-            written[name] = _require_rows(name, _write_split(stage, info, name, documents))
+        written = {name: _write_split(stage, info, name, documents) for name, documents in splits.items()}
         stage.commit(info.name, written)
     return {name: split.statistics for name, split in written.items()}
 
@@ -43,9 +41,8 @@ def write_shard(
     with staging(output) as stage:
         for name, documents in splits.items():
             split = _write_split(stage, info, name, documents, _SHARD_GROUP_SIZE)
-            (stage.folder / _SHARD_MANIFEST).write_bytes(
-                Manifest(name=info.name, splits={name: split}).content
-            )
+            manifest = Manifest(name=info.name, splits={name: split})
+            (stage.folder / _SHARD_MANIFEST).write_bytes(manifest.content)
             home = output / _SHARDS / info.name / name / f"{index}-of-{count}"
             with stage.lock():
                 stage.move([*split.files, _SHARD_MANIFEST], home)
@@ -63,15 +60,11 @@ def gather(output: Path, config: str) -> dict[str, Statistics]:
     for name, parts in shards.items():
         check_destination(output, next(iter(parts.values())).info, [name])
     with staging(output) as stage:
-        written = {
-            name: _require_rows(name, _interleave(stage, name, parts)) for name, parts in shards.items()
-        }
+        written = {name: _interleave(stage, name, parts) for name, parts in shards.items()}
         stage.commit(config, written)
         with stage.lock(), suppress(OSError):
-            for name in written:
-                (home / name).replace(
-                    stage.folder / f"{name}.shards"
-                )  # all at once, and deleted with the stage
+            for name in written:  # all at once, and deleted with the stage
+                (home / name).replace(stage.folder / f"{name}.shards")
             home.rmdir()
             home.parent.rmdir()
     return {name: split.statistics for name, split in written.items()}
@@ -107,21 +100,14 @@ def _origin(info: ConfigInfo) -> str:
 def _write_split(
     stage: Stage, info: ConfigInfo, name: str, documents: Iterable[Document], group_size: int = GROUP_SIZE
 ) -> Split:
-    statistics = Statistics()
+    split = Split(info=info, statistics=Statistics(), files=[], num_bytes=0)
 
     def rows() -> Iterator[Row]:
         for document in documents:
-            statistics.add(document)
+            split.statistics.add(document)
             yield to_row(document)
 
-    files, num_bytes = write_rows(stage.folder, name, rows(), group_size)
-    return Split(info=info, statistics=statistics, files=files, num_bytes=num_bytes)
-
-
-def _require_rows(name: str, split: Split) -> Split:
-    if not split.files:
-        raise InputError(f"split {name} of {split.info.name} has no documents; nothing was written")
-    return split
+    return write_rows(stage.folder, name, rows(), split, "text", group_size)
 
 
 def _read_shards(folder: Path) -> dict[Path, Split]:

@@ -19,8 +19,8 @@ from huggingface_hub.errors import RepositoryNotFoundError, RevisionNotFoundErro
 from comealps_datasets.dataset.card import render_card
 from comealps_datasets.dataset.licenses import may_share_text
 from comealps_datasets.dataset.manifest import Manifest
+from comealps_datasets.dataset.parquet import write_rows
 from comealps_datasets.dataset.reading import CARD, HUB_ID, StoredDataset, hub_errors, split_card
-from comealps_datasets.dataset.release import rewrite_split
 from comealps_datasets.dataset.standoff import without_text
 from comealps_datasets.dataset.validation import validate
 from comealps_datasets.records.errors import InputError
@@ -156,7 +156,7 @@ def _prepare(
         return local, {**files, local.path: local.content}
     scratch.mkdir()
     splits = {
-        name: rewrite_split(scratch, name, split, map(without_text, stored.rows(config, name)), "stand-off")
+        name: write_rows(scratch, name, map(without_text, stored.rows(config, name)), split, "stand-off")
         for name, split in splits.items()
     }
     manifest = Manifest(name=config, splits=splits)

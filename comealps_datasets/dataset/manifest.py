@@ -6,12 +6,13 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
+from comealps_datasets.dataset.features import VERSION
 from comealps_datasets.dataset.statistics import Statistics
 from comealps_datasets.records.errors import InputError
 
-FORMAT_VERSION = 1
+DATA = "data"  # holds a folder for each config
 
 # Names become paths, and `datasets` skips a folder whose name starts with a dot or two underscores.
 CONFIG_NAME = r"[^\W_](?:[\w.-]{0,98}\w)?"
@@ -49,22 +50,24 @@ class Split(BaseModel):
 
 
 class Manifest(BaseModel):
-    format_version: int = FORMAT_VERSION
+    format_version: int = VERSION  # of the schema; all the splits of a config have the same
     name: Annotated[str, Field(pattern=f"^{CONFIG_NAME}$")]
     splits: Annotated[dict[str, Split], Field(min_length=1)]
 
     @classmethod
     def parse(cls, content: bytes, place: str) -> Self:
         try:
-            version = _Versioned.model_validate_json(content).format_version
-            if version > FORMAT_VERSION:
-                raise InputError(
-                    f"{place} has format version {version}, and this release reads up to {FORMAT_VERSION}; "
-                    "upgrade comealps-datasets"
-                )
-            return cls.model_validate_json(content)
-        except ValidationError as error:
+            if (version := json.loads(content)["format_version"]) <= VERSION:
+                manifest = cls.model_validate_json(content)
+                # Its name holds the digest of these bytes, which a dump with newer fields would not have.
+                manifest.__dict__["content"] = content.replace(b"\r\n", b"\n")  # git may add the CRs
+                return manifest
+        except (ValueError, LookupError, TypeError) as error:
             raise InputError(f"{place} is damaged; delete its folder and build the config again") from error
+        raise InputError(
+            f"{place} has format version {version}, and this release reads up to {VERSION}; "
+            "upgrade comealps-datasets"
+        )
 
     @cached_property
     def content(self) -> bytes:
@@ -76,21 +79,13 @@ class Manifest(BaseModel):
         return sha256(self.content).hexdigest()[:16]
 
     @property
-    def folder(self) -> str:
-        return f"data/{self.name}"
-
-    @property
     def path(self) -> str:
-        return f"{self.folder}/manifest-{self.digest}.json"
+        return f"{DATA}/{self.name}/manifest-{self.digest}.json"
 
     def paths(self, split: str | None = None) -> list[str]:
         """The Parquet files of one split or of all, relative to the dataset."""
         names = [split] if split else sorted(self.splits)
-        return [f"{self.folder}/{file}" for name in names for file in self.splits[name].files]
-
-
-class _Versioned(BaseModel):
-    format_version: int
+        return [f"{DATA}/{self.name}/{file}" for name in names for file in self.splits[name].files]
 
 
 def check_names(config: str, splits: list[str]) -> None:

@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from comealps_datasets.dataset.features import SCHEMA, SIDES, Row
+from comealps_datasets.dataset.features import SCHEMA, SIDES, Row, missing_columns, upgrade
+from comealps_datasets.dataset.manifest import Form, Split
 from comealps_datasets.records.errors import InputError
 
 GROUP_SIZE = 20_000  # segments, sentences and mentions: some 50,000 source words
@@ -17,9 +18,9 @@ GROUPS_IN_A_FILE = 200
 
 
 def write_rows(
-    folder: Path, stem: str, rows: Iterable[Row], group_size: int = GROUP_SIZE
-) -> tuple[list[str], int]:
-    """Write files named after their content; return their names and the rows' size in memory.
+    folder: Path, stem: str, rows: Iterable[Row], split: Split, form: Form, group_size: int = GROUP_SIZE
+) -> Split:
+    """Write files named after their content, and return `split` with them in place of its own.
 
     Where groups and files end depends on the rows alone, so the same rows give the same bytes.
     """
@@ -34,7 +35,7 @@ def write_rows(
                 num_bytes += group.nbytes
         files.append(f"{stem}-{len(files):05d}-{content_digest(partial)}.parquet")
         partial.replace(folder / files[-1])
-    return files, num_bytes
+    return split.model_copy(update={"files": files, "num_bytes": num_bytes, "form": form})
 
 
 def _groups(rows: Iterable[Row], group_size: int) -> Iterator[pa.Table]:
@@ -55,23 +56,26 @@ def content_digest(path: Path) -> str:
         return file_digest(file, "sha256").hexdigest()[:16]
 
 
-def read_groups(paths: Iterable[Path], columns: list[str] = SCHEMA.names) -> Iterator[pa.Table]:
+def read_groups(paths: Iterable[Path], columns: list[str] | None = None) -> Iterator[pa.Table]:
     """No file stays open between groups, so any number of shards can be read side by side."""
     for path in paths:
         try:
             metadata = pq.read_metadata(path)
+            if missing := missing_columns(metadata.schema.to_arrow_schema().names):
+                raise KeyError(missing[0])
             for index in range(metadata.num_row_groups):
                 with pq.ParquetFile(path, metadata=metadata) as file:
                     group = file.read_row_group(index, columns, use_threads=False)
-                yield group.select(columns)
+                yield group
         except (OSError, KeyError, pa.ArrowException) as error:
             raise InputError(f"{path} cannot be read ({error}); build the config again") from error
 
 
 def read_rows(paths: Iterable[Path]) -> Iterator[Row]:
+    """Rows of today's schema, from files of any version."""
     for group in read_groups(paths):
         for batch in group.to_batches(max_chunksize=8):
-            yield from batch.to_pylist()
+            yield from map(upgrade, batch.to_pylist())
 
 
 def repeated_strings(chunks: Iterable[pa.Array]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from comealps_datasets.dataset.features import Row, from_row
-from comealps_datasets.dataset.manifest import CONFIG_NAME, Manifest, Split
+from comealps_datasets.dataset.manifest import CONFIG_NAME, DATA, Manifest, Split
 from comealps_datasets.dataset.parquet import read_rows
 from comealps_datasets.dataset.standoff import unpack
 from comealps_datasets.records.document import Document
@@ -80,7 +80,7 @@ class StoredDataset:
                 f"there is no dataset in {location}; build one, or name its folder with --dataset"
             )
         paths = split_card(card)[0].get(MANIFESTS_KEY)
-        pattern = rf"data/{CONFIG_NAME}/manifest-\w+\.json"
+        pattern = rf"{DATA}/{CONFIG_NAME}/manifest-\w+\.json"
         if not isinstance(paths, list) or not all(re.fullmatch(pattern, str(path)) for path in paths):
             raise InputError(f"{location}/{CARD} is not the card of a COME-ALPs dataset; name another place")
         self.manifest_paths: dict[str, str] = {path.split("/")[1]: path for path in paths}

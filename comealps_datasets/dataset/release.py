@@ -7,7 +7,6 @@ from pathlib import Path
 from comealps_datasets.corpus.registry import find_corpus
 from comealps_datasets.dataset.features import Row
 from comealps_datasets.dataset.folder import check_destination
-from comealps_datasets.dataset.manifest import Form, Split
 from comealps_datasets.dataset.parquet import read_groups, write_rows
 from comealps_datasets.dataset.reading import CARD, StoredDataset
 from comealps_datasets.dataset.staging import staging
@@ -33,14 +32,8 @@ def write_release(dataset: Path, config: str, split: str, output: Path) -> None:
     info = built.info.model_copy(update={"command": ["comealps", "build", config, "--split", split]})
     rows = (pack(without_text(row)) for row in stored.rows(config, split))
     with staging(output) as stage:
-        packed = rewrite_split(stage.folder, split, built.model_copy(update={"info": info}), rows, "packed")
+        packed = write_rows(stage.folder, split, rows, built.model_copy(update={"info": info}), "packed")
         stage.commit(config, {split: packed})
-
-
-def rewrite_split(folder: Path, name: str, split: Split, rows: Iterable[Row], form: Form) -> Split:
-    """The same annotations in another form."""
-    files, num_bytes = write_rows(folder, name, rows)
-    return split.model_copy(update={"files": files, "num_bytes": num_bytes, "form": form})
 
 
 def get(
@@ -75,9 +68,7 @@ def get(
             raise InputError(f"{error}{way_out}") from error
         rows[name] = _joined(rows[name], iter(text), f"{config}, split {name}")
     with staging(output) as stage:
-        written = {
-            name: rewrite_split(stage.folder, name, chosen[name], rows[name], "text") for name in chosen
-        }
+        written = {name: write_rows(stage.folder, name, rows[name], chosen[name], "text") for name in chosen}
         stage.commit(config, written)
     if origin is None and not splits:
         for name in find_corpus(config).splits:

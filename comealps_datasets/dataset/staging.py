@@ -16,8 +16,9 @@ from uuid import uuid4
 from filelock import FileLock, Timeout
 
 from comealps_datasets.dataset.card import render_card
-from comealps_datasets.dataset.manifest import Manifest, Split
-from comealps_datasets.dataset.parquet import read_groups, repeated_strings
+from comealps_datasets.dataset.features import VERSION
+from comealps_datasets.dataset.manifest import DATA, Manifest, Split
+from comealps_datasets.dataset.parquet import read_groups, read_rows, repeated_strings, write_rows
 from comealps_datasets.dataset.reading import CARD, StoredDataset
 from comealps_datasets.records.errors import InputError
 
@@ -40,11 +41,17 @@ class Stage:
 
     def commit(self, config: str, splits: Mapping[str, Split]) -> None:
         """Make the staged `splits` part of `config`. Its other splits and the other configs stay."""
+        if empty := [name for name, split in splits.items() if not split.files]:
+            raise InputError(f"split {empty[0]} of {config} has no documents; nothing was written")
         with self.lock():
-            manifests = read_manifests(self.output)
+            manifests, splits = read_manifests(self.output), dict(splits)
             earlier = manifests[config].splits if config in manifests else {}
-            manifest = manifests[config] = Manifest(name=config, splits={**earlier, **splits})
-            home = self.output / manifest.folder
+            home = self.output / DATA / config
+            for name in earlier.keys() - splits.keys():
+                if manifests[config].format_version < VERSION:  # `datasets` takes one schema for a config
+                    rows = read_rows(home / file for file in earlier[name].files)
+                    splits[name] = write_rows(self.folder, name, rows, earlier[name], earlier[name].form)
+            manifest = manifests[config] = Manifest(name=config, splits=earlier | splits)
             _check_unique_ids(
                 config,
                 {

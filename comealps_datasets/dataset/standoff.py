@@ -1,8 +1,16 @@
 """Rows without their text, for corpora that may not be passed on, and the way back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 
-from comealps_datasets.dataset.features import SIDES, Row, antecedent_ids, checksum
+from comealps_datasets.dataset.features import (
+    COLUMNS,
+    MENTION_COLUMNS,
+    SIDES,
+    Field,
+    Row,
+    antecedent_ids,
+    to_row,
+)
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
 
@@ -11,32 +19,34 @@ _WAY_OUT = (
 )
 
 
-def without_text(row: Row) -> Row:
-    blank = {side: [None] * len(row[side]) for side in SIDES}
-    return _update_mentions(row | blank, lambda side, mention: {"text": None})
+def without_text(row: Row, fields: Iterable[Field] = COLUMNS) -> Row:
+    row = dict(row)
+    for field in fields:
+        if field.stored.is_text:
+            row[field.name] = [None] * len(row[field.name]) if field.depth else None
+        elif field.fields:
+            row[field.name] = [without_text(item, field.fields) for item in row[field.name]]
+    return row
 
 
 def with_text(row: Row, document: Document, place: str) -> Row:
     """A stand-off row with the text of `document`, which must be the very text that was annotated."""
-    text = {"source": list(document.source.segments), "target": list(document.target.segments)}
+    given = to_row(document)
     for side in SIDES:
-        _check_text(f"{place}, document {row['doc_id']!r}", side, text[side], row[f"{side}_checksums"])
-    return _update_mentions(
-        row | text, lambda side, m: {"text": text[side][m["segment"]][m["start"] : m["end"]]}
-    )
+        _check_text(f"{place}, document {row['doc_id']!r}", side, given, row[f"{side}_checksums"])
+    row = row | {column.name: given[column.name] for column in COLUMNS if column.stored.is_text}
+    return _update_mentions(row, lambda side, m: {"text": row[side][m["segment"]][m["start"] : m["end"]]})
 
 
-def _check_text(place: str, side: str, segments: Sequence[str], checksums: Sequence[str]) -> None:
-    for index, (segment, expected) in enumerate(zip(segments, checksums, strict=False)):
-        if checksum(segment) != expected:
+def _check_text(place: str, side: str, given: Row, checksums: list[str]) -> None:
+    for index, (found, expected) in enumerate(zip(given[f"{side}_checksums"], checksums, strict=False)):
+        if found != expected:
             raise InputError(
-                f"{place}, {side} segment {index} ({segment[:40]!r}), "
+                f"{place}, {side} segment {index} ({given[side][index][:40]!r}), "
                 f"is not the text that was annotated; {_WAY_OUT}"
             )
-    if len(segments) != len(checksums):
-        raise InputError(
-            f"{place} has {len(segments)} segments, but {len(checksums)} were annotated; {_WAY_OUT}"
-        )
+    if (count := len(given[side])) != len(checksums):
+        raise InputError(f"{place} has {count} segments, but {len(checksums)} were annotated; {_WAY_OUT}")
 
 
 def pack(row: Row) -> Row:
@@ -77,6 +87,4 @@ def _absolute(side: str, mention: Row) -> Row:
 
 
 def _update_mentions(row: Row, changes: Callable[[str, Row], Row]) -> Row:
-    return row | {
-        f"{side}_mentions": [m | changes(side, m) for m in row[f"{side}_mentions"]] for side in SIDES
-    }
+    return row | {name: [m | changes(side, m) for m in row[name]] for name, side in MENTION_COLUMNS.items()}

@@ -1,21 +1,29 @@
 """Checking a stored dataset against what docs/dataset.md promises of its files, offsets and ids."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
+from typing import get_args
 
 import pyarrow as pa
 
-from comealps_datasets.dataset.features import SIDES, Row, antecedent_ids, checksum
+from comealps_datasets.dataset.features import (
+    COLUMNS,
+    MENTION_COLUMNS,
+    SIDES,
+    Field,
+    Row,
+    antecedent_ids,
+    checksum,
+)
 from comealps_datasets.dataset.parquet import content_digest, repeated_strings
 from comealps_datasets.dataset.reading import StoredDataset
+from comealps_datasets.records.document import PronounType
 from comealps_datasets.records.errors import InputError, unknown
 
 PROBLEMS_KEPT = 100
-_SPAN_FIELDS = ("segment", "start", "end")
-_MENTION_FIELDS = ("mention_id", "cluster_id", *_SPAN_FIELDS, "sentence", "head_start", "head_end")
 
 
 @dataclass
@@ -57,7 +65,7 @@ def validate(
                     report.add(f"{config} {name}, document {row['doc_id']!r}", problem)
                 ids["doc_id"].append(pa.array([row["doc_id"]], pa.string()))
                 for key in ("mention_id", "cluster_id"):
-                    values = {mention[key]: None for mention in row["source_mentions"] or ()}
+                    values = {m[key]: None for column in MENTION_COLUMNS for m in row[column] or () if m}
                     ids[key].append(pa.array(list(values), pa.string()))
         for key, chunks in ids.items():
             for value in repeated_strings(chunks):
@@ -90,96 +98,110 @@ def row_problems(row: Row, *, has_text: bool = True) -> list[str]:
     """What is wrong with one row. A stand-off row has no text, so less can be checked."""
     # Each check relies on those before it.
     return (
-        list(_shape_problems(row, has_text))
-        or [problem for side in SIDES for problem in _offset_problems(row, side, has_text)]
+        list(_shape_problems([row], COLUMNS, has_text))
+        or [*_segment_problems(row, has_text), *_mention_problems(row, has_text)]
         or [*_chain_problems(row["source_mentions"]), *_projection_problems(row)]
     )
 
 
-def _shape_problems(row: Row, has_text: bool) -> Iterator[str]:
-    if nulls := [column for column, value in row.items() if value is None and column != "original_lang"]:
-        yield f"{nulls[0]} is null"
-        return
-    for column in ("target", "source_checksums", "target_checksums", "segment_flags"):
-        if len(row[column]) != len(row["source"]):
-            yield f"{column} has {len(row[column])} items for {len(row['source'])} segments"
+def _shape_problems(
+    records: list[Row], fields: Iterable[Field], has_text: bool, prefix: str = ""
+) -> Iterator[str]:
+    """Nulls, lengths and ranges, as the schema gives them."""
+    for each in fields:
+        name, values = prefix + each.name, [record[each.name] for record in records]
+        if each.stored.per_segment and len(values[0] or ()) != (count := len(records[0]["source"] or ())):
+            yield f"{name} has {len(values[0] or ())} items for {count} segments"
+        for _ in range(each.depth):
+            if None in values:
+                yield f"{name} is null"
+            values = [item for value in values for item in value or ()]
+        present = [value for value in values if value is not None]
+        if each.stored.is_text and not has_text:
+            if present:
+                yield f"{name} has text, in a stand-off config"
+        elif len(present) < len(values) and not each.is_optional:
+            yield f"{name} has a null item" if each.depth else f"{name} is null"
+        if each.name in ("confidence", "reliability"):
+            yield from (f"{name} {value} is not between 0 and 1" for value in present if not 0 <= value <= 1)
+        yield from _shape_problems(present, each.fields, has_text, f"{name}.")
+
+
+def _fits(segments: Sequence[str | None], segment: int, end: int) -> bool:
+    return 0 <= segment < len(segments) and ((text := segments[segment]) is None or end <= len(text))
+
+
+def _is_span(segments: Sequence[str | None], span: Row) -> bool:
+    return 0 <= span["start"] < span["end"] and _fits(segments, span["segment"], span["end"])
+
+
+def _segment_problems(row: Row, has_text: bool) -> Iterator[str]:
     for side in SIDES:
-        if any((text is not None) != has_text for text in row[side]):
-            yield f"{side} has a null segment" if has_text else f"{side} has text, in a stand-off config"
-        for column, names in ((f"{side}_sentences", _SPAN_FIELDS), (f"{side}_mentions", _MENTION_FIELDS)):
-            for name in names:
-                if any(item[name] is None for item in row[column]):
-                    yield f"{column} has a null {name}"
+        for index, (text, expected) in enumerate(zip(row[side], row[f"{side}_checksums"], strict=True)):
+            if has_text and checksum(text) != expected:
+                yield f"{side} segment {index} does not match its checksum"
+        sentences = row[f"{side}_sentences"]
+        for index, sentence in enumerate(sentences):
+            if not _is_span(row[side], sentence):
+                yield f"{side} sentence {index} is not inside its segment"
+        if any((a["segment"], a["end"]) > (b["segment"], b["start"]) for a, b in pairwise(sentences)):
+            yield f"{side} sentences overlap or are out of order"
+    for zero in row["target_zeros"]:
+        if zero["position"] < 0 or not _fits(row["target"], zero["segment"], zero["position"]):
+            yield f"target zero {zero['mention_id']} is not inside its segment"
 
 
-def _offset_problems(row: Row, side: str, has_text: bool) -> Iterator[str]:
-    segments, sentences, mentions = row[side], row[f"{side}_sentences"], row[f"{side}_mentions"]
-
-    def fits(span: Row) -> bool:
-        return (
-            0 <= span["segment"] < len(segments)
-            and 0 <= span["start"] < span["end"]
-            and (not has_text or span["end"] <= len(segments[span["segment"]]))
-        )
-
-    def holds_start(sentence: Row, mention: Row) -> bool:
-        return (
-            sentence["segment"] == mention["segment"]
-            and sentence["start"] <= mention["start"] < sentence["end"]
-        )
-
-    for index, (text, expected) in enumerate(zip(segments, row[f"{side}_checksums"], strict=True)):
-        if has_text and checksum(text) != expected:
-            yield f"{side} segment {index} does not match its checksum"
-    for index, sentence in enumerate(sentences):
-        if not fits(sentence):
-            yield f"{side} sentence {index} is not inside its segment"
-    if any((a["segment"], a["end"]) > (b["segment"], b["start"]) for a, b in pairwise(sentences)):
-        yield f"{side} sentences overlap or are out of order"
-    if any((a["segment"], a["start"]) > (b["segment"], b["start"]) for a, b in pairwise(mentions)):
-        yield f"{side} mentions are not in text order"
-    for mention_id, count in Counter(mention["mention_id"] for mention in mentions).items():
-        if count > 1:
-            yield f"{count} {side} mentions have the id {mention_id}"
-    for mention in mentions:
-        name, start, end = f"{side} mention {mention['mention_id']}", mention["start"], mention["end"]
-        if not fits(mention):
-            yield f"{name} is not inside its segment"
-            continue
-        text = segments[mention["segment"]][start:end] if has_text else None
-        if mention["text"] != text:
-            yield f"{name} has the text {mention['text']!r}, but its offsets give {text!r}"
-        if not start <= mention["head_start"] < mention["head_end"] <= end:
-            yield f"{name} has its head outside it"
-        if not (
-            0 <= mention["sentence"] < len(sentences) and holds_start(sentences[mention["sentence"]], mention)
-        ):
-            yield f"{name} does not start in sentence {mention['sentence']}"
-        if mention["confidence"] is not None and not 0 <= mention["confidence"] <= 1:
-            yield f"{name} has the confidence {mention['confidence']}, which is not between 0 and 1"
+def _mention_problems(row: Row, has_text: bool) -> Iterator[str]:
+    for column, side in MENTION_COLUMNS.items():
+        kind, sentences = column.replace("_", " ").removesuffix("s"), row[f"{side}_sentences"]
+        if any((a["segment"], a["start"]) > (b["segment"], b["start"]) for a, b in pairwise(row[column])):
+            yield f"{kind}s are not in text order"
+        for mention_id, count in Counter(mention["mention_id"] for mention in row[column]).items():
+            if count > 1:
+                yield f"{count} {kind}s have the id {mention_id}"
+        for mention in row[column]:
+            name, start, end = f"{kind} {mention['mention_id']}", mention["start"], mention["end"]
+            if not _is_span(row[side], mention):
+                yield f"{name} is not inside its segment"
+                continue
+            if has_text and mention["text"] != (text := row[side][mention["segment"]][start:end]):
+                yield f"{name} has the text {mention['text']!r}, but its offsets give {text!r}"
+            if not start <= mention["head_start"] < mention["head_end"] <= end:
+                yield f"{name} has its head outside it"
+            own = sentences[mention["sentence"]] if 0 <= mention["sentence"] < len(sentences) else None
+            if not (own and own["segment"] == mention["segment"] and own["start"] <= start < own["end"]):
+                yield f"{name} does not start in sentence {mention['sentence']}"
 
 
 def _chain_problems(mentions: Sequence[Row]) -> Iterator[str]:
     for mention, antecedents in zip(mentions, antecedent_ids(mentions), strict=True):
+        name = f"source mention {mention['mention_id']}"
         for key, expected in antecedents.items():
             if mention[key] != expected:
-                yield f"source mention {mention['mention_id']} has the {key} {mention[key]}, not {expected}"
+                yield f"{name} has the {key} {mention[key]}, not {expected}"
+        if mention["reliability"] is not None and antecedents["antecedent_id"] is None:
+            yield f"{name} has a reliability, but is the first of its chain"
+        kind = mention["pronoun_type"]
+        if kind is not None and (kind not in get_args(PronounType) or mention["type"] != "pronoun"):
+            yield f"{name}, of type {mention['type']}, cannot have the pronoun_type {kind}"
     for cluster_id, size in Counter(mention["cluster_id"] for mention in mentions).items():
         if size < 2:
             yield f"source chain {cluster_id} has only one mention"
 
 
 def _projection_problems(row: Row) -> Iterator[str]:
-    projections = {mention["mention_id"]: mention for mention in row["target_mentions"]}
-    for source in row["source_mentions"]:
-        target = projections.pop(source["mention_id"], None)
-        name = f"source mention {source['mention_id']}"
-        if (target is not None) != (source["projection"] == "projected"):
-            yield f"{name} is marked {source['projection']}, but has {'a' if target else 'no'} target mention"
-        elif target and (target["cluster_id"], target["segment"]) != (
-            source["cluster_id"],
-            source["segment"],
-        ):
-            yield f"{name} is projected into another chain or segment"
-    for mention_id in projections:
-        yield f"target mention {mention_id} has no source mention"
+    sources = {mention["mention_id"]: mention for mention in row["source_mentions"]}
+    for kind, status in (("mention", "projected"), ("zero", "dropped")):
+        counts = Counter(target["mention_id"] for target in row[f"target_{kind}s"])
+        for name, source in sources.items():
+            if (count := counts[name]) != (source["projection"] == status):
+                yield f"source mention {name} is {source['projection']}, but has {count} target {kind}s"
+        for target in row[f"target_{kind}s"]:
+            if (name := target["mention_id"]) not in sources:
+                yield f"target {kind} {name} has no source mention"
+            elif any(target[key] != sources[name][key] for key in ("cluster_id", "segment")):
+                yield f"source mention {name} is {status} into another chain or segment"
+    chains = {mention["cluster_id"] for mention in sources.values()}
+    for mention in row["target_only_mentions"]:
+        if mention["mention_id"] in sources or mention["cluster_id"] not in chains:
+            yield f"target only mention {mention['mention_id']} needs an id of its own, and a source chain's"

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from comealps_datasets.dataset.features import SCHEMA, SIDES, Row
+from comealps_datasets.dataset.features import HEADER, SCHEMA, SIDES, Row, missing_columns, upgrade
 from comealps_datasets.records.errors import InputError
 
 if TYPE_CHECKING:
     from datasets import Dataset
 
-_OF_DOCUMENT = ("doc_id", "subset", "domain", "source_lang", "target_lang", "original_lang")
 _OF_PAIR = ("mention_id", "cluster_id", "segment", "type", "person", "resolvers", "projection")
 _OF_SIDE = ("text", "start", "end", "sentence", "confidence")
 _ANTECEDENTS = ("antecedent", "nominal_antecedent")
@@ -53,18 +52,18 @@ def _view(dataset: "Dataset", rows_of: Callable[[Row], Iterator[Row]], fields: l
             f"a view takes a Dataset, not a {type(dataset).__name__}; "
             'load one split without streaming, as in load_dataset(..., split="test")'
         )
-    if missing := [name for name in SCHEMA.names if name not in dataset.column_names]:
+    if missing := missing_columns(dataset.column_names):
         raise InputError(f"a view takes annotated documents, but the dataset has no {', '.join(missing)}")
-    schema = pa.schema([*(SCHEMA.field(name) for name in _OF_DOCUMENT), *fields, ("flags", _FLAGS)])
+    schema = pa.schema([*(SCHEMA.field(name) for name in HEADER), *fields, ("flags", _FLAGS)])
     if not len(dataset):  # `map` would keep the columns of the documents
         return Dataset(schema.empty_table())
 
     def expand(documents: pa.Table) -> pa.Table:
         rows = [
-            {name: document[name] for name in _OF_DOCUMENT}
+            {name: document[name] for name in HEADER}
             | row
             | {"flags": document["segment_flags"][row["segment"]]}
-            for document in documents.to_pylist()
+            for document in map(upgrade, documents.to_pylist())
             for row in rows_of(document)
         ]
         return pa.Table.from_pylist(rows, schema)

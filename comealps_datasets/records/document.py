@@ -1,40 +1,55 @@
-"""The frozen records that flow through the pipeline. Offsets are code points, end exclusive."""
+"""The frozen records that flow through the pipeline. Offsets are code points, end exclusive.
+
+A field that is marked `Stored` is part of the dataset's schema, and nothing else has to list it.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 MentionType = Literal["pronoun", "name", "nominal"]
-ProjectionStatus = Literal["projected", "unaligned", "function_word", "collision", "low_confidence"]
+PronounType = Literal["personal", "possessive", "reflexive", "relative", "demonstrative"]
+ProjectionStatus = Literal[
+    "projected", "dropped", "unaligned", "function_word", "collision", "low_confidence"
+]
 SegmentFlag = Literal["bad_source", "poor_alignment"]
+
+
+class Stored(NamedTuple):
+    meaning: str  # Markdown, for the card
+    since: int = 1  # the schema version that added it; in older rows it is null, empty or false
+    is_text: bool = False  # null in a stand-off config
+    per_segment: bool = False  # a list with an item for each segment
 
 
 class Span(NamedTuple):
     """A stretch of one segment."""
 
-    segment: int
-    start: int
-    end: int
+    segment: Annotated[int, Stored("an index into that side's segments")]
+    start: Annotated[int, Stored("in code points")]
+    end: Annotated[int, Stored("exclusive")]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Mention:
-    """A mention as the dataset stores it; docs/dataset.md explains each field."""
-
-    mention_id: str
-    cluster_id: str
-    segment: int
-    start: int
-    end: int
-    text: str
-    sentence: int
-    head_start: int
-    head_end: int
-    type: MentionType | None = None
-    confidence: float | None = None
+    mention_id: Annotated[str, Stored("unique in the config; a projection has its source mention's")]
+    cluster_id: Annotated[str, Stored("its chain: unique in the config, and the same on both sides")]
+    segment: Annotated[int, Stored("an index into that side's segments")]
+    start: Annotated[int, Stored("in code points")]
+    end: Annotated[int, Stored("exclusive")]
+    text: Annotated[str, Stored("`row[side][segment][start:end]`", is_text=True)]
+    sentence: Annotated[int, Stored("an index into that side's sentences")]
+    head_start: Annotated[int, Stored("where the headword starts, inside the span")]
+    head_end: Annotated[int, Stored("where it ends")]
+    type: Annotated[MentionType | None, Stored("null where it cannot be told")] = None
+    confidence: Annotated[
+        float | None,
+        Stored("0 to 1: of the link to the chain (source), of the projection (target), if the tool gives it"),
+    ] = None
+    amended: Annotated[bool, Stored("true if a correction added or changed it", since=2)] = False
 
     @property
     def span(self) -> Span:
@@ -47,11 +62,33 @@ class Mention:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SourceMention(Mention):
-    antecedent_id: str | None = None
-    nominal_antecedent_id: str | None = None
-    person: int | None = None
-    resolvers: tuple[str, ...] = ()
-    projection: ProjectionStatus | None = None  # None until the projection step has run
+    antecedent_id: Annotated[str | None, Stored("the previous mention of the chain")] = None
+    nominal_antecedent_id: Annotated[
+        str | None, Stored("the nearest earlier name or nominal of the chain, which a pronoun agrees with")
+    ] = None
+    person: Annotated[int | None, Stored("1, 2 or 3; null where it cannot be told")] = None
+    resolvers: Annotated[tuple[str, ...], Stored("the tools that found it")] = ()
+    projection: Annotated[ProjectionStatus | None, Stored("see below; null if that step was not run")] = None
+    pronoun_type: Annotated[PronounType | None, Stored("null for other mentions", since=2)] = None
+    reliability: Annotated[
+        float | None,
+        Stored(
+            "the probability that it refers to its `nominal_antecedent_id` or, without one, to its "
+            "`antecedent_id`; null for a chain's first mention, and where the link was not rated",
+            since=2,
+        ),
+    ] = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Zero:
+    """The place of a pronoun that the translation leaves out."""
+
+    mention_id: Annotated[str, Stored("of the source mention, whose `projection` is `dropped`")]
+    cluster_id: Annotated[str, Stored("its chain")]
+    segment: Annotated[int, Stored("an index into the target's segments")]
+    position: Annotated[int, Stored("the pronoun would stand before this code point")]
+    confidence: Annotated[float | None, Stored("0 to 1, of that place")] = None
 
 
 @dataclass(frozen=True)
@@ -62,6 +99,7 @@ class Side:
     segments: tuple[str, ...]
     sentences: tuple[Span, ...] = ()  # in text order; each holds at least one word
     words: tuple[Span, ...] = ()  # in text order; each lies inside one sentence
+    speakers: tuple[str | None, ...] = ()  # of the source: one for each segment, or empty if none is known
 
     def text_of(self, span: Span) -> str:
         return self.segments[span.segment][span.start : span.end]
@@ -109,27 +147,32 @@ class Side:
     def offsets(self, words: range) -> tuple[int, int]:
         """Where `words` start and end in the segments joined by newlines."""
         first, last = self.words[words[0]], self.words[words[-1]]
-        return self.segment_offsets[first.segment] + first.start, self.segment_offsets[
-            last.segment
-        ] + last.end
+        starts = self.segment_offsets
+        return starts[first.segment] + first.start, starts[last.segment] + last.end
 
 
 @dataclass(frozen=True, kw_only=True)
 class Document:
     """A row of the dataset. Readers fill in the text; each later step returns a fuller copy."""
 
-    doc_id: str
+    doc_id: Annotated[str, Stored("unique in its config")]
     source: Side
     target: Side
-    subset: str = ""
-    domain: str = ""
-    original_lang: str | None = None
+    subset: Annotated[str, Stored("the part of the corpus, such as `tst2017`; empty if unknown")] = ""
+    domain: Annotated[str, Stored("the kind of text; empty if unknown")] = ""
+    original_lang: Annotated[str | None, Stored("the language it was first written in, if known")] = None
+    title: Annotated[str | None, Stored("the document's title, if known", since=2, is_text=True)] = None
     segment_flags: Mapping[int, tuple[SegmentFlag, ...]] = field(default_factory=dict)  # flagged ones only
-    source_mentions: tuple[SourceMention, ...] = ()  # by segment, then start, then the longer first
-    target_mentions: tuple[Mention, ...] = ()
-    adjustments: Mapping[str, int] = field(
-        default_factory=dict
-    )  # how often a step clipped or dropped, and why
+    source_mentions: Annotated[tuple[SourceMention, ...], Stored("in text order, the longer first")] = ()
+    target_mentions: Annotated[tuple[Mention, ...], Stored("their projections, in text order")] = ()
+    target_zeros: Annotated[
+        tuple[Zero, ...], Stored("where the pronouns that the translation leaves out would stand", since=2)
+    ] = ()
+    target_only_mentions: Annotated[
+        tuple[Mention, ...],
+        Stored("mentions of a source chain that only the translation has, with ids of their own", since=2),
+    ] = ()
+    adjustments: Mapping[str, int] = field(default_factory=dict)  # what the steps clipped or dropped, by why
 
 
 @dataclass(frozen=True, slots=True)

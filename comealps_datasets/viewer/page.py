@@ -8,7 +8,7 @@ from pathlib import Path
 
 import jinja2
 
-from comealps_datasets.dataset.features import SCHEMA, Row, from_row
+from comealps_datasets.dataset.features import Row, from_row, missing_columns, upgrade
 from comealps_datasets.dataset.reading import read_documents
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
@@ -61,11 +61,11 @@ def show(row: Row | Document) -> Display:
     """Show a row of the dataset, as the last expression of a notebook cell."""
     if isinstance(row, Document):
         return Display(row)
-    if not isinstance(row, dict) or not isinstance(row.get("doc_id"), str) or set(SCHEMA.names) - row.keys():
+    if not isinstance(row, dict) or not isinstance(row.get("doc_id"), str) or missing_columns(row):
         raise InputError('`show` takes one whole row of a dataset of documents, such as dataset["test"][0]')
     if None in row["source"]:
         raise InputError(f"document {row['doc_id']!r} is stand-off and has no text; run `comealps get` first")
-    return Display(from_row(row))
+    return Display(from_row(upgrade(row)))
 
 
 def _first_documents(documents: Iterable[Document]) -> tuple[list[Document], bool]:

@@ -1,11 +1,13 @@
 import re
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.manifest import ConfigInfo
-from comealps_datasets.records.document import Document, Mention, Side, SourceMention, Span
+from comealps_datasets.records.document import Document, Mention, Side, SourceMention, Span, Zero
 
 SOURCE = ("😀 Ida bought a lamp. It broke.", "She kept it.", "Rain fell.")
 TARGET = ("😀 Ida a acheté une lampe. Elle s'est cassée.", "Elle l'a gardée.", "")
@@ -81,6 +83,31 @@ def lamp_document(doc_id="lamp", **changes):
 def document():
     """Makes an annotated document of three segments, with the given id and changes."""
     return lamp_document
+
+
+@pytest.fixture
+def full_document():
+    """The same document with a value in every field that version 2 added."""
+    document = lamp_document(title="The lamp")
+    ida, lamp, it, she, last = document.source_mentions
+    she = replace(she, projection="dropped", pronoun_type="personal", reliability=0.6)
+    it, last = replace(it, reliability=0.9, amended=True), replace(last, reliability=0.7)
+    ids = {"mention_id": "lamp:extra", "cluster_id": lamp.cluster_id}
+    return replace(
+        document,
+        source=replace(document.source, speakers=("Marta", None, "Joel")),
+        source_mentions=(ida, lamp, it, she, last),
+        target_zeros=(Zero(mention_id=she.mention_id, cluster_id=she.cluster_id, segment=1, position=0),),
+        target_only_mentions=(Mention(**ids, **place(document.target, 0, "s'")),),
+    )
+
+
+@pytest.fixture
+def v1(tmp_path):
+    """Gives a copy of a folder that the first release wrote."""
+    return lambda name: shutil.copytree(
+        Path(__file__).parents[1] / "compatibility/v1" / name, tmp_path / name
+    )
 
 
 @pytest.fixture

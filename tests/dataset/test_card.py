@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 from huggingface_hub import DatasetCard
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from comealps_datasets.dataset import card
-from comealps_datasets.dataset.features import SCHEMA
+from comealps_datasets.dataset.features import COLUMNS, SCHEMA
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.licenses import hub_license
 from comealps_datasets.dataset.manifest import ConfigInfo, Manifest, Split
@@ -41,9 +42,20 @@ def test_statistics_are_those_of_the_rows(folder):
     assert "| 80.0% | unaligned 2 | poor\\_alignment 2 | clipped 2 |\n" in text
 
 
-def test_every_field_is_explained():
-    names = [*SCHEMA.names, *(field.name for field in SCHEMA.field("source_mentions").type.value_type)]
-    assert [name for name in names if f"`{name}`" not in card_of()] == []
+def test_every_field_and_value_is_explained():
+    text = card_of()
+    fields = [field for column in COLUMNS for field in (column, *column.fields)]
+    assert [field.name for field in fields if f"\n| `{field.name}` |" not in text] == []
+    statuses = [value for f in fields if f.name in ("projection", "segment_flags") for value in f.choices]
+    assert [value for value in statuses if text.count(f"`{value}`") < 2] == ["projected"]
+
+
+def test_the_manual_has_the_fields_of_the_card():
+    manual = (Path(__file__).parents[2] / "docs/dataset.md").read_text("utf-8")
+    documented, generated = (
+        re.search(r"## Fields\n.*?\n## ", text, re.DOTALL)[0] for text in (manual, card_of())
+    )
+    assert documented == generated
 
 
 def test_the_example_runs_and_its_offsets_are_right(folder, monkeypatch, tmp_path, capsys):

@@ -4,7 +4,6 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 from threading import Barrier
 
@@ -12,20 +11,17 @@ import pytest
 
 from comealps_datasets.cli.main import main
 from comealps_datasets.dataset import parquet
-from comealps_datasets.dataset.features import FEATURES, from_row, to_row
+from comealps_datasets.dataset.features import FEATURES, to_row, upgrade
 from comealps_datasets.dataset.folder import gather, write_config, write_shard
+from comealps_datasets.dataset.manifest import Manifest, Split
 from comealps_datasets.dataset.reading import StoredDataset, read_documents
+from comealps_datasets.dataset.statistics import Statistics
+from comealps_datasets.dataset.validation import validate
 from comealps_datasets.records.errors import InputError
 
 
 def ids(folder, config="talks", **options):
     return [document.doc_id for document in read_documents(folder, config, **options)]
-
-
-def test_a_row_keeps_all_but_words_and_adjustments(document):
-    full = document()
-    bare = {side: replace(getattr(full, side), words=()) for side in ("source", "target")}
-    assert from_row(to_row(full)) == replace(full, adjustments={}, **bare)
 
 
 def test_the_folder_loads_by_its_bare_name_and_streams(folder, load, document, monkeypatch):
@@ -69,6 +65,30 @@ def test_other_configs_and_splits_stay_with_their_own_settings(folder, load, inf
     assert [split.info.settings["alpha"] for split in splits.values()] == [0.5, 0.7]
 
 
+def test_a_split_written_into_a_version_1_config_upgrades_that_config_alone(v1, load, document):
+    folder = v1("dataset")
+    old = load(folder, "stories-en-fr")
+    notes = load(folder, "notes-en-uk")["test"]
+    write_config(
+        folder, StoredDataset(folder).split("stories-en-fr", "test").info, {"train": [document("x")]}
+    )
+    new = load(folder, "stories-en-fr")
+    assert new["train"][0] == to_row(document("x"))
+    for split in ("test", "validation"):
+        assert new[split].features == FEATURES
+        assert list(new[split]) == list(map(upgrade, old[split]))
+    assert len(list(folder.glob("data/stories-en-fr/*"))) == 4
+    untouched = load(folder, "notes-en-uk", download_mode="force_redownload")["test"]
+    assert (untouched.features, list(untouched)) == (notes.features, list(notes))
+    assert validate(folder).problems == []
+
+
+def test_a_manifest_keeps_its_name_when_the_statistics_gain_a_field(v1, monkeypatch):
+    stored = StoredDataset(v1("dataset"))
+    monkeypatch.setattr(Manifest, "model_dump", lambda self, mode: {"more": 0})
+    assert stored.manifest("notes-en-uk").path == stored.manifest_paths["notes-en-uk"]
+
+
 def test_the_bytes_do_not_depend_on_the_order_of_builds(tmp_path, info, document, contents):
     builds = [("x", "test", "a"), ("x", "train", "b"), ("y", "test", "c")]
     for name, order in (("one", builds), ("two", builds[::-1])):
@@ -77,7 +97,7 @@ def test_the_bytes_do_not_depend_on_the_order_of_builds(tmp_path, info, document
     assert contents(tmp_path / "one") == contents(tmp_path / "two")
 
 
-def test_rows_stream_into_several_files(tmp_path, document, monkeypatch):
+def test_rows_stream_into_several_files(tmp_path, info, document, monkeypatch):
     monkeypatch.setattr(parquet, "GROUPS_IN_A_FILE", 2)
     rows = [to_row(document(str(number))) for number in range(5)]
     files_seen = []
@@ -87,7 +107,8 @@ def test_rows_stream_into_several_files(tmp_path, document, monkeypatch):
             files_seen.append(len(list(tmp_path.glob("*.parquet"))))
             yield row
 
-    files, _ = parquet.write_rows(tmp_path, "test", watched(), group_size=1)
+    empty = Split(info=info(), statistics=Statistics(), files=[], num_bytes=0)
+    files = parquet.write_rows(tmp_path, "test", watched(), empty, "text", group_size=1).files
     assert files_seen == [0, 0, 1, 1, 2]
     assert list(parquet.read_rows(tmp_path / file for file in files)) == rows
 
@@ -243,7 +264,7 @@ def test_reading_names_what_there_is(folder):
 @pytest.mark.parametrize(
     ("pattern", "content", "message"),
     [
-        ("*.json", '{"format_version": 2}', "format version 2.*upgrade"),
+        ("*.json", '{"format_version": 99}', "format version 99.*upgrade"),
         ("*.json", "{", "is damaged"),
         ("*.parquet", "PAR1", "parquet cannot be read"),
     ],

@@ -12,7 +12,7 @@ from threading import Thread
 
 import pyarrow.parquet as pq
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import constants, snapshot_download
 
 from comealps_datasets.cli.main import main
 from comealps_datasets.dataset.features import to_row
@@ -163,6 +163,32 @@ def test_a_config_is_replaced_whole_and_a_split_that_goes_is_named(hub, folder, 
     assert command("publish", REPO, "--dataset", folder.with_name("other")) == 0
     assert "talks: split test leaves the Hub" in capsys.readouterr().out
     assert list(StoredDataset(REPO).manifest("talks").splits) == ["train"]
+
+
+def test_a_version_1_folder_goes_up_as_it_is_with_text_and_upgraded_without(hub, v1, contents):
+    folder = v1("dataset")
+    publish(folder, REPO, with_text=True)
+    assert contents(folder / "data").items() == {
+        (path.removeprefix("data/"), content)
+        for path, content in hub.repositories[REPO].files.items()
+        if path.startswith("data/")
+    }
+    assert validate(REPO).problems == []
+    publish(folder, REPO, configs=["stories-en-fr"])
+    assert "speakers" in rows_on(hub, "stories-en-fr")[0]
+    assert validate(REPO).problems == []
+
+
+def test_each_config_of_a_version_1_repository_keeps_the_features_of_its_files(
+    hub, v1, folder, contents, load
+):
+    repository = hub.repositories[REPO] = STANDIN["Repository"]()
+    repository.commit(contents(old := v1("stand-off")))
+    assert publish(folder, REPO).kept == ["stories-en-fr"]
+    assert validate(REPO).problems == []
+    clone = Path(snapshot_download(REPO, repo_type="dataset", local_dir=folder.with_name("clone")))
+    assert list(load(clone, "stories-en-fr", split="test")) == list(load(old, "stories-en-fr", split="test"))
+    assert load(clone, "talks", split="test")[0]["speakers"] == [None] * 3
 
 
 def test_the_demo_goes_up_only_when_it_is_named(hub, tmp_path, info, document):

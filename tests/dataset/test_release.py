@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 
 from comealps_datasets.cli.main import main
 from comealps_datasets.dataset import release
-from comealps_datasets.dataset.features import antecedent_ids
+from comealps_datasets.dataset.features import antecedent_ids, to_row
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.dataset.release import get, write_release
 from comealps_datasets.dataset.standoff import pack, unpack
+from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
 
 TED = "iwslt17-en-fr"
@@ -42,7 +43,8 @@ def rows(draw):
     ]
     projected = [mention for mention in draw(st.permutations(mentions)) if draw(st.booleans())]
     sources = [m | offsets() | ids for m, ids in zip(mentions, antecedent_ids(mentions), strict=True)]
-    return {"source_mentions": sources, "target_mentions": [m | offsets() for m in projected]}
+    targets = [m | offsets() for m in projected]
+    return {"source_mentions": sources, "target_mentions": targets, "target_only_mentions": [offsets()]}
 
 
 @given(rows())
@@ -61,6 +63,18 @@ def test_get_gives_back_the_rows_that_were_built(data, talks, load, capsys):
         assert f"comealps build {TED} --split {split}" in (data.parent / "comealps/README.md").read_text(
             "utf-8"
         )
+
+
+def test_a_release_carries_the_annotations_and_the_corpus_gives_title_and_speakers(
+    tmp_path, info, full_document
+):
+    write_config(tmp_path / "built", info(), {"test": [full_document]})
+    write_release(tmp_path / "built", "talks", "test", tmp_path / "shared")
+    (row,) = StoredDataset(tmp_path / "shared").rows("talks", "test")
+    assert (row["title"], row["speakers"], row["target_only_mentions"][0]["text"]) == (None, [None] * 3, None)
+    text = Document(doc_id="lamp", title="The lamp", source=full_document.source, target=full_document.target)
+    get("talks", tmp_path / "got", origin=tmp_path / "shared", documents=[text])
+    assert list(StoredDataset(tmp_path / "got").rows("talks", "test")) == [to_row(full_document)]
 
 
 def test_get_imports_no_model_library(data):

@@ -23,11 +23,11 @@ def test_a_sound_dataset_is_valid(folder, capsys):
     [
         (["source_mentions"], None, "source_mentions is null"),
         (["target"], ["one"], "target has 1 items for 3 segments"),
-        (["source", 2], None, "null segment"),
+        (["source", 2], None, "source has a null item"),
         (["source", 2], "Snow fell.", "source segment 2 does not match its checksum"),
         (["source_sentences", 3, "end"], 99, "sentence 3 is not inside"),
         (["source_sentences", 1, "start"], 0, "overlap"),
-        (["source_mentions", 0, "start"], None, "null start"),
+        (["source_mentions", 0, "start"], None, "source_mentions.start is null"),
         (["source_mentions", 0, "start"], 3, "text 'Ida', but its offsets give 'da'"),
         (["source_mentions", 0, "segment"], 9, "not inside its segment"),
         (["source_mentions", 0, "segment"], 1, "not in text order"),
@@ -38,20 +38,40 @@ def test_a_sound_dataset_is_valid(folder, capsys):
         (["source_mentions", 4, "antecedent_id"], None, "the antecedent_id None"),
         (["source_mentions", 4, "nominal_antecedent_id"], "lamp:0:21", "the nominal_antecedent_id"),
         (["source_mentions", 3, "cluster_id"], "alone", "only one mention"),
-        (["source_mentions", 3, "projection"], "projected", "has no target mention"),
-        (["source_mentions", 0, "projection"], "collision", "has a target mention"),
+        (["source_mentions", 3, "projection"], "projected", "is projected, but has 0 target mentions"),
+        (["source_mentions", 0, "projection"], "collision", "is collision, but has 1 target mentions"),
         (["target_mentions", 0, "cluster_id"], "other", "another chain"),
         (["target_mentions", 0, "mention_id"], "stray", "stray has no source mention"),
+        (["target_mentions", 0], None, "target_mentions has a null item"),
+        (["speakers"], ["Marta"], "speakers has 1 items for 3 segments"),
+        (["source_mentions", 0, "amended"], None, "source_mentions.amended is null"),
+        (["source_mentions", 0, "reliability"], 0.5, "is the first of its chain"),
+        (["source_mentions", 2, "reliability"], 1.5, "reliability 1.5 is not between 0 and 1"),
+        (["source_mentions", 0, "pronoun_type"], "personal", "of type name, cannot have the pronoun_type"),
+        (["source_mentions", 2, "pronoun_type"], "royal", "cannot have the pronoun_type royal"),
+        (["source_mentions", 3, "projection"], "unaligned", "is unaligned, but has 1 target zeros"),
+        (["target_zeros"], [], "is dropped, but has 0 target zeros"),
+        (["target_zeros", 0, "position"], 17, "zero lamp:1:0 is not inside its segment"),
+        (["target_zeros", 0, "segment"], 0, "is dropped into another chain or segment"),
+        (["target_zeros", 0, "mention_id"], "stray", "zero stray has no source mention"),
+        (["target_only_mentions", 0, "mention_id"], "lamp:0:2", "needs an id of its own"),
+        (["target_only_mentions", 0, "cluster_id"], "other", "and a source chain's"),
+        (["target_only_mentions", 0, "text"], "x", "target only mention lamp:extra has the text 'x'"),
     ],
 )
-def test_each_fault_is_named(document, path, value, problem):
-    row = to_row(document())
+def test_each_fault_is_named(full_document, path, value, problem):
+    row = to_row(full_document)
+    assert row_problems(row) == []
     reduce(getitem, path[:-1], row)[path[-1]] = value
     assert problem in "\n".join(row_problems(row))
 
 
-def test_text_in_a_stand_off_row_is_a_fault(document):
-    assert "source has text, in a stand-off config" in row_problems(to_row(document()), has_text=False)
+def test_text_in_a_stand_off_row_is_a_fault(full_document):
+    problems = row_problems(to_row(full_document), has_text=False)
+    assert {problem.removesuffix(" has text, in a stand-off config") for problem in problems} == {
+        *("source", "target", "title", "speakers"),
+        *("source_mentions.text", "target_mentions.text", "target_only_mentions.text"),
+    }
 
 
 def test_ids_are_unique_across_the_splits_of_a_config(folder, info, document):
