@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import datasets
 
 from comealps_datasets.corpus.downloads import digest
 from comealps_datasets.corpus.registry import CorpusConfig, choose_config
 from comealps_datasets.dataset.features import FEATURES, to_row
-
-if TYPE_CHECKING:
-    from comealps_datasets.records.settings import Settings
+from comealps_datasets.pipeline.annotation import Pipeline
+from comealps_datasets.pipeline.engines import annotating
+from comealps_datasets.records.settings import Settings
 
 
 @dataclass
@@ -48,13 +48,9 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         data_dir: str | Path | None = None,
         splits: Sequence[str] = ("test",),
         subsets: Sequence[str] = (),
-        settings: "Settings | None" = None,
+        settings: Settings | None = None,
         **kwargs: Any,
     ) -> None:
-        # Imported here, so that listing the corpora loads no model library.
-        from comealps_datasets.pipeline.annotation import Pipeline
-        from comealps_datasets.records.settings import Settings
-
         settings = settings or Settings()
         self._corpus = corpus = choose_config(config_name, self.CORPUS_CONFIGS)
         self._pipeline = Pipeline(settings, corpus.source_lang, corpus.target_lang)
@@ -86,7 +82,5 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         return [datasets.SplitGenerator(name=split, gen_kwargs={"split": split}) for split in self._readers]
 
     def _generate_examples(self, split: str) -> Iterator[tuple[str, dict[str, Any]]]:
-        from comealps_datasets.pipeline.engines import annotating
-
         with annotating(self._pipeline, {split: self._readers[split]}) as run:
             yield from ((document.doc_id, to_row(document)) for document in run.splits[split])

@@ -19,6 +19,7 @@ from comealps_datasets.evaluation.attention.links import (
 )
 from comealps_datasets.evaluation.attention.metrics import Figures, mean
 from comealps_datasets.evaluation.attention.translations import Origin, with_translation
+from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.cache import Cache
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
@@ -156,8 +157,6 @@ def score_attention(
     for name in sides:
         scored: Iterable[Document] = documents
         if name == "target" and not forced:
-            from comealps_datasets.pipeline.annotation import Pipeline
-
             target_lang = documents[0].target.lang
             origin_lang = target_lang if project_from == "reference" else documents[0].source.lang
             runtime = Settings(device=device, precision=precision, no_cache=no_cache)

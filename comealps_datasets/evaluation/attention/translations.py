@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document, Side, SourceMention
-
-if TYPE_CHECKING:
-    from comealps_datasets.pipeline.annotation import Pipeline
 
 Origin = Literal["source", "reference"]
 
 
 def with_translation(
-    document: Document, translation: Sequence[str], origin: Origin, pipeline: "Pipeline"
+    document: Document, translation: Sequence[str], origin: Origin, pipeline: Pipeline
 ) -> Document:
     """`document` with `translation` as its target, and mentions projected onto that."""
     annotated, mentions = document.source, document.source_mentions

@@ -75,7 +75,8 @@ class AwesomeAlign(NeuralTool):
             # The package cannot read safetensors, so we hand it the weights.
             weights = load_state_dict(str(self.files.weights))
             renamed = {_encoder_key(key): tensor for key, tensor in weights.items()}
-            self._require_weights(network.bert.load_state_dict(renamed, strict=False, assign=True)[0])
+            absent, _ = network.bert.load_state_dict(renamed, strict=False, assign=True)
+            self._require_weights(absent)
             network.bert.to(device, torch.float32)
             return network.eval(), BertTokenizer.from_pretrained(folder)
 

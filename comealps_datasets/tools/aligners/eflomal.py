@@ -1,7 +1,6 @@
 """eflomal (Östling and Tiedemann, 2016). It samples without a seed, so two runs differ slightly."""
 
 import subprocess
-import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
@@ -20,15 +19,12 @@ class Eflomal(StatisticalAligner):
     def _version(self) -> str:
         return version("eflomal")
 
-    def _run(self, source: list[str], target: list[str]) -> tuple[str, str]:
+    def _run(self, source: list[str], target: list[str], folder: Path) -> tuple[str, str]:
         from eflomal import Aligner
 
-        with tempfile.TemporaryDirectory() as folder:
-            forward, backward = Path(folder, "forward"), Path(folder, "backward")
-            try:
-                Aligner().align(
-                    source, target, links_filename_fwd=str(forward), links_filename_rev=str(backward)
-                )
-            except subprocess.CalledProcessError as error:
-                raise ModelError(f"eflomal ended with status {error.returncode}") from error
-            return forward.read_text(encoding="ascii"), backward.read_text(encoding="ascii")
+        forward, backward = folder / "forward", folder / "backward"
+        try:
+            Aligner().align(source, target, links_filename_fwd=str(forward), links_filename_rev=str(backward))
+        except subprocess.CalledProcessError as error:
+            raise ModelError(f"eflomal ended with status {error.returncode}") from error
+        return forward.read_text(encoding="ascii"), backward.read_text(encoding="ascii")

@@ -3,7 +3,6 @@
 import hashlib
 import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 
 from comealps_datasets.records.errors import ModelError
@@ -23,11 +22,10 @@ class FastAlign(StatisticalAligner):
         """The program has no version number, so its digest stands for one."""
         return hashlib.sha256(Path(str(shutil.which(self.tool))).read_bytes()).hexdigest()
 
-    def _run(self, source: list[str], target: list[str]) -> tuple[str, str]:
-        with tempfile.TemporaryDirectory() as folder:
-            corpus = Path(folder, "corpus")
-            corpus.write_bytes("".join(map("{} ||| {}\n".format, source, target)).encode())
-            return self._direction(corpus), self._direction(corpus, "-r")
+    def _run(self, source: list[str], target: list[str], folder: Path) -> tuple[str, str]:
+        corpus = folder / "corpus"
+        corpus.write_bytes("".join(map("{} ||| {}\n".format, source, target)).encode())
+        return self._direction(corpus), self._direction(corpus, "-r")
 
     def _direction(self, corpus: Path, *flags: str) -> str:
         command = [self.tool, "-i", str(corpus), "-d", "-o", "-v", *flags]  # as its authors advise

@@ -3,7 +3,8 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from comealps_datasets.records.document import Alignment, Link
 from comealps_datasets.records.errors import InputError, ModelError
@@ -34,7 +35,7 @@ class StatisticalAligner(ABC):
     def _version(self) -> str: ...
 
     @abstractmethod
-    def _run(self, source: list[str], target: list[str]) -> tuple[str, str]:
+    def _run(self, source: list[str], target: list[str], folder: Path) -> tuple[str, str]:
         """For lines of words, each direction's links in Pharaoh format, the source index first."""
 
     def fit(self, pairs: Iterable[WordPair]) -> None:
@@ -56,11 +57,12 @@ class StatisticalAligner(ABC):
         require(self.tool, self.missing())
         # Words go in as numbers, so none can be taken for a separator.
         vocabulary = dict.fromkeys(word for text in self._corpus for side in text for word in side)
-        number = dict(zip(vocabulary, map(str, count()), strict=False))
+        number = {word: str(index) for index, word in enumerate(vocabulary)}
         source, target = (
             [" ".join(map(number.__getitem__, text[side])) for text in self._corpus] for side in (0, 1)
         )
-        forward, backward = (output.splitlines() for output in self._run(source, target))
+        with TemporaryDirectory() as folder:
+            forward, backward = map(str.splitlines, self._run(source, target, Path(folder)))
         if not len(forward) == len(backward) == len(source):
             raise ModelError(
                 f"{self.tool} wrote {len(forward)} and {len(backward)} lines for {len(source)} pairs"
