@@ -36,6 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--output", help=f"the file or folder for the details (default: ./{DEFAULT_DETAILS})")
     parser.add_argument("--encoding", help="the files' encoding (default: UTF-8)")
+    parser.add_argument("--word-lists", metavar="FILE", help="language records that extend ours")
     parser.add_argument("--resamples", type=int, default=1000, help="of the bootstrap (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=12345, help="of the bootstrap (default: %(default)s)")
     parser.add_argument(
@@ -60,6 +61,7 @@ def run(args: Namespace) -> None:
         precision=args.precision,
         cache=not args.no_cache,
         encoding=args.encoding,
+        word_lists=args.word_lists,
         resamples=args.resamples,
         seed=args.seed,
         progress=True,

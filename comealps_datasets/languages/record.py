@@ -1,104 +1,108 @@
-"""Closed word classes: pronouns and function words. docs/formats.md describes the files."""
+"""What is known of one language: our record of it in lists/, and what a user's file adds."""
 
 import tomllib
-import unicodedata
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import cache, cached_property, reduce
 from pathlib import Path
+from typing import Any
 
 from comealps_datasets.languages.codes import language_code
-from comealps_datasets.records.errors import InputError, unknown
+from comealps_datasets.languages.keys import Record, Table, WordClasses
+from comealps_datasets.languages.word_lists import Forms, Words
+from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.validated import validated
 
-FORMAT_VERSION = 1
-_PERSONS = {"first_person": 1, "second_person": 2, "third_person": 3}
-_PRONOUNS = (*_PERSONS, "other_pronouns")
-_FUNCTION_WORDS = ("articles", "adpositions", "conjunctions", "auxiliaries", "particles")
-_APOSTROPHES = str.maketrans("’‘ʼ`´", "'" * 5)
-_SHIPPED = Path(__file__).with_name("lists")
+FORMATS = {1: WordClasses, 2: Record}
+SHIPPED = {path.stem: path for path in sorted(Path(__file__).with_name("lists").glob("*.toml"))}
 
-Records = Sequence[tuple[str, str, list[str]]]
-Classes = Mapping[str, frozenset[str]]  # a word's lookup key -> the classes that it is in
+Records = Sequence[tuple[str, WordClasses]]  # each with its language's code
 
 
-@dataclass(frozen=True, eq=False)
-class Language:
-    """The closed classes of one language. A form may be in several: French `le`, English `that`."""
+class Language(Record):
+    code: str
+    cut_as: "Language | None" = None  # if text is cut by another record than this
 
-    classes: Classes
+    @cached_property
+    def pronouns(self) -> Forms:
+        return Forms(self.first_person | self.second_person | self.third_person | self.other_pronouns)
+
+    @cached_property
+    def function_words(self) -> Forms:
+        return Forms(self.articles | self.adpositions | self.conjunctions | self.auxiliaries | self.particles)
+
+    @property
+    def has_word_classes(self) -> bool:
+        return bool(self.pronouns or self.function_words)
 
     def person(self, form: str) -> int | None:
         """1, 2 or 3 for a personal, possessive or reflexive pronoun."""
-        classes = self._classes_of(form)
-        return next((person for name, person in _PERSONS.items() if name in classes), None)
+        persons = self.first_person, self.second_person, self.third_person
+        return next((person for person, words in enumerate(persons, 1) if form in words), None)
 
     def is_pronoun(self, form: str) -> bool:
-        return not self._classes_of(form).isdisjoint(_PRONOUNS)
+        return form in self.pronouns
 
     def is_function_word(self, form: str) -> bool:
-        return not self._classes_of(form).isdisjoint(_FUNCTION_WORDS)
+        return form in self.function_words
 
-    def is_article(self, form: str) -> bool:
-        return "articles" in self._classes_of(form)
-
-    def is_adposition(self, form: str) -> bool:
-        return "adpositions" in self._classes_of(form)
-
-    def is_auxiliary(self, form: str) -> bool:
-        return "auxiliaries" in self._classes_of(form)
-
-    def _classes_of(self, form: str) -> frozenset[str]:
-        return self.classes.get(_key(form), frozenset())
+    def is_closed_class(self, form: str) -> bool:
+        return self.is_pronoun(form) or self.is_function_word(form)
 
 
 def language_of(code: str, own: Records = ()) -> Language:
     """Our record of a language, which may be empty, together with what the user's `own` add to it."""
-    code = language_code(code)
-    return Language(_add(_shipped(code).classes, own, code)) if own else _shipped(code)
+    ours = shipped(language_code(code))
+    added = [record for lang, record in own if lang == ours.code]
+    if not added:
+        return ours
+    # Format 1 promised that a user's lists do not change how text is cut.
+    cut_as = None if isinstance(added[0], Record) else ours
+    return reduce(_extended, added, ours).model_copy(update={"cut_as": cut_as})
 
 
 @cache
-def _shipped(code: str) -> Language:
-    path = _SHIPPED / f"{code}.toml"
-    return Language(_add({}, parse_records(path.read_text("utf-8"), path), code) if path.exists() else {})
+def shipped(code: str) -> Language:
+    """Any `code` will do, even an empty one."""
+    path = SHIPPED.get(code)
+    record = parse_records(path.read_text("utf-8"), path)[0][1] if path else Record()
+    return Language.model_construct(code=code, **dict(record))
 
 
-@lru_cache(maxsize=2**16)
-def _key(form: str) -> str:
-    return unicodedata.normalize("NFC", form).translate(_APOSTROPHES).casefold()
-
-
-def _add(known: Classes, records: Records, lang: str) -> Classes:
-    classes = dict(known)
-    for code, name, words in records:
-        if code == lang:
-            for key in map(_key, words):
-                classes[key] = classes.get(key, frozenset()) | {name}
-    return classes
+def _extended(ours: Any, theirs: Any) -> Any:
+    """Words and patterns are added to ours. A choice takes the place of ours."""
+    if isinstance(ours, Table):
+        values = {key: getattr(ours, key) for key in type(ours).model_fields}
+        given = {key: getattr(theirs, key) for key in theirs.model_fields_set}
+        return ours.model_construct(**_extended(values, given))
+    if isinstance(ours, dict):
+        return ours | {key: _extended(ours[key], new) if key in ours else new for key, new in theirs.items()}
+    if isinstance(ours, tuple):
+        return tuple(dict.fromkeys(ours + theirs))
+    if isinstance(ours, Forms):
+        return Forms(ours | theirs)
+    return ours | theirs if isinstance(ours, Words) else theirs
 
 
 def parse_records(text: str, path: Path) -> Records:
-    """Every list of a file, as its language, its class and its words."""
     try:
         tables = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not a TOML file of word lists: {error}") from None
-    if tables.pop("format", FORMAT_VERSION) != FORMAT_VERSION:
-        raise InputError(f"{path}: this release reads word lists with format = {FORMAT_VERSION} only")
-    lists = []
+    version = tables.pop("format", 1)
+    if version not in list(FORMATS):
+        raise InputError(f"{path}: this release reads word lists with format = 1 or 2 only")
     try:
-        for tag, table in tables.items():
-            if not isinstance(table, dict):
-                raise InputError(f"{tag!r} must stand under the heading of its language, such as [uk]")
-            for name, value in table.items():
-                if name not in (*_PRONOUNS, *_FUNCTION_WORDS):
-                    raise unknown("word class", name, (*_PRONOUNS, *_FUNCTION_WORDS))
-                parts = value if isinstance(value, list) else [value]
-                if not all(isinstance(part, str) for part in parts):
-                    raise InputError(f"{tag}.{name} must be a string of words or a list of strings")
-                lists.append((language_code(tag), name, " ".join(parts).replace(",", " ").split()))
+        records = [_record(tag, table, FORMATS[version]) for tag, table in tables.items()]
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    if not lists:
+    if not any(record.model_fields_set for _, record in records):
         raise InputError(f'{path} has no word lists; write, for example, [uk] and then third_person = "він"')
-    return lists
+    return records
+
+
+def _record(tag: str, table: object, model: type[WordClasses]) -> tuple[str, WordClasses]:
+    if not isinstance(table, dict):
+        raise InputError(f"{tag!r} must stand under the heading of its language, such as [uk]")
+    if newer := [key for key in table if key in Record.model_fields and key not in model.model_fields]:
+        raise InputError(f"[{tag}]: the key {newer[0]!r} needs format = 2 as the file's first line")
+    return language_code(tag), validated(model, table, f"[{tag}]")

@@ -1,1 +1,1 @@
-"""Sentences, words, language codes and closed word classes."""
+"""Sentences, words and heads, by the rules that a language's record names."""

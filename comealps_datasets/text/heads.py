@@ -2,19 +2,24 @@
 
 from collections.abc import Sequence
 
+from comealps_datasets.languages.record import Language, shipped
 from comealps_datasets.records.treebank import Node
-from comealps_datasets.text.head_rules import english, french, german, other
+from comealps_datasets.text.head_rules import after_openers, capitalised_noun, last_noun, word_order
 from comealps_datasets.text.head_rules.forms import is_word
 
-_RULES = {"en": english.head, "de": german.head, "fr": french.head}
+_RULES = {
+    "after_openers": after_openers.head,
+    "capitalised_noun": capitalised_noun.head,
+    "last_noun": last_noun.head,
+    "word_order": word_order.head,
+}
 
 
-def find_head(forms: Sequence[str], lang: str) -> int:
-    """The index of the head among a mention's words, by rule. Any `lang` will do, even an empty one."""
+def find_head(forms: Sequence[str], language: Language) -> int:
+    """The index of the head among a mention's words, by rule."""
     if len(forms) == 1 or not any(map(is_word, forms)):
         return 0
-    rule = _RULES.get(lang)
-    return rule(forms) if rule else other.head(forms, lang)
+    return _RULES[language.heads.rule](forms, language.heads)
 
 
 def tree_head(mention: Sequence[int], nodes: Sequence[Node]) -> int | None:
@@ -36,12 +41,12 @@ def tree_head(mention: Sequence[int], nodes: Sequence[Node]) -> int | None:
 
 
 def mention_head(mention: Sequence[int], nodes: Sequence[Node], lang: str) -> int:
-    """The head by the tree where there is one, and else by rule."""
+    """The head by the tree where there is one, and else by rule. Any `lang` will do, even an empty one."""
     head = tree_head(mention, nodes)
     if head is not None:
         return head
     words = [index for index in mention if not nodes[index].empty]
-    return words[find_head([nodes[index].form for index in words], lang)]
+    return words[find_head([nodes[index].form for index in words], shipped(lang))]
 
 
 def _lineage(node: int | None, nodes: Sequence[Node]) -> set[int]:

@@ -1,8 +1,20 @@
 import pytest
 
 from comealps_datasets.corpus.language_records import read_records
-from comealps_datasets.languages.record import language_of
+from comealps_datasets.languages.record import SHIPPED, language_of, parse_records
+from comealps_datasets.records.document import Side
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.text.heads import find_head
+from comealps_datasets.text.segmentation import segment
+
+
+def with_own(lang, text):
+    return language_of(lang, parse_records(text, "own.toml"))
+
+
+@pytest.mark.parametrize("code", SHIPPED)
+def test_each_of_our_files_is_the_record_of_its_language(code):
+    assert [lang for lang, _ in parse_records(SHIPPED[code].read_text("utf-8"), SHIPPED[code])] == [code]
 
 
 @pytest.mark.parametrize(
@@ -23,9 +35,9 @@ def test_person_ignores_case_and_the_kind_of_apostrophe(lang, forms):
 
 def test_a_form_can_be_in_several_classes():
     french = language_of("fra")
-    assert french.is_pronoun("le") and french.is_article("le") and french.is_function_word("le")
+    assert french.is_pronoun("le") and "le" in french.articles and french.is_function_word("le")
     assert french.is_pronoun("dont") and french.person("dont") is None
-    assert french.is_adposition("d’") and not french.is_article("d’")
+    assert "d’" in french.adpositions and "d’" not in french.articles
     assert not french.is_pronoun("homme") and not french.is_function_word("homme")
 
 
@@ -33,15 +45,34 @@ def test_a_users_file_adds_to_each_language_without_changing_ours(tmp_path):
     path = tmp_path / "lists.toml"
     text = '[UK]\r\nthird_person = ["він", "її"]\r\nadpositions = "на, до"\r\n[en]\r\nthird_person = "xe"'
     path.write_text(text, "utf-8-sig")
-    assert language_of("uk", read_records(path)).person("Її") == 3 and language_of(
-        "uk", read_records(path)
-    ).is_adposition("на")
-    assert (
-        language_of("en", read_records(path)).person("xe")
-        == language_of("en", read_records(path)).person("she")
-        == 3
-    )
+    ukrainian, english = (language_of(lang, read_records(path)) for lang in ("uk", "en"))
+    assert ukrainian.person("Її") == 3 and "на" in ukrainian.adpositions
+    assert english.person("xe") == english.person("she") == 3
     assert not language_of("en").is_pronoun("xe") and not language_of("uk").is_pronoun("він")
+
+
+def test_a_users_lists_and_patterns_extend_ours_and_a_choice_replaces_ours():
+    text = """format = 2
+    [en]
+    words.one_word = 'well-known'
+    sentences.titles = "Cmdr"
+    heads.lists.trailers = "galore *wards /aplent[y]/"
+    [de.heads]
+    rule = "word_order"
+    direction = "final"
+    """
+    english, side = with_own("en", text), Side("en", ("Cmdr. Ro and Mr. Li aren't well-known.",))
+    assert " ".join(segment(side, english).forms) == "Cmdr. Ro and Mr. Li are n't well-known ."
+    assert " ".join(segment(side).forms) == "Cmdr . Ro and Mr. Li are n't well - known ."
+    assert {find_head(["cake", last], english) for last in ("galore", "homewards", "aplenty", "too")} == {0}
+    assert find_head(["cake", "galore"], language_of("en")) == 1
+    assert find_head(["das", "Dach", "der", "Scheune"], with_own("de", text)) == 3
+
+
+@pytest.mark.parametrize(("first_line", "sentences"), [("", 1), ("format = 1", 1), ("format = 2", 2)])
+def test_classes_of_format_1_do_not_change_how_text_is_cut(first_line, sentences):
+    english = with_own("en", f'{first_line}\n[en]\nthird_person = "xe"')
+    assert len(segment(Side("en", ("Ida left the U.S. Xe was glad.",)), english).sentences) == sentences
 
 
 @pytest.mark.parametrize(
@@ -53,11 +84,21 @@ def test_a_users_file_adds_to_each_language_without_changing_ours(tmp_path):
         ('[uk]\narticle = "a"', "did you mean 'articles'"),
         ("[uk]\narticles = 3", "list of strings"),
         ('[ukrainian]\narticles = "a"', "unknown language"),
-        ("format = 2", "format = 1"),
+        ("format = 3", "format = 1 or 2"),
+        ("format = [2]", "format = 1 or 2"),
+        ('[uk.heads]\ndirection = "final"', "'heads' needs format = 2"),
+        ('format = 2\n[uk.heads]\ndirecton = "final"', "did you mean 'direction'"),
+        ('format = 2\n[uk.heads]\nrule = "first"', "'last_noun'.*not 'first'"),
+        ('format = 2\n[uk.heads.lists]\ntitle = "пан"', "'titles'.*not 'title'"),
+        ('format = 2\n[uk]\ncode = "ru"', "unknown key 'code'"),
+        ('format = 2\n[uk.words]\none_word = """(a\nb"""', "words.one_word: a regular expression"),
+        ('format = 2\n[uk.words]\none_word = "(?s)a"', "words.one_word: a regular expression"),
+        ('format = 2\n[uk.sentences]\ntitles = "/[a/"', "sentences.titles: a regular expression"),
     ],
 )
 def test_a_faulty_file_is_named(tmp_path, text, message):
     path = tmp_path / "lists.toml"
     path.write_text(text, "utf-8")
-    with pytest.raises(InputError, match=f"lists.toml.*{message}"):
+    with pytest.raises(InputError, match=f"lists.toml.*{message}") as error:
         language_of("uk", read_records(path))
+    assert "\n" not in str(error.value)

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comealps_datasets.corpus.treebanks import read_treebank
+from comealps_datasets.languages.record import shipped
 from comealps_datasets.records.treebank import Node
 from comealps_datasets.text.heads import find_head, tree_head
 
@@ -55,7 +56,7 @@ PHRASES = {
 )
 def test_rules_find_the_starred_word(lang, phrase):
     words = phrase.split()
-    assert words[find_head([word.lstrip("*") for word in words], lang)].startswith("*")
+    assert words[find_head([word.lstrip("*") for word in words], shipped(lang))].startswith("*")
 
 
 WORDS = sorted({word.lstrip("*") for phrases in PHRASES.values() for p in phrases for word in p.split()})
@@ -63,7 +64,7 @@ WORDS = sorted({word.lstrip("*") for phrases in PHRASES.values() for p in phrase
 
 @given(st.lists(st.sampled_from([*WORDS, "-", "3", "de"]) | st.text(max_size=3), min_size=1, max_size=8))
 def test_any_words_have_a_head(forms):
-    assert all(0 <= find_head(forms, lang) < len(forms) for lang in PHRASES)
+    assert all(0 <= find_head(forms, shipped(lang)) < len(forms) for lang in PHRASES)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +86,7 @@ def test_tree_head(parents, mention, head):
 )
 def test_rules_agree_with_real_trees(data_dir, path, lang, floor):
     agreed = [
-        m.nodes[find_head([document.nodes[node].form for node in m.nodes], lang)] == m.head
+        m.nodes[find_head([document.nodes[node].form for node in m.nodes], shipped(lang))] == m.head
         for document in read_treebank(data_dir / "coreference" / path)
         for entity in document.entities
         for m in entity

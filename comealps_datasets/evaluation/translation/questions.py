@@ -3,17 +3,17 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from comealps_datasets.languages.record import language_of
-from comealps_datasets.records.document import Document, Side, SourceMention
+from comealps_datasets.languages.record import Language
+from comealps_datasets.records.document import Document, Side, SourceMention, Span
 from comealps_datasets.text.segmentation import segment
 
-_IRREGULAR_PLURALS = ("people", "men", "children", "feet", "teeth", "mice", "media", "folk")
+
+def is_plural(noun: str, language: Language) -> bool:
+    return noun.casefold() in language.agreement["plural_nouns"]
 
 
-def is_plural(noun: str) -> bool:
-    """Of an English noun, by its spelling."""
-    noun = noun.casefold()
-    return noun.endswith(_IRREGULAR_PLURALS) or (noun.endswith("s") and not noun.endswith(("ss", "us", "is")))
+def last_word(side: Side, span: Span) -> int:
+    return side.words_in(span).stop - 1
 
 
 @dataclass(frozen=True)
@@ -21,26 +21,33 @@ class Pronoun:
     mention: SourceMention
     antecedent: SourceMention | None  # the nearest earlier name or nominal, if the chain has one
     distance: int | None  # in sentences, to that antecedent
+    language: Language
 
     @property
     def form(self) -> str:
         return self.mention.text.casefold()
 
     @property
+    def is_gendered(self) -> bool:
+        return self.form in self.language.agreement["gendered_pronouns"]
+
+    @property
     def is_notional(self) -> bool:
-        """Whether the English itself differs in number from its noun: `the staff ... they`."""
-        if (noun := self.antecedent) is None or " and " in noun.text:
+        """Whether the source itself differs in number from its noun: `the staff ... they`."""
+        noun, lists = self.antecedent, self.language.agreement
+        if noun is None or any(word in lists["additive_conjunctions"] for word in noun.text.split(" ")[1:-1]):
             return False
         head = noun.text[noun.head_start - noun.start : noun.head_end - noun.start]
-        if self.form.startswith("the"):
-            return not is_plural(head)
-        return is_plural(head) and noun.type != "name"
+        if self.form in lists["plural_pronouns"]:
+            return not is_plural(head, self.language)
+        return is_plural(head, self.language) and noun.type != "name"
 
 
 @dataclass(frozen=True)
 class Questions:
     doc_id: str
     source: Side  # with its words
+    language: Language  # the source's
     reference: tuple[str, ...]
     pronouns: tuple[Pronoun, ...]
     names: tuple[tuple[SourceMention, ...], ...]  # the mentions of one chain that have one name as head
@@ -54,19 +61,18 @@ class Questions:
         return {self.source.sentence_at(mention.head) for mention in mentions}
 
 
-def questions_of(document: Document, *, tokenized: bool = False) -> Questions:
-    source = segment(document.source, tokenized=tokenized)
-    lists = language_of(source.lang)
+def questions_of(document: Document, language: Language, *, tokenized: bool = False) -> Questions:
+    source = segment(document.source, language, tokenized=tokenized)
     by_id = {mention.mention_id: mention for mention in document.source_mentions}
     pronouns = []
     names = defaultdict(list)
     for mention in document.source_mentions:
         head = source.text_of(mention.head)
-        if mention.antecedent_id and lists.person(mention.text) == 3:
+        if mention.antecedent_id and language.person(mention.text) == 3:
             antecedent = by_id.get(mention.nominal_antecedent_id or "")
             distance = mention.sentence - antecedent.sentence if antecedent else None
-            pronouns.append(Pronoun(mention, antecedent, distance))
+            pronouns.append(Pronoun(mention, antecedent, distance, language))
         elif mention.type == "name" and not head.islower():  # a coordination's head may be its conjunction
             names[mention.cluster_id, head].append(mention)
     repeated = tuple(tuple(mentions) for mentions in names.values() if len(mentions) > 1)
-    return Questions(document.doc_id, source, document.target.segments, tuple(pronouns), repeated)
+    return Questions(document.doc_id, source, language, document.target.segments, tuple(pronouns), repeated)

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from comealps_datasets.evaluation.translation.aligned import Aligned
 from comealps_datasets.evaluation.translation.grammars.base import NONE, Classes, Grammar, key
-from comealps_datasets.evaluation.translation.questions import Pronoun, is_plural
-from comealps_datasets.languages.record import language_of
+from comealps_datasets.evaluation.translation.questions import Pronoun, is_plural, last_word
 from comealps_datasets.records.document import SourceMention, Span
+from comealps_datasets.steps.projection.bitext import Bitext
 
 Gap = Literal["empty_line", "untranslated"]
 
@@ -30,8 +29,8 @@ class Rendering:
     gap: Gap | None = None
 
 
-def render(pronoun: Pronoun, aligned: Aligned, grammar: Grammar | None) -> Rendering:
-    word = aligned.word_at(pronoun.mention.head)
+def render(pronoun: Pronoun, aligned: Bitext, grammar: Grammar | None) -> Rendering:
+    word = last_word(aligned.source, pronoun.mention.head)
     if not aligned.target.segment_words[pronoun.mention.segment]:
         return Rendering(gap="empty_line")
     if _is_untranslated(word, aligned):
@@ -45,11 +44,11 @@ def render(pronoun: Pronoun, aligned: Aligned, grammar: Grammar | None) -> Rende
     return Rendering(found, antecedent, None if found else _repeated(word, antecedent, aligned))
 
 
-def _word(aligned: Aligned, index: int, classes: Classes = NONE) -> Word:
+def _word(aligned: Bitext, index: int, classes: Classes = NONE) -> Word:
     return Word(aligned.target.forms[index], classes, aligned.target.words[index])
 
 
-def _is_untranslated(word: int, aligned: Aligned) -> bool:
+def _is_untranslated(word: int, aligned: Bitext) -> bool:
     """Whether the sentence of `word` was left out, replaced by other text, or copied."""
     source, target = aligned.source, aligned.target
     sentence = source.sentence_words[source.sentence_at(source.words[word])]
@@ -57,82 +56,78 @@ def _is_untranslated(word: int, aligned: Aligned) -> bool:
     if len(words) < _MIN_WORDS:
         return False
     translated = sum(
-        any(
-            target.forms[j] != source.forms[i] and target.forms[j][0].isalpha()
-            for j in aligned.links.get(i, ())
-        )
+        any(target.forms[j] != source.forms[i] and target.forms[j][0].isalpha() for j in aligned.ranked(i))
         for i in words
     )
     return translated < _MIN_LINKED * len(words)
 
 
-def _linked_word(word: int, aligned: Aligned) -> Word | None:
+def _linked_word(word: int, aligned: Bitext) -> Word | None:
     """In a language without rules: the linked word, which must be a pronoun if we know its pronouns."""
-    lists = language_of(aligned.target.lang)
-    for index in aligned.links.get(word, ()):
+    lists = aligned.target_lists
+    for index in aligned.ranked(word):
         form = aligned.target.forms[index]
-        if lists.is_pronoun(form) if lists.classes else any(map(str.isalpha, form)):
+        if lists.is_pronoun(form) if lists.has_word_classes else any(map(str.isalpha, form)):
             return _word(aligned, index)
     return None
 
 
-def _pronoun(word: int, form: str, aligned: Aligned, grammar: Grammar) -> Word | None:
-    forms = aligned.target.forms
-    linked = aligned.links.get(word, [])
-    free = [index for index in aligned.weak.get(word, ()) if index not in aligned.linked]
+def _pronoun(word: int, form: str, aligned: Bitext, grammar: Grammar) -> Word | None:
+    forms, lists, linked = aligned.target.forms, aligned.target_lists, aligned.ranked(word)
+    free = [index for index in aligned.ranked(word, weak=True) if not aligned.sources(index)]
     for index in (*linked, *free):
         if (classes := grammar.pronoun(forms, index, form)) is not None:
             return _word(aligned, index, classes)
     # The aligner is least sure of a pronoun of the wrong gender, which is the one that must be found.
     for index in () if linked else _unlinked_near(word, aligned):
-        if grammar.lists.person(forms[index]) == 3 and (classes := grammar.pronoun(forms, index, form)):
+        if lists.person(forms[index]) == 3 and (classes := grammar.pronoun(forms, index, form)):
             return _word(aligned, index, classes)
     return None
 
 
-def _unlinked_near(word: int, aligned: Aligned) -> list[int]:
+def _unlinked_near(word: int, aligned: Bitext) -> list[int]:
     """The unlinked target words that stand where the neighbours of `word` put it, the nearest first."""
     block = aligned.block_of(word)
     places = [
         target - step
         for step in (1, -1, 2, -2)
         if word + step in block.source and aligned.source.forms[word + step][-1].isalpha()
-        for target in aligned.links.get(word + step, ())[:1]
+        for target in aligned.ranked(word + step)[:1]
     ]
     near = [place + offset for offset in (0, -1, 1, -2, 2) for place in places]
-    return [index for index in near if index in block.target and index not in aligned.linked]
+    return [index for index in near if index in block.target and not aligned.sources(index)]
 
 
-def _antecedent(mention: SourceMention, aligned: Aligned, grammar: Grammar) -> Word | None:
+def _antecedent(mention: SourceMention, aligned: Bitext, grammar: Grammar) -> Word | None:
     source, forms = aligned.source, aligned.target.forms
-    head = aligned.word_at(mention.head)
-    linked = aligned.links.get(head, [])
+    head = last_word(aligned.source, mention.head)
+    linked = aligned.ranked(head)
     # The aligner may link only the first part of a compound whose last part is its head: 清洁 机器.
     last_parts = [
         index
-        for index in aligned.weak.get(head, ())
+        for index in aligned.ranked(head, weak=True)
         if index - 1 in linked
-        and index not in aligned.linked
+        and not aligned.sources(index)
         and grammar.noun(forms, index, plural=False, name=False)
     ]
     index = grammar.head(forms, linked + last_parts)
     if index is None:
-        index = grammar.head(forms, aligned.weak.get(head, ()))
+        index = grammar.head(forms, aligned.ranked(head, weak=True))
     if index is None:
         return None
     rest = source.forms[head : source.words_in(mention.span).stop]
-    lists, form = language_of(source.lang), source.forms[head]
-    if "and" in rest[:4] or lists.is_function_word(form) or lists.is_pronoun(form) or form.isdigit():
+    lists, form = aligned.source_lists, source.forms[head]
+    is_coordinated = any(word in lists.agreement["additive_conjunctions"] for word in rest[:4])
+    if is_coordinated or lists.is_closed_class(form) or form.isdigit():
         return _word(aligned, index)  # a coordination does not agree as its first noun does
-    classes = grammar.noun(forms, index, plural=is_plural(form), name=mention.type == "name")
+    classes = grammar.noun(forms, index, plural=is_plural(form, lists), name=mention.type == "name")
     return _word(aligned, index, classes)
 
 
-def _repeated(word: int, antecedent: Word | None, aligned: Aligned) -> Word | None:
+def _repeated(word: int, antecedent: Word | None, aligned: Bitext) -> Word | None:
+    if antecedent is None:
+        return None
     # The pronoun is often linked to the noun's article alone.
-    after = [index + 1 for index in aligned.links.get(word, ()) if index + 1 in aligned.block_of(word).target]
-    for index in (*aligned.targets(word), *after) if antecedent else ():
-        found = _word(aligned, index)
-        if antecedent and found.span != antecedent.span and key(found.text) == key(antecedent.text):
-            return found
-    return None
+    after = [index + 1 for index in aligned.ranked(word) if index + 1 in aligned.block_of(word).target]
+    near = (_word(aligned, i) for i in (*aligned.ranked(word), *aligned.ranked(word, weak=True), *after))
+    return next((w for w in near if w.span != antecedent.span and key(w.text) == key(antecedent.text)), None)

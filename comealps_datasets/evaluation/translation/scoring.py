@@ -7,30 +7,28 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from comealps_datasets.corpus.language_records import read_records
+from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.dataset.reading import StoredDataset
-from comealps_datasets.evaluation.translation import bootstrap
-from comealps_datasets.evaluation.translation.aligned import Aligned, align_translations
-from comealps_datasets.evaluation.translation.grammars import GRAMMARS, grammar_of
+from comealps_datasets.evaluation.translation import bootstrap, results
+from comealps_datasets.evaluation.translation.aligned import align_translations
+from comealps_datasets.evaluation.translation.grammars import grammar_of
 from comealps_datasets.evaluation.translation.grammars.base import Grammar
 from comealps_datasets.evaluation.translation.names import renderings
 from comealps_datasets.evaluation.translation.outputs import Systems, named, read_output
-from comealps_datasets.evaluation.translation.questions import Pronoun, Questions, questions_of
+from comealps_datasets.evaluation.translation.questions import Pronoun, Questions, last_word, questions_of
 from comealps_datasets.evaluation.translation.renderings import Rendering, render
-from comealps_datasets.evaluation.translation.results import (
-    Evaluation,
-    Judgement,
-    Name,
-    SystemScore,
-    Words,
-    tally,
-)
+from comealps_datasets.evaluation.translation.results import Evaluation, Judgement, Name, SystemScore, Words
 from comealps_datasets.evaluation.translation.signature import signature
 from comealps_datasets.evaluation.translation.verdicts import VERDICTS, judge
+from comealps_datasets.languages.record import SHIPPED, Language, language_of, shipped
 from comealps_datasets.pipeline.cache import Cache, separately_cached_alignments
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
+from comealps_datasets.records.document import Mention, Side
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.steps.projection.bitext import Bitext
 from comealps_datasets.tools.aligners.registry import make_aligner
-from comealps_datasets.tools.protocols import Aligner
+from comealps_datasets.tools.protocols import Aligner, Learner
 
 RESAMPLES = 1000
 SEED = 12345
@@ -51,6 +49,7 @@ def evaluate(
     precision: str = "auto",
     cache: bool = True,
     encoding: str | None = None,
+    word_lists: str | Path | None = None,
     resamples: int = RESAMPLES,
     seed: int = SEED,
     progress: bool = False,
@@ -67,7 +66,10 @@ def evaluate(
     stored = StoredDataset(dataset)
     info = stored.split(config, split).info
     tokenized = bool(info.settings.get("tokenized"))
-    documents = [questions_of(d, tokenized=tokenized) for d in stored.documents(config, split, subset)]
+    own = read_records(Path(word_lists) if word_lists else None)
+    source, target = language_of(info.source_lang, own), language_of(info.target_lang, own)
+    rows = stored.documents(config, split, subset)
+    documents = [questions_of(row, source, tokenized=tokenized) for row in rows]
     segments = [segment for document in documents for segment in document.source.segments]
     outputs = [
         (name, read_output(name, output, segments, config, encoding)) for name, output in named(systems)
@@ -79,12 +81,12 @@ def evaluate(
 
     model = make_aligner(aligner, device=device, precision=precision) if isinstance(aligner, str) else aligner
     aligner_name = aligner if isinstance(aligner, str) else type(aligner).__name__
-    if hasattr(model, "fit"):
+    if isinstance(model, Learner):
         raise InputError(
             f"{aligner_name} learns from the text that it aligns, so it would judge each system "
             "by other standards; use a pretrained aligner, such as embedding"
         )
-    grammar = grammar_of(info.target_lang)
+    grammar = grammar_of(target)
     align = partial(separately_cached_alignments, model, cache=Cache() if cache else Cache(None))
     readers = [iter(lines) for _, lines in outputs]
     work = ((d, [tuple(islice(reader, len(d.reference))) for reader in readers]) for d in documents)
@@ -94,32 +96,25 @@ def evaluate(
         if not document.sentences:
             return [([], []) for _ in texts]
         reference, *translations = align_translations(
-            document, [document.reference, *texts], info.target_lang, align, tokenized=tokenized
+            document, [document.reference, *texts], target, align, tokenized=tokenized
         )
         return list(_findings(document, reference, translations, grammar))
 
     judged = map_in_threads(findings, work, worker_count([model]))
     by_document = list(tqdm(judged, "judging", len(documents), disable=None if progress else True))
 
+    test_set = {"config": config, "split": split, "subset": subset}
+    sampling = {"resamples": resamples, "seed": seed}
+    lists = list(read_lines(word_lists)) if word_lists else None
     return Evaluation(
-        signature=signature(
-            config=config,
-            split=split,
-            subset=subset,
-            documents=documents,
-            grammar=grammar,
-            aligner=aligner_name,
-            fingerprint=model.fingerprint(),
-            resamples=resamples,
-            seed=seed,
-        ),
+        signature=signature(test_set, documents, grammar, lists, aligner_name, model.fingerprint(), sampling),
         systems=tuple(_scores([name for name, _ in outputs], by_document, resamples, seed)),
-        notes=tuple(_notes(info.target_lang, documents)),
+        notes=tuple(_notes(target, documents)),
     )
 
 
 def _findings(
-    document: Questions, reference: Aligned, translations: Sequence[Aligned], grammar: Grammar | None
+    document: Questions, reference: Bitext, translations: Sequence[Bitext], grammar: Grammar | None
 ) -> Iterator[Findings]:
     expected = [render(pronoun, reference, grammar) for pronoun in document.pronouns]
     for aligned in translations:
@@ -135,7 +130,7 @@ def _findings(
                     distance=pronoun.distance,
                     verdict=VERDICTS[reason],
                     reason=reason,
-                    source=_source_words(pronoun, document),
+                    source=_source_words(pronoun, document.source),
                     reference=_target_words(pronoun, theirs, reference),
                     output=_target_words(pronoun, ours, aligned),
                 )
@@ -152,25 +147,30 @@ def _findings(
         yield judgements, [name for name in names if len(name.renderings) > 1]
 
 
-def _source_words(pronoun: Pronoun, document: Questions) -> Words:
-    source, antecedent = document.source, pronoun.antecedent
+def _source_words(pronoun: Pronoun, source: Side) -> Words:
+    def sentence(mention: Mention) -> str:
+        return source.text_of(source.sentences[source.sentence_at(mention.head)])
+
+    noun = pronoun.antecedent
     return Words(
         pronoun=pronoun.mention.text,
-        sentence=source.text_of(source.sentences[source.sentence_at(pronoun.mention.head)]),
-        antecedent=antecedent.text if antecedent else None,
-        antecedent_sentence=(
-            source.text_of(source.sentences[source.sentence_at(antecedent.head)]) if antecedent else None
-        ),
+        sentence=sentence(pronoun.mention),
+        antecedent=noun.text if noun else None,
+        antecedent_sentence=sentence(noun) if noun else None,
     )
 
 
-def _target_words(pronoun: Pronoun, rendering: Rendering, aligned: Aligned) -> Words:
+def _target_words(pronoun: Pronoun, rendering: Rendering, aligned: Bitext) -> Words:
+    def sentence(mention: Mention) -> str:
+        words = aligned.block_of(last_word(aligned.source, mention.head)).target
+        return aligned.target.text_of(aligned.target.span_of(words)) if words else ""
+
     used, noun = rendering.pronoun or rendering.repeated, rendering.antecedent
     return Words(
         pronoun=used.text if used else None,
-        sentence=aligned.text_around(pronoun.mention.head),
+        sentence=sentence(pronoun.mention),
         antecedent=noun.text if noun else None,
-        antecedent_sentence=aligned.text_around(pronoun.antecedent.head) if pronoun.antecedent else None,
+        antecedent_sentence=sentence(pronoun.antecedent) if pronoun.antecedent else None,
         pronoun_classes=tuple(sorted(used.classes)) if used else (),
         antecedent_classes=tuple(sorted(noun.classes)) if noun else (),
     )
@@ -181,10 +181,10 @@ def _scores(
 ) -> Iterator[SystemScore]:
     first = None
     for name, findings in zip(names, zip(*by_document, strict=True), strict=True):
-        tallies = [tally(judgements) for judgements, _ in findings if judgements]
+        tallies = [results.tally(judgements) for judgements, _ in findings if judgements]
         samples = bootstrap.resampled([(t["correct"], t["n"]) for t in tallies], resamples, seed)
         judgements = tuple(judgement for found, _ in findings for judgement in found)
-        total = tally(judgements)
+        total = results.tally(judgements)
         delta = p = None
         if first is None:
             first = total["score"], samples
@@ -206,10 +206,11 @@ def _scores(
         )
 
 
-def _notes(lang: str, documents: Sequence[Questions]) -> Iterator[str]:
-    if lang not in GRAMMARS:
+def _notes(target: Language, documents: Sequence[Questions]) -> Iterator[str]:
+    if target.agreement.scheme == "none":
+        known = ", ".join(code for code in SHIPPED if shipped(code).agreement.scheme != "none")
         yield (
-            f"there are agreement rules for {', '.join(GRAMMARS)} only, so {lang} gets the reference match "
+            f"there are agreement rules for {known} only, so {target.code} gets the reference match "
             "alone: a pronoun that differs from the reference's is wrong, even if it fits the system's noun"
         )
     if (count := sum(bool(document.pronouns) for document in documents)) < 10:

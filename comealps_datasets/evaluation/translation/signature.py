@@ -11,28 +11,23 @@ from comealps_datasets.evaluation.translation.verdicts import RULES_VERSION
 
 
 def signature(
-    *,
-    config: str,
-    split: str,
-    subset: str | None,
+    test_set: Mapping[str, str | None],
     documents: Sequence[Questions],
     grammar: Grammar | None,
+    word_lists: Sequence[str] | None,
     aligner: str,
     fingerprint: Mapping[str, str],
-    resamples: int,
-    seed: int,
+    sampling: Mapping[str, int],
 ) -> str:
     fields = {
-        "config": config,
-        "split": split,
-        "subset": subset,
+        **test_set,
         "data": _digest([_asked(document) for document in documents]),
         "rules": f"agreement-{RULES_VERSION}.{grammar.digest}" if grammar else f"reference-{RULES_VERSION}",
+        "word_lists": word_lists and _digest(word_lists),
         # What follows a colon may be a local path; the digest stands for the model.
         "aligner": f"{aligner.partition(':')[0]}.{_digest(fingerprint)}",
         "precision": fingerprint.get("precision"),
-        "resamples": resamples,
-        "seed": seed,
+        **sampling,
         "version": version("comealps-datasets"),
     }
     return "|".join(f"{name}:{value}" for name, value in fields.items() if value is not None)

@@ -11,7 +11,7 @@ from comealps_datasets.evaluation.translation.grammars.base import NONE, Classes
 from comealps_datasets.evaluation.translation.questions import Pronoun
 from comealps_datasets.evaluation.translation.renderings import Rendering, Word
 
-RULES_VERSION = 1  # part of the signature: raise it with any change that can move a score
+RULES_VERSION = 1  # in the signature: raise it with any change, but to a record's tables, that moves a score
 
 Verdict = Literal["correct", "wrong", "undecided"]
 VERDICTS: dict[str, Verdict] = {
@@ -29,8 +29,6 @@ VERDICTS: dict[str, Verdict] = {
     "no_evidence": "undecided",
 }
 
-_GENDERED = {"he", "him", "his", "himself", "she", "her", "hers", "herself"}
-
 
 def judge(pronoun: Pronoun, system: Rendering, reference: Rendering, grammar: Grammar | None) -> str:
     """The reason for the verdict, a key of `VERDICTS`."""
@@ -39,9 +37,7 @@ def judge(pronoun: Pronoun, system: Rendering, reference: Rendering, grammar: Gr
         return "no_evidence" if lost_in_both else system.gap
     ours, theirs = system.pronoun, reference.pronoun
     if ours is None:
-        if system.repeated:
-            return "repeats_antecedent"
-        return "no_pronoun"
+        return "repeats_antecedent" if system.repeated else "no_pronoun"
     if grammar is None:
         if theirs is None:
             return "no_evidence"
@@ -49,7 +45,7 @@ def judge(pronoun: Pronoun, system: Rendering, reference: Rendering, grammar: Gr
     if not ours.classes:
         return "matches_reference" if theirs and not theirs.classes else "neutral_pronoun"
     asked = grammar.by_source.get(pronoun.form, NONE)
-    if pronoun.form in _GENDERED:
+    if pronoun.is_gendered:
         return _judge_person(ours.classes, asked, system, reference)
     return _judge_agreement(ours.classes, asked, system, reference, pronoun)
 

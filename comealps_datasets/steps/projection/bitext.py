@@ -1,4 +1,4 @@
-"""What every projection rule reads, and what it answers. Words are numbered through their document."""
+"""Two texts' links, and what a projection rule answers. Words are numbered through their document."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -22,6 +22,13 @@ Failure = Literal["unaligned", "function_word", "collision", "low_confidence"]
 Outcome = list[Placement] | Failure
 
 
+class Block(NamedTuple):
+    """The words of two stretches that translate each other."""
+
+    source: range
+    target: range
+
+
 class Bitext:
     """Both segmented sides of a document, their word lists, and the links between their words."""
 
@@ -32,15 +39,17 @@ class Bitext:
         alignments: Sequence[Alignment],
         source_lists: Language,
         target_lists: Language,
+        blocks: Sequence[Block] | None = None,
     ) -> None:
+        """There is an alignment for each of the `blocks`, which by default are the segments."""
+        segments = map(Block, source.segment_words, target.segment_words)
+        self.blocks = list(segments if blocks is None else blocks)
         self.source, self.target = source, target
         self.source_lists, self.target_lists = source_lists, target_lists
         self._links: dict[int, dict[int, float]] = defaultdict(dict)
         self._weak: dict[int, dict[int, float]] = defaultdict(dict)
         self._back: dict[int, dict[int, float]] = defaultdict(dict)
-        for left, right, alignment in zip(
-            source.segment_words, target.segment_words, alignments, strict=True
-        ):
+        for (left, right), alignment in zip(self.blocks, alignments, strict=True):
             for i, j, score in alignment.links:
                 self._links[left[i]][right[j]] = self._back[right[j]][left[i]] = score
             for i, j, score in alignment.weak:
@@ -53,6 +62,14 @@ class Bitext:
             for target, score in (self._weak if weak else self._links).get(word, {}).items():
                 found[target] = max(score, found.get(target, 0.0))
         return dict(sorted(found.items()))
+
+    def ranked(self, word: int, *, weak: bool = False) -> list[int]:
+        """The target words linked to one source word, the surest first."""
+        scores = (self._weak if weak else self._links).get(word, {})
+        return sorted(scores, key=lambda target: -scores[target])
+
+    def block_of(self, word: int) -> Block:
+        return next((block for block in self.blocks if word in block.source), Block(range(0), range(0)))
 
     def sources(self, target_word: int) -> dict[int, float]:
         return self._back.get(target_word, {})

@@ -7,9 +7,8 @@ from comealps_datasets.records.document import Document
 from comealps_datasets.steps.projection.bitext import Bitext, is_punctuation
 
 _MIN_WORDS = 4  # fewer tell too little
-_MIN_SUPPORT = (
-    0.58  # in a sample of talks and news, 99% of true pairs had more, and 9 in 10 shifted ones less
-)
+# In a sample of talks and news, 99% of true pairs had more, and 9 in 10 shifted ones less.
+_MIN_SUPPORT = 0.58
 
 
 def support(text: Bitext, segment: int) -> float | None:
@@ -17,16 +16,8 @@ def support(text: Bitext, segment: int) -> float | None:
 
     The source counts by its content words alone, since function words link anywhere.
     """
-    forms, lists = text.source.forms, text.source_lists
-    content = [
-        word
-        for word in text.source.segment_words[segment]
-        if not (
-            is_punctuation(forms[word])
-            or lists.is_function_word(forms[word])
-            or lists.is_pronoun(forms[word])
-        )
-    ]
+    forms, words, lists = text.source.forms, text.source.segment_words[segment], text.source_lists
+    content = [w for w in words if not (is_punctuation(forms[w]) or lists.is_closed_class(forms[w]))]
     if len(content) < _MIN_WORDS:
         return None
     translation = [w for w in text.target.segment_words[segment] if not is_punctuation(text.target.forms[w])]

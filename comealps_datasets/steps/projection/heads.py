@@ -122,15 +122,15 @@ def _spans(
         {distance: max(chance, -weights.doubt) for distance, chance in enumerate(chances)}
         for chances in (reading.starts, reading.ends)
     )
-    if not text.source_lists.is_adposition(text.source.forms[own[0]]):
+    if text.source.forms[own[0]] not in text.source_lists.adpositions:
         # Some corpora put a preposition into its noun's mention; its chance goes to the word after it.
         for distance in range(len(starts) - 1, 0, -1):
             form, lists = text.target.forms[anchor - distance], text.target_lists
-            if lists.is_adposition(form) and not lists.is_article(form):
+            if form in lists.adpositions and form not in lists.articles:
                 starts[distance - 1] = max(starts[distance - 1], starts[distance])
                 starts[distance] -= weights.preposition
     for distance in range(len(starts) - 1):
-        if text.target_lists.is_article(text.target.forms[anchor - distance - 1]):
+        if text.target.forms[anchor - distance - 1] in text.target_lists.articles:
             starts[distance] -= weights.orphan
     lasts = best_ends(1, ends)
     for left, start in best_ends(-1, starts):

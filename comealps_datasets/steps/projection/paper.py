@@ -32,12 +32,12 @@ def _is_function_word(word: int, mention: SourceMention, text: Bitext) -> bool:
     form, lists = text.target.forms[word], text.target_lists
     if is_punctuation(form):
         return True
-    if mention.type == "pronoun" and (lists.is_pronoun(form) or not lists.classes):
+    if mention.type == "pronoun" and (lists.is_pronoun(form) or not lists.has_word_classes):
         return False
     own = text.source.words_in(mention.span)
     sources = [text.source.forms[source] for source in text.sources(word) if source in own]
     from_function_words = bool(sources) and all(map(text.source_lists.is_function_word, sources))
-    if lists.classes and not lists.is_pronoun(form):
+    if lists.has_word_classes and not lists.is_pronoun(form):
         return lists.is_function_word(form)
     # Without a list, or for a form such as `la` that is both, the source words tell.
     return from_function_words and len(own) > 1

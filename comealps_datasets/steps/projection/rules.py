@@ -20,7 +20,7 @@ def default_outcomes(
     mentions: Sequence[SourceMention], text: Bitext, read_spans: ReadSpans | None, weights: Weights = WEIGHTS
 ) -> list[Outcome]:
     """A pronoun goes to a pronoun. The rest get their spans from `read_spans`, if the language has it."""
-    if not any(map(text.target_lists.is_pronoun, text.target_lists.classes)):
+    if not text.target_lists.pronouns:
         return [project_trimmed(mention, text) for mention in mentions]
     pronouns = [pronoun_places(m, text) if is_lone_pronoun(m, text) else [] for m in mentions]
     pending = [mention for mention, places in zip(mentions, pronouns, strict=True) if not places]
@@ -41,15 +41,12 @@ def default_outcomes(
             return project_by_head(mention, text, readings, weights)
         word = places[0].head
         if word in doubtful and readings[word].upos == "DET":
+            own = set(text.source.words_in(mention.span))
             for noun in doubtful[word]:
                 # A noun that translates another word of the source is another entity's.
-                if readings[noun].upos == "NOUN" and text.sources(noun).keys() <= set(
-                    text.source.words_in(mention.span)
-                ):
-                    phrase = Placement(
-                        range(word, noun + 1), noun, places[0].confidence * _SPELT_OUT, "nominal"
-                    )
-                    return [phrase]
+                if readings[noun].upos == "NOUN" and text.sources(noun).keys() <= own:
+                    confidence = places[0].confidence * _SPELT_OUT
+                    return [Placement(range(word, noun + 1), noun, confidence, "nominal")]
         return places
 
     return list(map(outcome, mentions, pronouns))

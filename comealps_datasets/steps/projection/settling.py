@@ -5,16 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from comealps_datasets.languages.record import Language
-from comealps_datasets.records.document import (
-    Candidate,
-    Chain,
-    Document,
-    Mention,
-    MentionType,
-    Side,
-    SourceMention,
-)
-from comealps_datasets.steps.mentions import text_order
+from comealps_datasets.records.document import Candidate, Chain, Document, Mention, Side, SourceMention
+from comealps_datasets.steps.mentions import place_fields, text_order
 from comealps_datasets.steps.merging import merge
 from comealps_datasets.steps.projection.bitext import Failure, Outcome, Placement
 
@@ -72,10 +64,9 @@ def with_target_mentions(
             sources.append(replace(mention, projection=place))
             continue
         target = _target_mention(mention, place, document.target, lists)
-        if joint_confidence(mention, target) < min_confidence:
-            sources.append(replace(mention, projection="low_confidence"))
-        else:
-            sources.append(replace(mention, projection="projected"))
+        is_sure = joint_confidence(mention, target) >= min_confidence
+        sources.append(replace(mention, projection="projected" if is_sure else "low_confidence"))
+        if is_sure:
             targets.append(target)
     targets.sort(key=lambda mention: text_order(mention.span))
     return replace(document, source_mentions=tuple(sources), target_mentions=tuple(targets))
@@ -88,23 +79,11 @@ def joint_confidence(source: Mention, target: Mention) -> float:
 
 
 def _target_mention(source: SourceMention, place: Placement, side: Side, lists: Language) -> Mention:
-    span, head = side.span_of(place.words), side.words[place.head]
+    span, carried = side.span_of(place.words), None if source.type == "pronoun" else source.type
     return Mention(
         mention_id=source.mention_id,
         cluster_id=source.cluster_id,
-        segment=span.segment,
-        start=span.start,
-        end=span.end,
-        text=side.text_of(span),
-        sentence=side.sentence_at(span),
-        head_start=head.start,
-        head_end=head.end,
-        type=place.type or _carried_type(source, side.text_of(span), lists),
+        **place_fields(side, span, place.head),
+        type=place.type or ("pronoun" if lists.is_pronoun(side.text_of(span)) else carried),
         confidence=round(place.confidence, 3),
     )
-
-
-def _carried_type(source: SourceMention, text: str, lists: Language) -> MentionType | None:
-    if lists.is_pronoun(text):
-        return "pronoun"
-    return None if source.type == "pronoun" else source.type

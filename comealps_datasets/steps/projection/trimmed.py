@@ -23,7 +23,7 @@ def project_trimmed(mention: SourceMention, text: Bitext) -> Outcome:
     heads = text.targets(text.source.words_in(mention.head))
     runs = _runs(list(linked), text)
     run = max(runs, key=lambda words: sum(linked[word] + 2 * heads.get(word, 0.0) for word in words))
-    if is_verb(mention, text) and all(text.target_lists.is_auxiliary(text.target.forms[w]) for w in run):
+    if is_verb(mention, text) and all(text.target.forms[w] in text.target_lists.auxiliaries for w in run):
         word = max(run, key=linked.__getitem__)  # `wants` is `will`: no stray function word
         return [Placement(range(word, word + 1), word, linked[word])]
     if mention.type != "pronoun":
@@ -63,7 +63,7 @@ def _without_edges(run: list[int], text: Bitext) -> list[int]:
 
     def is_loose(word: int) -> bool:
         form = text.target.forms[word]
-        is_determiner = lists.is_article(form) or lists.is_pronoun(form)
+        is_determiner = form in lists.articles or lists.is_pronoun(form)
         return is_punctuation(form) or (lists.is_function_word(form) and not is_determiner)
 
     solid = [word for word in run if not is_loose(word)]

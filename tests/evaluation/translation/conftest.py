@@ -70,10 +70,9 @@ def dataset(tmp_path):
 def score(dataset, aligner):
     """Evaluates translations of one document with the real aligner."""
 
-    def run(lang, source, reference, *outputs):
+    def run(lang, source, reference, *outputs, **options):
         systems = {str(n): output.split("\n") for n, output in enumerate(outputs)}
-        return evaluate(
-            "talks", systems, dataset=dataset(lang, (source, reference)), aligner=aligner, resamples=20
-        )
+        folder = dataset(lang, (source, reference))
+        return evaluate("talks", systems, dataset=folder, aligner=aligner, resamples=20, **options)
 
     return run

@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from comealps_datasets.evaluation.translation.grammars import grammar_of
+from comealps_datasets.languages.record import language_of
+
 LINES = Path(__file__).with_name("changed_nouns.txt").read_text("utf-8").splitlines()
 CHANGED_NOUNS = [line.split(" | ") for line in LINES if not line.startswith("#")]
 
@@ -84,6 +87,27 @@ def test_another_language_gets_the_reference_match_and_is_told_so(score):
     assert reasons(evaluation) == ["matches_reference", "differs_from_reference"]
     assert "ru gets the reference match alone" in evaluation.notes[0]
     assert "rules:reference-" in evaluation.signature
+
+
+def test_a_users_record_gives_another_language_agreement(score, tmp_path):
+    path = tmp_path / "es.toml"
+    record = """format = 2
+    [es.agreement]
+    scheme = "gender_and_number"
+    tables.pronouns = {"m.sg" = "él", "f.sg" = "ella"}
+    tables.determiners = {"m.sg" = "un", "f.sg" = "una"}
+    """
+    path.write_text(record, "utf-8")
+    reference, frame = "Compré una casa. Vivo en ella.", "Compré un piso. Vivo en {}."
+    outputs = map(frame.format, ["él", "ella"])
+    evaluation = score("es", "I bought [a home]. I live in [it].", reference, *outputs, word_lists=path)
+    assert reasons(evaluation) == ["agrees_with_antecedent", "disagrees_with_antecedent"]
+    assert "|word_lists:" in evaluation.signature
+
+
+def test_the_released_tables_keep_their_signatures():
+    digests = [grammar_of(language_of(lang)).digest for lang in ("de", "fr", "zh")]
+    assert digests == ["026b38", "71e764", "e19abe"]
 
 
 @pytest.mark.parametrize(

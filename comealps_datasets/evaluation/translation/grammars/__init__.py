@@ -1,15 +1,18 @@
-"""What agreement means in each target language."""
-
-from functools import cache
+"""What agreement means in a target language. Its record names one of these schemes."""
 
 from comealps_datasets.evaluation.translation.grammars.base import Grammar
-from comealps_datasets.evaluation.translation.grammars.chinese import Chinese
-from comealps_datasets.evaluation.translation.grammars.french import French
-from comealps_datasets.evaluation.translation.grammars.german import German
+from comealps_datasets.evaluation.translation.grammars.gender_and_case import GenderAndCase
+from comealps_datasets.evaluation.translation.grammars.gender_and_number import GenderAndNumber
+from comealps_datasets.evaluation.translation.grammars.natural_gender import NaturalGender
+from comealps_datasets.languages.record import Language
 
-GRAMMARS: dict[str, type[Grammar]] = {"de": German, "fr": French, "zh": Chinese}
+_SCHEMES: dict[str, type[Grammar]] = {
+    "gender_and_case": GenderAndCase,
+    "gender_and_number": GenderAndNumber,
+    "natural_gender": NaturalGender,
+}
 
 
-@cache
-def grammar_of(lang: str) -> Grammar | None:
-    return GRAMMARS[lang](lang) if lang in GRAMMARS else None
+def grammar_of(language: Language) -> Grammar | None:
+    scheme = _SCHEMES.get(language.agreement.scheme)
+    return scheme(language) if scheme else None

@@ -1,11 +1,11 @@
-"""Chinese: nouns have no gender, but the written pronouns tell men, women and things apart."""
+"""Nouns have no gender, but the pronouns tell men, women and things apart, as in written Chinese."""
 
 from collections.abc import Sequence
 
-from comealps_datasets.evaluation.translation.grammars.base import NONE, Classes, Grammar, longest_ending
+from comealps_datasets.evaluation.translation.grammars.base import NONE, Classes, Grammar
 
 
-class Chinese(Grammar):
+class NaturalGender(Grammar):
     def pronoun(self, forms: Sequence[str], index: int, source: str) -> Classes | None:
         return self.pronouns.get(forms[index])
 
@@ -15,10 +15,7 @@ class Chinese(Grammar):
         return max((index for index in nouns if index <= nouns[0] + 2), default=None)
 
     def noun(self, forms: Sequence[str], index: int, *, plural: bool, name: bool) -> Classes:
-        word = forms[index].rstrip("们們")
-        if word in self.nouns:
-            return self.nouns[word]
+        word = forms[index].rstrip("".join(self.lists["plural_suffixes"].forms))
+        listed = self.nouns.get(word) or self.by_ending(word, of_nouns=True, shortest=2)
         # The last character of a transliterated name says nothing about its bearer.
-        return longest_ending(word, self.nouns, shortest=2) or (
-            NONE if name else longest_ending(word, self.endings)
-        )
+        return listed or (NONE if name else self.by_ending(word))

@@ -1,0 +1,113 @@
+"""The keys of a language's record, and what holds where a record is silent. docs/languages.md has each."""
+
+from typing import Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from comealps_datasets.languages.word_lists import Forms, Patterns, WordClass, WordList, Words
+
+# The lists that the head rules and the agreement schemes read. Our records explain each where they give it.
+HeadList = Literal[
+    "acronyms", "acronyms_before_nouns", "adjective_endings", "adjectives", "adverbs", "before_attributes",
+    "clause_words", "closers", "conjunctions", "days", "definite_articles", "degree_words", "demonstratives",
+    "determiner_pronouns", "determiners", "first_names", "fixed_pairs", "genitive_markers", "genitives",
+    "gerunds", "indefinite_articles", "inflected", "months", "name_adjectives", "name_nouns",
+    "name_particles", "nouns", "openers", "participles", "particles", "partitives", "place_adjectives",
+    "plural_endings", "plurals", "predeterminers", "prepositions", "pronoun_demonstratives", "pronouns",
+    "relatives", "titles", "trailers",
+]  # fmt: skip
+AgreementList = Literal[
+    "additive_conjunctions", "agent_suffixes", "before_infinitives", "before_vowels", "clause_openers",
+    "clitic_sources", "existential_verbs", "expletive_sources", "expletives", "gendered_pronouns",
+    "genitive_suffixes", "impersonal_verbs", "inflected", "masculine_adjectives", "name_adjectives",
+    "neuter_adjectives", "nominative_openers", "non_expletive_sources", "plural_nouns", "plural_pronouns",
+    "plural_suffixes", "polite_pronouns", "possessive_sources", "predicate_openers", "preverbal", "relatives",
+    "singular_determiners", "stressed_masculines", "subject_sources", "unchanged_plurals",
+    "uninflected_determiners", "vowel_initial", "weak_suffixes",
+]  # fmt: skip
+AgreementTable = Literal[
+    "pronouns", "by_source", "determiners", "adjectives", "prepositions", "words", "endings", "nouns"
+]
+Name = TypeVar("Name", bound=str)
+_NO_WORDS = Words()
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class WordRules(Table):
+    cutter: Literal["icu", "jieba"] = "icu"
+    one_word: Patterns = ()
+    inner_words: Patterns = ()
+    unbroken: WordList = _NO_WORDS
+    beside_names: WordList = _NO_WORDS
+
+
+class SentenceRules(Table):
+    # Names keep their English titles in languages that have no lists.
+    titles: WordList = Words("Mr Mrs Ms Dr Prof St")
+    abbreviations: WordList = Words("Jr Inc")
+    before_numbers: WordList = Words("No no Art")
+    ordinals_take_a_stop: bool = False
+    opening_quotes: WordList = _NO_WORDS
+    continuers: WordList = Words("/,/ ， 、 と")
+
+
+class Strategy(Table, Generic[Name]):
+    lists: dict[Name, WordList] = {}
+
+    def __getitem__(self, name: Name) -> Words:
+        return self.lists.get(name, _NO_WORDS)
+
+    def has(self, word: str, *names: Name) -> bool:
+        return any(word in self[name] for name in names)
+
+
+class Heads(Strategy[HeadList]):
+    rule: Literal["word_order", "last_noun", "capitalised_noun", "after_openers"] = "word_order"
+    direction: Literal["initial", "final", "unknown"] = "unknown"
+    # A mention may be scored without its language, so these hold for all.
+    enclitics: WordList = Words("的 们 們 等 たち の")
+
+
+class Agreement(Strategy[AgreementList]):
+    scheme: Literal["none", "gender_and_number", "gender_and_case", "natural_gender"] = "none"
+    tables: dict[AgreementTable, dict[str, WordList]] = {}
+    declined_like: dict[str, WordList] = {}
+
+
+class Models(Table):
+    resolver: str = "headword-multi"
+    span_schemes: tuple[str, ...] = ()
+    pronoun_groups: tuple[WordClass, ...] = ()
+    relatives: WordClass = Forms()
+    relatives_after_prepositions: WordClass = Forms()
+
+
+class WordClasses(Table):
+    """All that format 1 has. A form may be in several: French `le`, English `that`."""
+
+    first_person: WordClass = Forms()
+    second_person: WordClass = Forms()
+    third_person: WordClass = Forms()
+    other_pronouns: WordClass = Forms()
+    articles: WordClass = Forms()
+    adpositions: WordClass = Forms()
+    conjunctions: WordClass = Forms()
+    auxiliaries: WordClass = Forms()
+    particles: WordClass = Forms()
+
+
+class Record(WordClasses):
+    coordinators: WordClass = Forms()
+    demonstrative_determiners: WordClass = Forms()
+    possessive_determiners: WordClass = Forms()
+    also_personal: WordClass = Forms()
+    pronouns_for_any_person: bool = False
+    nouns_have_capitals: bool = False
+    words: WordRules = WordRules()
+    sentences: SentenceRules = SentenceRules()
+    heads: Heads = Heads()
+    agreement: Agreement = Agreement()
+    models: Models = Models()
