@@ -24,6 +24,8 @@ def test_each_of_our_files_is_the_record_of_its_language(code):
         ("fr", "J’ vos l'"),
         ("de", "uns dich Ihm"),
         ("es", "yo tú ella"),
+        ("it", "Mio voi l’"),
+        ("pt", "Nós você dela"),
         ("ru", "Мы тебя её"),
         ("zh", "我们 您 它"),
         ("ja", "私たち あなた 彼女"),

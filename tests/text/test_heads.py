@@ -46,6 +46,8 @@ PHRASES = {
         "le *dernier de tous",
     ],
     "zh": ["那个 年轻 的 *老师", "*孩子 们"],
+    "it": ["la sua piccola *casa rossa", "l’ *uomo che parte", "il *re di Spagna", "il *primo dei due"],
+    "pt": ["a minha nova *casa azul", "o *pai da Ida", "*Ida Lima", "o *último de todos"],
     "es": ["la *casa roja de Ida"],
     "": ["het oude *huis van Ida", "*Jonas Marsh"],
 }

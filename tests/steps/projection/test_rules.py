@@ -87,6 +87,18 @@ def test_a_pronoun_keeps_its_person():
     assert projected(by_default, *case) == ["Maman", "unaligned"]
 
 
+@pytest.mark.parametrize(
+    ("lang", "target", "links", "expected"),
+    [
+        ("it", "Ida , l' ho vista , alzò la mano", "0-0 3-4 4-2 6-6 7-6 8-7 9-8", ["Ida", "l'"]),
+        ("pt", "Ida , eu vi - a , ergueu a mão", "0-0 3-3 4-5 6-7 7-7 8-8 9-9", ["Ida", "a"]),
+    ],
+)
+def test_a_clitic_is_a_pronoun_but_neither_a_verb_nor_an_article_is(lang, target, links, expected):
+    case = "Ida , I saw her , she raised her hand", target, lang, links, [(0, 0), (4, 4), (6, 6), (8, 8)]
+    assert projected(by_default, *case) == [*expected, "unaligned", "unaligned"]
+
+
 def test_a_pronoun_that_is_fused_with_its_preposition():
     case = "Art , I live in it", "Kunst , ich lebe darin", "de", "0-0 2-2 3-3 4-4", [(0, 0), (5, 5)]
     assert projected(by_default, *case) == ["Kunst", "darin"]
