@@ -143,8 +143,7 @@ def _get_command(part: _Part, repo_id: str | None) -> str:
 
 def _quality(parts: Sequence[_Part]) -> dict[str, Any]:
     """The measured figures that hold for some part, and why none hold for the others."""
-    file = CARDS / "quality.json"
-    quality = json.loads(file.read_text(encoding="utf-8")) if file.is_file() else {"rows": []}
+    quality = json.loads((CARDS / "quality.json").read_text(encoding="utf-8"))
     pairs = {("en", row["target_lang"]) for row in quality["rows"]}
     measured: list[_Part] = []
     unmeasured: dict[str, list[str]] = {}
@@ -157,7 +156,7 @@ def _quality(parts: Sequence[_Part]) -> dict[str, Any]:
             measured.append(part)
     targets = {part.info.target_lang for part in measured}
     return {
-        "quality_method": quality.get("method"),
+        "quality_method": quality["method"],
         "quality_rows": [row for row in quality["rows"] if row["target_lang"] in targets],
         "measured": [part.label for part in measured],
         "unmeasured": unmeasured,

@@ -150,14 +150,12 @@ def _prepare(
     local = stored.manifest(config)
     if with_text and any(split.form != "text" for split in local.splits.values()):
         raise InputError(f"{config} in {stored.location} has no text to publish; first run `comealps get`")
-    splits = local.splits
-    if with_text or all(split.form == "text" and may_share_text(split.info) for split in splits.values()):
-        files = {path: stored.file(path) for path in local.paths()}
-        return local, {**files, local.path: local.content}
+    if with_text or all(s.form == "text" and may_share_text(s.info) for s in local.splits.values()):
+        return local, {path: stored.file(path) for path in local.paths()} | {local.path: local.content}
     scratch.mkdir()
     splits = {
         name: write_rows(scratch, name, map(without_text, stored.rows(config, name)), split, "stand-off")
-        for name, split in splits.items()
+        for name, split in local.splits.items()
     }
     manifest = Manifest(name=config, splits=splits)
     files = {path: scratch / Path(path).name for path in manifest.paths()}

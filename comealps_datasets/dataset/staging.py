@@ -52,13 +52,7 @@ class Stage:
                     rows = read_rows(home / file for file in earlier[name].files)
                     splits[name] = write_rows(self.folder, name, rows, earlier[name], earlier[name].form)
             manifest = manifests[config] = Manifest(name=config, splits=earlier | splits)
-            _check_unique_ids(
-                config,
-                {
-                    name: [(self.folder if name in splits else home) / file for file in split.files]
-                    for name, split in manifest.splits.items()
-                },
-            )
+            _check_unique_ids(manifest, dict.fromkeys(earlier, home) | dict.fromkeys(splits, self.folder))
             manifest_file = Path(manifest.path).name
             (self.folder / manifest_file).write_bytes(manifest.content)
             (self.folder / CARD).write_bytes(render_card(manifests.values()).encode())
@@ -130,12 +124,13 @@ def _remove_abandoned(stages: Path) -> None:
             shutil.rmtree(folder)
 
 
-def _check_unique_ids(config: str, files: Mapping[str, list[Path]]) -> None:
+def _check_unique_ids(manifest: Manifest, folders: Mapping[str, Path]) -> None:
+    files = {name: [folders[name] / file for file in split.files] for name, split in manifest.splits.items()}
     ids = {split: [group["doc_id"] for group in read_groups(files[split], ["doc_id"])] for split in files}
     if repeated := repeated_strings(column.combine_chunks() for split in ids for column in ids[split]):
         doc_id = repeated[0]
         places = [split for split in ids if any(column.index(doc_id).as_py() >= 0 for column in ids[split])]
         raise InputError(
-            f"the document id {doc_id!r} is used twice in {config} (in {' and '.join(places)}); "
+            f"the document id {doc_id!r} is used twice in {manifest.name} (in {' and '.join(places)}); "
             "give the documents ids of their own, or the config another name"
         )

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.export import conll, plain, tagged
-from comealps_datasets.export.sides import AnnotatedSide, source_of, target_of
+from comealps_datasets.export.sides import AnnotatedSide, sides_of
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import unknown
 
@@ -60,10 +60,8 @@ def _writers(format: str, *, tokenized: bool) -> dict[str, _Writer]:
     return by_format[format]
 
 
-def _both_sides(
-    extension: str, write: Callable[[Iterable[AnnotatedSide]], Iterator[str]]
-) -> dict[str, _Writer]:
+def _both_sides(ending: str, write: Callable[[Iterable[AnnotatedSide]], Iterator[str]]) -> dict[str, _Writer]:
     return {
-        f"source.{extension}": lambda documents: write(map(source_of, documents)),
-        f"target.{extension}": lambda documents: write(map(target_of, documents)),
+        f"source.{ending}": lambda documents: write(sides_of(documents, "source")),
+        f"target.{ending}": lambda documents: write(sides_of(documents, "target")),
     }

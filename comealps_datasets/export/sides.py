@@ -1,7 +1,7 @@
 """What most formats write into one file: one language of each document, with its mentions."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from comealps_datasets.records.document import Document, Mention, Side
@@ -19,9 +19,5 @@ class AnnotatedSide(NamedTuple):
         return dict(clusters)
 
 
-def source_of(document: Document) -> AnnotatedSide:
-    return AnnotatedSide(document, document.source, document.source_mentions)
-
-
-def target_of(document: Document) -> AnnotatedSide:
-    return AnnotatedSide(document, document.target, document.target_mentions)
+def sides_of(documents: Iterable[Document], side: str) -> Iterator[AnnotatedSide]:
+    return (AnnotatedSide(d, getattr(d, side), getattr(d, f"{side}_mentions")) for d in documents)

@@ -82,7 +82,6 @@ def test_it_says_what_made_a_config():
 def test_figures_are_given_only_for_what_was_measured(tmp_path, monkeypatch):
     card_of()  # loads the template, which the folder below lacks
     monkeypatch.setattr(card, "CARDS", tmp_path)
-    assert "Quality was not measured for `talks`" in card_of()
     row = {"target_lang": "fr", "corpus": "Gold", "tuned": False, "input": "end to end", "chains": "all"}
     row |= {"precision": 12.34, "recall": 5, "f1": 7.12}
     rows = [row, row | {"target_lang": "de", "corpus": "Other"}]
