@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from statistics import fmean
 
-from comealps_datasets.corpus.mmax2 import TARGET_LANGUAGES, GoldDocument, read_parcorfull
+from comealps_datasets.corpus.mmax2 import GoldDocument
 from comealps_datasets.evaluation.metrics import Scores, score_clusters
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
@@ -23,10 +22,9 @@ _I_WE_YOU = frozenset(
 )
 
 
-def annotate(data_dir: Path, subcorpus: str, settings: Settings, *, gold_english: bool) -> list[Result]:
+def annotate(golds: Sequence[GoldDocument], settings: Settings, *, gold_english: bool) -> list[Result]:
     """The corpus is tokenised, so its words are taken as they are."""
-    golds = read_parcorfull(data_dir / "parcorfull", subcorpus)
-    pipeline = Pipeline(settings.model_copy(update={"tokenized": True}), "en", TARGET_LANGUAGES[subcorpus])
+    pipeline = Pipeline(settings.model_copy(update={"tokenized": True}), "en", golds[0].document.target.lang)
     if pipeline.learners:
         pipeline.fit(gold.document for gold in golds)
 

@@ -14,7 +14,7 @@ import parcorfull
 from parcorfull import Result
 
 from comealps_datasets.cli.settings import add_pipeline_options, read_options
-from comealps_datasets.corpus.mmax2 import TARGET_LANGUAGES
+from comealps_datasets.corpus.mmax2 import TARGET_LANGUAGES, read_parcorfull
 from comealps_datasets.evaluation.metrics import Scores
 from comealps_datasets.records.settings import Settings
 
@@ -88,7 +88,8 @@ def main() -> None:
     runs = {}
     for kind in args.input or INPUTS:
         for name in args.corpus or TARGET_LANGUAGES:
-            runs[kind, name] = parcorfull.annotate(args.data_dir, name, settings, gold_english=kind == "gold")
+            golds = read_parcorfull(args.data_dir / "parcorfull", name)
+            runs[kind, name] = parcorfull.annotate(golds, settings, gold_english=kind == "gold")
         if kind == "end-to-end" and {(kind, "news"), (kind, "DiscoMT")} <= runs.keys():
             runs[kind, "news and DiscoMT"] = runs[kind, "news"] + runs[kind, "DiscoMT"]
     print_table(runs)

@@ -1,0 +1,83 @@
+"""The headline scores, on a small part of the data that is kept for tuning, may rise and never fall.
+
+Each figure is what the first release scored, in percent. The arithmetic is fp32, which CPUs round alike.
+"""
+
+import runpy
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from comealps_datasets import Settings, align, resolve, score
+from comealps_datasets.corpus.mmax2 import read_parcorfull
+from comealps_datasets.document import Side
+
+SCRIPTS = Path(__file__).parents[2] / "scripts"
+FP32 = {"device": "cpu", "precision": "fp32"}
+SLACK = 0.75  # for a few near ties that another CPU decides otherwise; a fall of a point fails
+
+
+@pytest.mark.parametrize(
+    ("model", "scheme", "lang", "folder", "step", "released"),
+    [
+        ("headword-en", "ontonotes", "en", "ontogum/dev", 8, 74.54),
+        (
+            "headword-multi",
+            "pcc",
+            "de",
+            "pcc/coreference-conll",
+            10,
+            64.74,
+        ),  # the tenth that training holds out
+    ],
+)
+def test_resolver_conll_f1(data_dir, tmp_path, model, scheme, lang, folder, step, released):
+    files = sorted((data_dir / "coreference" / folder).iterdir(), key=lambda path: path.stem)[::step]
+    key, response = tmp_path / "key.conll", tmp_path / "response.conllu"
+    # PCC names its documents by their files alone.
+    key.write_text("".join(f.read_text("utf-8").replace("(__)", f"({f.stem})") for f in files), "utf-8")
+    response.write_text(resolve(key, model=model, scheme=scheme, **FP32), "utf-8")
+    assert 100 * score(key, response, lang=lang).conll > released - SLACK
+
+
+@pytest.mark.parametrize(("pair", "released"), [("enfr", 4.96), ("zhen", 15.25)])
+def test_alignment_error_rate(data_dir, pair, released):
+    script = runpy.run_path(str(SCRIPTS / "measure_aligner.py"))
+    lines, gold = (
+        (data_dir / f"alignment/{pair}.{ending}").read_text("utf-8").splitlines()[: script["TUNING_PAIRS"]]
+        for ending in ("src-tgt", "gold")
+    )
+    pairs = [[side.split() for side in line.split("|||")] for line in lines]
+    assert script["error_rate"](list(align(pairs, **FP32)), gold) < released + SLACK
+
+
+def opening(gold, segments):
+    """A gold document as far as its first `segments` go."""
+    source, target = (
+        Side(s.lang, s.segments[:segments]) for s in (gold.document.source, gold.document.target)
+    )
+    end = len("\n".join(source.segments))
+    chains = (tuple(mention for mention in chain if mention.end <= end) for chain in gold.source_chains)
+    return replace(
+        gold,
+        document=replace(gold.document, source=source, target=target),
+        source_chains=tuple(filter(None, chains)),
+        scored_segments=min(gold.scored_segments, segments),
+    )
+
+
+@pytest.mark.parametrize(
+    ("subcorpus", "documents", "projection", "end_to_end"),
+    [("news", ["01", "03", "04", "08", "09"], 65.41, 45.28), ("TED", ["001_769"], 61.86, 52.72)],
+    ids=["de", "fr"],
+)
+def test_target_conll_f1(data_dir, subcorpus, documents, projection, end_to_end):
+    """From the gold English chains, and from the text alone."""
+    script = runpy.run_path(str(SCRIPTS / "parcorfull.py"))
+    by_id = {gold.document.doc_id: gold for gold in read_parcorfull(data_dir / "parcorfull", subcorpus)}
+    golds = [opening(by_id[f"{subcorpus}-{name}"], 70) for name in documents]
+    from_gold = script["annotate"](golds, Settings(**FP32), gold_english=True)
+    from_text = script["third_person"](script["annotate"](golds, Settings(**FP32), gold_english=False))
+    assert 100 * script["score"](from_gold).conll > projection - SLACK
+    assert 100 * script["score"](from_text).conll > end_to_end - SLACK
