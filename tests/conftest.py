@@ -1,21 +1,43 @@
 import os
+from collections import Counter, defaultdict
+from hashlib import sha256
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from tokenizers import Tokenizer
 
 from comealps_datasets.cli.main import main
+from comealps_datasets.models.encoders import subwords
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
 
+def pytest_terminal_summary(terminalreporter):
+    """A green run says what it left out, and what would bring it in."""
+    files_by_reason = defaultdict(Counter)
+    for report in terminalreporter.stats.get("skipped", ()):
+        _, _, reason = report.longrepr
+        files_by_reason[reason.removeprefix("Skipped: ")][report.nodeid.partition("::")[0]] += 1
+    if files_by_reason:
+        terminalreporter.section("skipped tests, by reason", yellow=True)
+    for reason, files in sorted(files_by_reason.items()):
+        terminalreporter.line(f"{files.total():4}  {reason}")
+        for file, count in files.items():
+            terminalreporter.line(f"{count:10}  {file}")
+
+
 @pytest.fixture(scope="session")
 def data_dir():
-    """The folder of real corpora, which are not part of the repository."""
+    """The folder of real corpora, which are not part of the repository. CI must have them."""
     folder = Path(os.environ.get("COMEALPS_DATA", Path(__file__).parents[2] / "shared" / "data"))
     if not folder.is_dir():
-        pytest.skip(f"no corpora in {folder}; set COMEALPS_DATA")
+        reason = f"no corpora in {folder}; set COMEALPS_DATA"
+        if os.environ.get("CI"):
+            pytest.fail(f"{reason} (with CI set, these tests may not skip)", pytrace=False)
+        pytest.skip(reason)
     return folder
 
 
@@ -24,6 +46,22 @@ def private_caches(tmp_path_factory):
     """Results and downloads of a test run never mix with the user's own."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("COMEALPS_CACHE", str(tmp_path_factory.mktemp("comealps-cache")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def vocabularies_parsed_once():
+    """Parsing a multilingual vocabulary is most of the time that a model takes to load."""
+    parsed = {}
+
+    def from_file(path):
+        content = sha256(Path(path).read_bytes()).digest()
+        if content not in parsed:
+            parsed[content] = Tokenizer.from_file(path)
+        return parsed[content]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(subwords, "Tokenizer", SimpleNamespace(from_file=from_file))
         yield
 
 
