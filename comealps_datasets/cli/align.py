@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from comealps_datasets.api.alignment import align, read_word_pairs
+from comealps_datasets.cli.options import call
 from comealps_datasets.cli.output import write_text
 from comealps_datasets.cli.settings import add_runtime_options
 
@@ -20,12 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    alignments = align(
-        read_word_pairs(args.file, args.encoding),
-        method=args.alignment_method,
-        device=args.device,
-        precision=args.precision,
-        cache=not args.no_cache,
-    )
+    pairs = read_word_pairs(args.file, args.encoding)
+    alignments = call(align, args, pairs=pairs, method=args.alignment_method, cache=not args.no_cache)
     lines = (" ".join(f"{i}-{j}" for i, j, _ in alignment.links) + "\n" for alignment in alignments)
     write_text(lines, args.output)

@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from comealps_datasets.cli.options import add_dataset_options
+from comealps_datasets.cli.options import add_dataset_options, call
 from comealps_datasets.cli.settings import add_runtime_options
 
 _COLUMNS = {  # key: heading, format
@@ -50,24 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from comealps_datasets.evaluation.attention import score_attention
 
-    scores = score_attention(
-        args.config,
-        model=args.model,
-        dump=args.dump,
-        dataset=args.dataset,
-        split=args.split,
-        subset=args.subset,
-        context=args.context,
-        side=args.side,
-        separator=args.separator,
-        prefix=args.prefix,
-        forced=args.forced,
-        project_from=args.project_from,
-        device=args.device,
-        precision=args.precision,
-        no_cache=args.no_cache,
-        progress=sys.stderr.isatty(),
-    ).as_dict()
+    scores = call(score_attention, args, progress=sys.stderr.isatty()).as_dict()
     if args.json:
         print(json.dumps(scores))
         return

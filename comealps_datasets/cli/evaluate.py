@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from comealps_datasets.cli.options import add_dataset_options
+from comealps_datasets.cli.options import add_dataset_options, call
 from comealps_datasets.cli.settings import add_runtime_options
 from comealps_datasets.records.errors import InputError
 
@@ -50,22 +50,8 @@ def run(args: Namespace) -> None:
     from comealps_datasets.evaluation.translation import evaluate
 
     details = _details_path(args)
-    evaluation = evaluate(
-        args.config,
-        args.system,
-        dataset=args.dataset,
-        split=args.split,
-        subset=args.subset,
-        aligner=args.alignment_method,
-        device=args.device,
-        precision=args.precision,
-        cache=not args.no_cache,
-        encoding=args.encoding,
-        word_lists=args.word_lists,
-        resamples=args.resamples,
-        seed=args.seed,
-        progress=True,
-    )
+    renamed = {"systems": args.system, "aligner": args.alignment_method, "cache": not args.no_cache}
+    evaluation = call(evaluate, args, **renamed, progress=True)
     for note in evaluation.notes:
         print(f"note: {note}", file=sys.stderr)
     result = evaluation.as_dict()

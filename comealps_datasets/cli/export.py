@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from comealps_datasets.cli.options import add_dataset_options
+from comealps_datasets.cli.options import add_dataset_options, call
 from comealps_datasets.export.files import DEFAULT_OUTPUT, FORMATS, export_config
 
 
@@ -16,12 +16,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    paths = export_config(
-        args.config,
-        args.format,
-        dataset=args.dataset,
-        split=args.split,
-        subset=args.subset,
-        output=args.output,
-    )
-    print(*paths, sep="\n")
+    print(*call(export_config, args), sep="\n")

@@ -1,6 +1,11 @@
-"""The flags of every command that reads a dataset."""
+"""The flags of every command that reads a dataset, and the way from flags to a function."""
 
-from argparse import ArgumentParser
+import inspect
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 DEFAULT_FOLDER = "comealps"
 
@@ -14,3 +19,9 @@ def add_dataset_options(parser: ArgumentParser, *, split: str | None = "test") -
     )
     parser.add_argument("--split", default=split, help=f"the split to read (default: {split or 'all'})")
     parser.add_argument("--subset", help="only the documents of this subset, such as tst2017")
+
+
+def call(function: Callable[..., T], args: Namespace, **others: Any) -> T:
+    """Each flag is the argument of its name; `others` are those that no flag is named after."""
+    parameters = inspect.signature(function).parameters
+    return function(**{name: value for name, value in vars(args).items() if name in parameters} | others)

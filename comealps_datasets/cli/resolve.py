@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from comealps_datasets.cli.options import call
 from comealps_datasets.cli.output import write_text
 from comealps_datasets.cli.settings import add_runtime_options
 
@@ -22,5 +23,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from comealps_datasets.api.resolution import resolve
 
-    keys = ("model", "scheme", "lang", "encoding", "device", "precision")
-    write_text([resolve(args.file, **{key: getattr(args, key) for key in keys})], args.output)
+    write_text([call(resolve, args, path=args.file)], args.output)

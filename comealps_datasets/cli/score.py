@@ -3,6 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 
+from comealps_datasets.cli.options import call
 from comealps_datasets.evaluation.coreference import MATCHES, score
 
 _NAMES = {"muc": "MUC", "bcub": "B-cubed", "ceafe": "CEAF-e", "ceafm": "CEAF-m", "lea": "LEA"}
@@ -21,14 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    scores = score(
-        args.key,
-        args.response,
-        match=args.match,
-        keep_singletons=args.keep_singletons,
-        lang=args.lang,
-        encoding=args.encoding,
-    ).as_dict()
+    scores = call(score, args).as_dict()
     if args.json:
         print(json.dumps(scores))
         return

@@ -27,7 +27,7 @@ from comealps_datasets.text.segmentation import segment
 from comealps_datasets.tools.aligners.registry import ALIGNERS
 from comealps_datasets.tools.protocols import Aligner, Learner, Tool, WordPair
 from comealps_datasets.tools.resolvers.registry import RESOLVERS, full_spec
-from comealps_datasets.tools.span_model import SCHEMES, SpanModel
+from comealps_datasets.tools.span_model import SpanModel
 
 
 class Pipeline:
@@ -46,8 +46,8 @@ class Pipeline:
         aligners = settings.alignment_method if settings.method == "align" else ()
         self.aligners = ALIGNERS.make_all(aligners, models)
         self._by_hull = settings.projection == "paper"
-        wants_spans = aligners and not self._by_hull and target_lang in SCHEMES
-        self.span_model = SpanModel(target_lang, models) if wants_spans else None
+        schemes = self.target_lists.models.span_schemes
+        self.span_model = SpanModel(schemes, models) if schemes and aligners and not self._by_hull else None
 
         self._segment = partial(segment, tokenized=settings.tokenized)
         self._merge = partial(merge, strategy=settings.merge, alpha=settings.alpha)

@@ -6,14 +6,12 @@ from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.reading import Reading
 from comealps_datasets.tools.headword import HeadwordTool
 
-# For each language with gold data to measure on, the schemes whose opinions are averaged.
-SCHEMES = {"de": ("pcc", "gum"), "fr": ("democrat", "ancora")}
-
 
 class SpanModel(HeadwordTool):
-    def __init__(self, lang: str, model_store: ModelStore) -> None:
-        self.schemes = SCHEMES[lang]
-        super().__init__("headword-multi", self.schemes[0], lang, model_store=model_store)
+    def __init__(self, schemes: Sequence[str], model_store: ModelStore) -> None:
+        """The opinions of the `schemes` are averaged."""
+        self.schemes = schemes
+        super().__init__("headword-multi", schemes[0], None, model_store=model_store)
 
     def fingerprint(self) -> dict[str, str]:
         return super().fingerprint() | {"scheme": "+".join(self.schemes)}

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from comealps_datasets.languages.record import shipped
 from comealps_datasets.models.files import ModelFiles, loading
 from comealps_datasets.models.headword.config import FORMAT_VERSION, ModelConfig
 from comealps_datasets.records.errors import ModelError, unknown
@@ -10,7 +11,7 @@ SHIPPED = ("headword-en", "headword-multi")
 
 
 def default_model(lang: str) -> str:
-    return "headword-en" if lang == "en" else "headword-multi"
+    return shipped(lang).models.resolver
 
 
 def find_model(name: str) -> ModelFiles:

@@ -1,6 +1,6 @@
-"""English relative pronouns as mentions.
+"""Relative pronouns as mentions.
 
-The training corpora leave them out and put the relative clause into its noun's span. A translation must
+Our training corpora leave them out and put the relative clause into its noun's span. A translation must
 make them agree with that noun, so parallel corpora such as ParCorFull mark them, and end the noun's
 mention before them: [the lamp], [which] broke.
 """
@@ -9,23 +9,26 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 
+from comealps_datasets.languages.record import Language
 from comealps_datasets.models.headword.decoding import Analysis, Prediction
 from comealps_datasets.models.headword.spans import REACH
 
-_RELATIVES = ("who", "whom", "whose", "which", "that")
-_AFTER_PREPOSITION = ("whom", "whose", "which")
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "ADJ", "DET")
 _NO_PHRASE_ENDS_IN = ("ADP", "AUX", "CCONJ", "SCONJ", "PART", "VERB")
 _OPENING = (",", "(", "-", "--", "–", "—")
 
 
-def with_relative_pronouns(analysis: Analysis, forms: Sequence[str]) -> list[list[Prediction]]:
+def with_relative_pronouns(
+    analysis: Analysis, forms: Sequence[str], language: Language
+) -> list[list[Prediction]]:
     chains = [list(chain) for chain in analysis.chains]
     chain_of = {(mention.start, mention.end): chain for chain in chains for mention in chain}
     phrases = sorted(analysis.phrases, key=lambda phrase: phrase.head)
     heads = [phrase.head for phrase in phrases]
     for word in range(len(forms)):
-        if (word, word) in chain_of or (end := _end_of_antecedent(word, forms, analysis.tags)) is None:
+        if (word, word) in chain_of or forms[word] not in language.models.relatives:
+            continue
+        if (end := _end_of_antecedent(word, forms, analysis.tags, language)) is None:
             continue
         near = phrases[bisect_left(heads, end - REACH) : bisect_left(heads, end + 1)]
         # The span predictor has already said which noun the clause belongs to: the one that takes it in.
@@ -48,12 +51,14 @@ def with_relative_pronouns(analysis: Analysis, forms: Sequence[str]) -> list[lis
     return sorted(ordered, key=lambda chain: (chain[0].start, -chain[0].end))
 
 
-def _end_of_antecedent(word: int, forms: Sequence[str], tags: Sequence[str]) -> int | None:
+def _end_of_antecedent(
+    word: int, forms: Sequence[str], tags: Sequence[str], language: Language
+) -> int | None:
     """The last word before the clause that `word` opens, if it is a relative pronoun."""
-    form, end = forms[word].casefold(), word - 1
-    if form not in _RELATIVES or tags[word] not in ("PRON", "DET") or (form, tags[word]) == ("that", "DET"):
+    form, end = forms[word], word - 1
+    if tags[word] != "PRON" and (tags[word] != "DET" or form in language.demonstrative_determiners):
         return None
-    if end > 0 and form in _AFTER_PREPOSITION and tags[end] == "ADP":
+    if end > 0 and form in language.models.relatives_after_prepositions and tags[end] == "ADP":
         end -= 1
     if end > 0 and forms[end] in _OPENING:
         return end - 1

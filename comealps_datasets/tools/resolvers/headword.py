@@ -1,5 +1,6 @@
 """Our headword model as a resolver."""
 
+from comealps_datasets.languages.record import shipped
 from comealps_datasets.models.headword.catalogue import default_model
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.document import Candidate, Chain, Side
@@ -32,7 +33,8 @@ class HeadwordResolver(HeadwordTool):
     ) -> None:
         name, _, scheme = (model or "").partition("#")
         super().__init__(name or default_model(lang), scheme or None, lang, model_store=model_store)
-        self.relatives = lang == "en" and not scheme
+        self.language = shipped(lang)
+        self.relatives = bool(self.language.models.relatives) and not scheme
 
     def fingerprint(self) -> dict[str, str]:
         return super().fingerprint() | ({"relative_pronouns": "marked"} if self.relatives else {})
@@ -42,6 +44,9 @@ class HeadwordResolver(HeadwordTool):
 
         sentences = [text.forms[words.start : words.stop] for words in text.sentence_words]
         analysis = self.model().predict(sentences, self.scheme)
+        chains = analysis.chains
+        if self.relatives:
+            chains = with_relative_pronouns(analysis, text.forms, self.language)
         return [
             tuple(
                 Candidate(
@@ -54,5 +59,5 @@ class HeadwordResolver(HeadwordTool):
                 )
                 for mention in chain
             )
-            for chain in (with_relative_pronouns(analysis, text.forms) if self.relatives else analysis.chains)
+            for chain in chains
         ]
