@@ -4,7 +4,6 @@ Files are written aside, under names that come from their content, and moved in 
 Only the card says which of them count, so replacing the card is the one step that changes the dataset.
 """
 
-import errno
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
@@ -21,6 +20,7 @@ from comealps_datasets.dataset.manifest import DATA, Manifest, Split
 from comealps_datasets.dataset.parquet import read_groups, read_rows, repeated_strings, write_rows
 from comealps_datasets.dataset.reading import CARD, StoredDataset
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.output import explaining_a_full_disk
 
 _STAGES = ".comealps-staging"
 _LOCK = ".comealps-lock"
@@ -79,17 +79,11 @@ def staging(output: Path) -> Iterator[Stage]:
     if (output / CARD).exists():
         StoredDataset(output)  # refuses another's README before anything is written beside it
     try:
-        with stage.lock():
-            _remove_abandoned(output / _STAGES)
-            owner.acquire()
-        yield stage
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        raise OSError(
-            f"the disk is full ({os.strerror(error.errno)}) while building {output}; "
-            "what was there is unchanged: free some space and run the command again"
-        ) from error
+        with explaining_a_full_disk(output):
+            with stage.lock():
+                _remove_abandoned(output / _STAGES)
+                owner.acquire()
+            yield stage
     finally:
         owner.release()
         shutil.rmtree(stage.folder, ignore_errors=True)

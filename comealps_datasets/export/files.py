@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from comealps_datasets.dataset.reading import StoredDataset
@@ -11,6 +10,7 @@ from comealps_datasets.export import conll, plain, tagged
 from comealps_datasets.export.sides import AnnotatedSide, sides_of
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import unknown
+from comealps_datasets.records.output import write_files
 
 FORMATS = ("tagged", "dict", "conllu", "conll2012", "jsonl", "text")
 DEFAULT_OUTPUT = "comealps-export"
@@ -36,15 +36,12 @@ def export_config(
     stored = StoredDataset(dataset)
     writers = _writers(format, tokenized=bool(stored.split(config, split).info.settings.get("tokenized")))
     stem = ".".join([config, split, quote(subset, safe="")] if subset else [config, split])
-    paths = [Path(output, f"{stem}.{ending}") for ending in writers]
-    Path(output).mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=output, prefix=".export-") as staging:
-        for path, write in zip(paths, writers.values(), strict=True):
-            with Path(staging, path.name).open("w", encoding="utf-8", newline="\n") as file:
-                file.writelines(write(stored.documents(config, split, subset)))
-        for path in paths:
-            Path(staging, path.name).replace(path)
-    return paths
+    contents = {
+        Path(output, f"{stem}.{ending}"): write(stored.documents(config, split, subset))
+        for ending, write in writers.items()
+    }
+    write_files(contents)
+    return list(contents)
 
 
 def _writers(format: str, *, tokenized: bool) -> dict[str, _Writer]:

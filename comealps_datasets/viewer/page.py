@@ -12,6 +12,7 @@ from comealps_datasets.dataset.features import Row, from_row, missing_columns, u
 from comealps_datasets.dataset.reading import read_documents
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.output import write_files
 from comealps_datasets.viewer.markup import document_html
 
 MAX_SEGMENTS = 50_000  # about 50 MB of page
@@ -34,8 +35,7 @@ def write_page(
             f"{config}, split {split}, has no document {min(missing)!r}; check its doc_id column"
         )
     page = _render(shown, " · ".join(filter(None, [config, split, subset])), is_cut=is_cut)
-    output.parent.mkdir(parents=True, exist_ok=True)
-    output.write_bytes(page.encode())
+    write_files({output: [page]})
     return len(shown), is_cut
 
 

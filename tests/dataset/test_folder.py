@@ -1,5 +1,6 @@
 import errno
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -178,6 +179,20 @@ def test_a_write_that_the_system_cuts_short_changes_nothing(folder, info, docume
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert contents(folder) == before
+
+
+@pytest.mark.parametrize("command", [["view"], ["export", "--format", "tagged"]])
+def test_a_disk_that_fills_leaves_the_earlier_page_or_export_and_nothing_else(folder, cli, contents, command):
+    resource = pytest.importorskip("resource")
+    cli(*command, "talks")
+    before, limits = (contents(Path()), set(Path().rglob("*"))), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (200, limits[1]))
+    try:
+        error = cli(*command, "talks", fails=True)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert re.search(r"disk is full .* writing \S*talks\S*; what was there is unchanged", error)
+    assert (contents(Path()), set(Path().rglob("*"))) == before
 
 
 @pytest.mark.parametrize("step", range(3))

@@ -1,0 +1,63 @@
+"""Writing files so that a failure leaves the earlier ones whole, and nothing beside them."""
+
+import errno
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from uuid import uuid4
+
+
+def write_files(contents: Mapping[Path, Iterable[str | bytes]]) -> None:
+    """Write each file from its parts, text as UTF-8. None is replaced until all the new ones are complete."""
+    folders = {folder for path in contents for folder in path.parents if not folder.exists()}
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, parts in contents.items():
+            encoded = (part.encode() if isinstance(part, str) else part for part in parts)
+            if path.exists() and not path.is_file():  # such as /dev/null, which must stay what it is
+                with path.open("wb") as file:
+                    file.writelines(encoded)
+                continue
+            final = path.resolve()  # a link stays one
+            final.parent.mkdir(parents=True, exist_ok=True)
+            drafts[final] = final.with_name(f".{uuid4().hex}.partial")
+            with explaining_a_full_disk(path):
+                _write_draft(drafts[final], final, encoded)
+        for final, draft in drafts.items():
+            draft.replace(final)
+    except BaseException:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+        for folder in sorted(folders, reverse=True):
+            with suppress(OSError):
+                folder.rmdir()
+        raise
+
+
+def _write_draft(draft: Path, final: Path, parts: Iterable[bytes]) -> None:
+    try:
+        file = draft.open("wb")
+    except OSError as error:  # the draft's name would mean nothing to the user
+        raise OSError(error.errno, error.strerror, str(final)) from error
+    with file:
+        file.writelines(parts)
+        file.flush()
+        os.fsync(file.fileno())  # or a power cut could leave an empty file in the earlier one's place
+    with suppress(OSError):  # there may be no earlier file, or no modes on this file system
+        shutil.copymode(final, draft)
+
+
+@contextmanager
+def explaining_a_full_disk(output: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise OSError(
+            f"the disk is full ({os.strerror(error.errno)}) while writing {output}; "
+            "what was there is unchanged: free some space and run the command again"
+        ) from error
