@@ -4,6 +4,7 @@ import json
 import re
 from functools import cached_property
 from hashlib import sha256
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -63,7 +64,7 @@ class Manifest(BaseModel):
                 manifest.__dict__["content"] = content.replace(b"\r\n", b"\n")  # git may add the CRs
                 return manifest
         except (ValueError, LookupError, TypeError) as error:
-            raise InputError(f"{place} is damaged; delete its folder and build the config again") from error
+            raise damaged(place) from error
         raise InputError(
             f"{place} has format version {version}, and this release reads up to {VERSION}; "
             "upgrade comealps-datasets"
@@ -86,6 +87,23 @@ class Manifest(BaseModel):
         """The Parquet files of one split or of all, relative to the dataset."""
         names = [split] if split else sorted(self.splits)
         return [f"{DATA}/{self.name}/{file}" for name in names for file in self.splits[name].files]
+
+
+def damaged(file: object) -> InputError:
+    return InputError(
+        f"{file} is damaged, or was changed after it was written; restore it from a copy, "
+        "or delete its folder and build or get the config again"
+    )
+
+
+def read_manifest(file: Path) -> Manifest:
+    """A config's manifest, which must have the digest in its name."""
+    if not file.is_file():
+        raise InputError(f"{file} is missing; delete its folder and build or get the config again")
+    manifest = Manifest.parse(file.read_bytes(), str(file))
+    if Path(manifest.path).name != file.name:
+        raise damaged(file)
+    return manifest
 
 
 def check_names(config: str, splits: list[str]) -> None:

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from comealps_datasets.dataset.features import SCHEMA, SIDES, Row, missing_columns, upgrade
-from comealps_datasets.dataset.manifest import Form, Split
+from comealps_datasets.dataset.features import SCHEMA, SIDES, Row, upgrade
+from comealps_datasets.dataset.manifest import Form, Split, damaged
 from comealps_datasets.records.errors import InputError
 
 GROUP_SIZE = 20_000  # segments, sentences and mentions: some 50,000 source words
@@ -56,24 +56,32 @@ def content_digest(path: Path) -> str:
         return file_digest(file, "sha256").hexdigest()[:16]
 
 
-def read_groups(paths: Iterable[Path], columns: list[str] | None = None) -> Iterator[pa.Table]:
-    """No file stays open between groups, so any number of shards can be read side by side."""
+def read_groups(
+    paths: Iterable[Path], columns: list[str] | None = None, *, checked: set[Path] | None = None
+) -> Iterator[pa.Table]:
+    """No file stays open between groups, so any number of shards can be read side by side.
+
+    Parquet reads many a flipped bit as other data, so a file is first compared with the digest in its name.
+    A caller that reads files again keeps the set of those that were `checked`.
+    """
+    checked = set() if checked is None else checked
     for path in paths:
         try:
+            if path not in checked and not path.stem.endswith(f"-{content_digest(path)}"):
+                raise damaged(path)
+            checked.add(path)
             metadata = pq.read_metadata(path)
-            if missing := missing_columns(metadata.schema.to_arrow_schema().names):
-                raise KeyError(missing[0])
             for index in range(metadata.num_row_groups):
                 with pq.ParquetFile(path, metadata=metadata) as file:
                     group = file.read_row_group(index, columns, use_threads=False)
                 yield group
-        except (OSError, KeyError, pa.ArrowException) as error:
+        except (OSError, pa.ArrowException) as error:
             raise InputError(f"{path} cannot be read ({error}); build the config again") from error
 
 
-def read_rows(paths: Iterable[Path]) -> Iterator[Row]:
+def read_rows(paths: Iterable[Path], *, checked: set[Path] | None = None) -> Iterator[Row]:
     """Rows of today's schema, from files of any version."""
-    for group in read_groups(paths):
+    for group in read_groups(paths, checked=checked):
         for batch in group.to_batches(max_chunksize=8):
             yield from map(upgrade, batch.to_pylist())
 

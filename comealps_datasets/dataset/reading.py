@@ -9,8 +9,8 @@ from typing import Any
 import yaml
 
 from comealps_datasets.dataset.features import Row, from_row
-from comealps_datasets.dataset.manifest import CONFIG_NAME, DATA, Manifest, Split
-from comealps_datasets.dataset.parquet import read_rows
+from comealps_datasets.dataset.manifest import CONFIG_NAME, DATA, Manifest, Split, read_manifest
+from comealps_datasets.dataset.parquet import read_groups, read_rows
 from comealps_datasets.dataset.standoff import unpack
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
@@ -71,6 +71,7 @@ class StoredDataset:
         self._repo_id, _, self._revision = self.location.partition("@")
         is_folder = isinstance(location, Path) or Path(location).is_dir()
         self.on_hub = not is_folder and re.fullmatch(HUB_ID, self._repo_id) is not None
+        self._checked: set[Path] = set()
         card = self.file(CARD)
         if self.on_hub:
             # The cache names a snapshot after its commit: all later files come from that same one.
@@ -102,11 +103,7 @@ class StoredDataset:
     def manifest(self, config: str) -> Manifest:
         if config not in self.manifest_paths:
             raise unknown(f"config of {self.location}", config, self.configs)
-        path = self.manifest_paths[config]
-        file = self.file(path)
-        if not file.is_file():
-            raise InputError(f"{file} is missing; delete its folder and build {config} again")
-        return Manifest.parse(file.read_bytes(), f"{self.location}/{path}")
+        return read_manifest(self.file(self.manifest_paths[config]))
 
     def split(self, config: str, split: str) -> Split:
         splits = self.manifest(config).splits
@@ -116,10 +113,15 @@ class StoredDataset:
 
     def rows(self, config: str, split: str, subset: str | None = None) -> Iterator[Row]:
         form = self.split(config, split).form
-        rows = read_rows(map(self.file, self.manifest(config).paths(split)))
+        rows = read_rows(map(self.file, self.manifest(config).paths(split)), checked=self._checked)
         if form == "packed":
             rows = map(unpack, rows)
         return rows if subset is None else _of_subset(rows, subset, f"subset of {config}, split {split},")
+
+    def subsets(self, config: str, split: str) -> list[str]:
+        files = map(self.file, self.manifest(config).paths(split))
+        groups = read_groups(files, ["subset"], checked=self._checked)
+        return sorted({subset for group in groups for subset in group["subset"].to_pylist()})
 
     def documents(self, config: str, split: str, subset: str | None = None) -> Iterator[Document]:
         if self.split(config, split).form != "text":

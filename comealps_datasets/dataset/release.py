@@ -7,7 +7,7 @@ from pathlib import Path
 from comealps_datasets.corpus.registry import find_corpus
 from comealps_datasets.dataset.features import Row
 from comealps_datasets.dataset.folder import check_destination
-from comealps_datasets.dataset.parquet import read_groups, write_rows
+from comealps_datasets.dataset.parquet import write_rows
 from comealps_datasets.dataset.reading import CARD, StoredDataset
 from comealps_datasets.dataset.staging import staging
 from comealps_datasets.dataset.standoff import pack, with_text, without_text
@@ -110,9 +110,7 @@ def _corpus_text(
         raise InputError(
             f"the text of {config} is its publisher's own; give it with --file-source and --file-target"
         )
-    groups = read_groups(map(stored.file, stored.manifest(config).paths(split)), ["subset"])
-    subsets = {subset for group in groups for subset in group["subset"].to_pylist()}
-    return find_corpus(config).documents(split, subsets=sorted(subsets), data_dir=data_dir)
+    return find_corpus(config).documents(split, subsets=stored.subsets(config, split), data_dir=data_dir)
 
 
 def _joined(rows: Iterable[Row], documents: Iterator[Document], place: str) -> Iterator[Row]:

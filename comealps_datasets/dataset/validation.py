@@ -18,7 +18,7 @@ from comealps_datasets.dataset.features import (
     antecedent_ids,
     checksum,
 )
-from comealps_datasets.dataset.parquet import content_digest, repeated_strings
+from comealps_datasets.dataset.parquet import repeated_strings
 from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.records.document import PronounType
 from comealps_datasets.records.errors import InputError, unknown
@@ -87,9 +87,6 @@ def _checked_rows(stored: StoredDataset, config: str, split: str, report: Report
     except InputError as error:
         report.add(place, str(error))
         return
-    for path in stored.manifest(config).paths(split):
-        if not path.endswith(f"-{content_digest(stored.file(path))}.parquet"):
-            report.add(place, f"{path} was changed after it was written")
     if count != (expected := stored.split(config, split).statistics.documents):
         report.add(place, f"has {count:,} documents, but its card says {expected:,}")
 

@@ -281,7 +281,7 @@ def test_reading_names_what_there_is(folder):
     [
         ("*.json", '{"format_version": 99}', "format version 99.*upgrade"),
         ("*.json", "{", "is damaged"),
-        ("*.parquet", "PAR1", "parquet cannot be read"),
+        ("*.parquet", "PAR1", "parquet is damaged"),
     ],
 )
 def test_newer_and_damaged_files_are_named(folder, pattern, content, message):

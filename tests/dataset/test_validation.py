@@ -84,8 +84,8 @@ def test_changed_and_missing_files_fail_the_command(folder, capsys):
     pq.write_table(pq.read_table(file).slice(1), file)
     assert main(["validate", "--dataset", str(folder)]) == 1
     out, err = capsys.readouterr()
-    assert "has 1 documents, but its card says 2" in out
-    assert err.startswith("error:") and "was changed after it was written (and 1 more)" in err
+    assert f"{file} is damaged" in out
+    assert err.startswith("error:") and f"{file} is damaged" in err
     file.unlink()
     assert file.name in validate(folder).problems[0]
 
