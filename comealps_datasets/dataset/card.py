@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -15,13 +16,35 @@ import yaml
 
 from comealps_datasets.dataset.features import COLUMNS, fields_of, schema
 from comealps_datasets.dataset.licenses import CorpusNotes, hub_license, known_corpora
-from comealps_datasets.dataset.manifest import ConfigInfo, Form, Manifest
-from comealps_datasets.dataset.reading import MANIFESTS_KEY
+from comealps_datasets.dataset.manifest import CONFIG_NAME, DATA, ConfigInfo, Form, Manifest
 from comealps_datasets.dataset.statistics import Statistics
 from comealps_datasets.records.document import Mention, SourceMention, Zero
 
+CARD = "README.md"
+MANIFESTS_KEY = "comealps_manifests"  # in the card's metadata; it also marks the card as ours
 CARDS = files("comealps_cards")
 _SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M", "100M<n<1B")
+
+
+def read_card(path: Path) -> str:
+    return path.read_text(encoding="utf-8-sig", errors="ignore")  # a cut may fall inside a character
+
+
+def split_card(card: str) -> tuple[dict[str, Any], str]:
+    """The metadata and the prose of a card. One without well-formed metadata is all prose."""
+    block = re.match(r"\s*---\n(.*?)\n---[ \t]*(?:\n|$)", card, re.DOTALL)
+    try:
+        metadata = block and yaml.safe_load(block[1])
+    except yaml.YAMLError:
+        return {}, card
+    return (metadata, card[block.end() :]) if block and isinstance(metadata, dict) else ({}, card)
+
+
+def listed_manifests(card: str) -> list[str] | None:
+    """The paths of the manifests that count. None if the card is not one of ours."""
+    paths = split_card(card)[0].get(MANIFESTS_KEY)
+    pattern = rf"{DATA}/{CONFIG_NAME}/manifest-\w+\.json"
+    return paths if isinstance(paths, list) and all(re.fullmatch(pattern, str(p)) for p in paths) else None
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,11 @@ from huggingface_hub import (
 )
 from huggingface_hub.errors import RepositoryNotFoundError, RevisionNotFoundError
 
-from comealps_datasets.dataset.card import render_card
+from comealps_datasets.dataset.card import CARD, read_card, render_card, split_card
 from comealps_datasets.dataset.licenses import may_share_text
 from comealps_datasets.dataset.manifest import Manifest
 from comealps_datasets.dataset.parquet import write_rows
-from comealps_datasets.dataset.reading import CARD, HUB_ID, StoredDataset, hub_errors, split_card
+from comealps_datasets.dataset.reading import HUB_ID, StoredDataset, hub_errors
 from comealps_datasets.dataset.standoff import without_text
 from comealps_datasets.dataset.validation import validate
 from comealps_datasets.records.errors import InputError
@@ -134,7 +134,7 @@ def _read_remote(api: HfApi, repo_id: str) -> _Remote:
     if CARD not in files:
         return _Remote(info, files, {})
     card = Path(api.hf_hub_download(repo_id, CARD, repo_type="dataset", revision=info.sha))
-    metadata, prose = split_card(card)
+    metadata, prose = split_card(read_card(card))
     if metadata.keys() <= {"license"} and not prose.strip():  # as the Hub's form makes it
         return _Remote(info, files, {})
     stored = StoredDataset(f"{repo_id}@{info.sha}")

@@ -14,6 +14,7 @@ from comealps_datasets.dataset.statistics import Statistics
 from comealps_datasets.records.errors import InputError
 
 DATA = "data"  # holds a folder for each config
+MANIFEST_FILES = "manifest-????????????????.json"
 
 # Names become paths, and `datasets` skips a folder whose name starts with a dot or two underscores.
 CONFIG_NAME = r"[^\W_](?:[\w.-]{0,98}\w)?"

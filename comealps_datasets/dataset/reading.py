@@ -4,31 +4,17 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-import yaml
-
+from comealps_datasets.dataset.card import CARD, listed_manifests, read_card
 from comealps_datasets.dataset.features import Row, from_row
-from comealps_datasets.dataset.manifest import CONFIG_NAME, DATA, Manifest, Split, read_manifest
+from comealps_datasets.dataset.manifest import Manifest, Split, read_manifest
 from comealps_datasets.dataset.parquet import read_groups, read_rows
+from comealps_datasets.dataset.recovery import whole_card
 from comealps_datasets.dataset.standoff import unpack
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
 
-CARD = "README.md"
-MANIFESTS_KEY = "comealps_manifests"  # in the card's metadata; it also marks the card as ours
 HUB_ID = r"\w[\w.-]*/\w[\w.-]*"
-
-
-def split_card(path: Path) -> tuple[dict[str, Any], str]:
-    """The metadata and the prose of a card. One without well-formed metadata is all prose."""
-    card = path.read_text(encoding="utf-8-sig", errors="replace")
-    block = re.match(r"\s*---\n(.*?)\n---[ \t]*(?:\n|$)", card, re.DOTALL)
-    try:
-        metadata = block and yaml.safe_load(block[1])
-    except yaml.YAMLError:
-        return {}, card
-    return (metadata, card[block.end() :]) if block and isinstance(metadata, dict) else ({}, card)
 
 
 @contextmanager
@@ -76,14 +62,16 @@ class StoredDataset:
         if self.on_hub:
             # The cache names a snapshot after its commit: all later files come from that same one.
             self._revision = card.parent.name
-        elif not card.is_file():
+        text = read_card(card) if self.on_hub else whole_card(Path(location))
+        if text is None:
             raise InputError(
                 f"there is no dataset in {location}; build one, or name its folder with --dataset"
             )
-        paths = split_card(card)[0].get(MANIFESTS_KEY)
-        pattern = rf"{DATA}/{CONFIG_NAME}/manifest-\w+\.json"
-        if not isinstance(paths, list) or not all(re.fullmatch(pattern, str(path)) for path in paths):
-            raise InputError(f"{location}/{CARD} is not the card of a COME-ALPs dataset; name another place")
+        if (paths := listed_manifests(text)) is None:
+            raise InputError(
+                f"{location}/{CARD} is not the card of a COME-ALPs dataset; "
+                "name another place, or move it away"
+            )
         self.manifest_paths: dict[str, str] = {path.split("/")[1]: path for path in paths}
 
     @property

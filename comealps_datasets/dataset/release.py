@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from comealps_datasets.corpus.registry import find_corpus
+from comealps_datasets.dataset.card import CARD
 from comealps_datasets.dataset.features import Row
 from comealps_datasets.dataset.folder import check_destination
 from comealps_datasets.dataset.parquet import write_rows
-from comealps_datasets.dataset.reading import CARD, StoredDataset
+from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.dataset.staging import staging
 from comealps_datasets.dataset.standoff import pack, with_text, without_text
 from comealps_datasets.dataset.statistics import Statistics

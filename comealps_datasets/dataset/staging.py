@@ -14,18 +14,18 @@ from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
-from comealps_datasets.dataset.card import render_card
+from comealps_datasets.dataset.card import CARD, render_card
 from comealps_datasets.dataset.features import VERSION
-from comealps_datasets.dataset.manifest import DATA, Manifest, Split
+from comealps_datasets.dataset.manifest import DATA, MANIFEST_FILES, Manifest, Split
 from comealps_datasets.dataset.parquet import read_groups, read_rows, repeated_strings, write_rows
-from comealps_datasets.dataset.reading import CARD, StoredDataset
+from comealps_datasets.dataset.reading import StoredDataset
+from comealps_datasets.dataset.recovery import LOCK, whole_card
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.output import explaining_a_full_disk
 
 _STAGES = ".comealps-staging"
-_LOCK = ".comealps-lock"
 _OWNER = "owner.lock"  # held while a stage's process lives; the system releases it after a kill
-_OUR_FILES = ("*-?????-????????????????.parquet", "manifest-????????????????.json")
+_OUR_FILES = ("*-?????-????????????????.parquet", MANIFEST_FILES)
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Stage:
 
     def lock(self) -> FileLock:
         """Held for every change outside a stage, and never while documents are annotated."""
-        return FileLock(self.output / _LOCK)
+        return FileLock(self.output / LOCK)
 
     def commit(self, config: str, splits: Mapping[str, Split]) -> None:
         """Make the staged `splits` part of `config`. Its other splits and the other configs stay."""
@@ -90,14 +90,14 @@ def staging(output: Path) -> Iterator[Stage]:
         # `rmdir` fails on a folder that another build is using, which is as it should be.
         with suppress(OSError), stage.lock():
             (output / _STAGES).rmdir()
-            if is_new and all(path.name == _LOCK for path in output.iterdir()):
-                (output / _LOCK).unlink()
+            if is_new and all(path.name == LOCK for path in output.iterdir()):
+                (output / LOCK).unlink()
                 output.rmdir()
 
 
 def read_manifests(output: Path) -> dict[str, Manifest]:
     """The configs in `output`, less those whose folder the user has deleted."""
-    if not (output / CARD).exists():
+    if whole_card(output) is None:
         return {}
     stored = StoredDataset(output)
     present = [config for config, path in stored.manifest_paths.items() if stored.file(path).parent.is_dir()]

@@ -1,12 +1,14 @@
 """A dataset whose files were harmed after they were written."""
 
+import errno
 import random
+import shutil
 from collections import Counter
 
 import pytest
 
 from comealps_datasets import export_config, gather, get, validate
-from comealps_datasets.dataset import parquet
+from comealps_datasets.dataset import parquet, recovery
 from comealps_datasets.dataset.folder import write_config, write_shard
 from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.records.errors import InputError
@@ -63,3 +65,83 @@ def test_a_manifest_that_git_gave_windows_line_ends_is_whole(folder):
     (file,) = folder.rglob("*.json")
     file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
     assert validate(folder).problems == []
+
+
+def cuts(card):
+    """At the edges of its parts, inside a character, and anywhere."""
+    edges = (0, 2, card.index(b"comealps_manifests") + 25, card.index("ž".encode()) + 1, len(card) - 1)
+    end = card.index(b"\n---\n")
+    return [*edges, *range(end, end + 7), *random.Random(0).sample(range(len(card)), 8)]
+
+
+def test_a_card_that_is_cut_short_or_deleted_is_written_again(folder, info, document, contents, caplog):
+    write_config(folder, info("news"), {"test": [document()]})
+    before, card = contents(folder), folder / "README.md"
+    for size in cuts(before["README.md"]):
+        card.write_bytes(before["README.md"][:size])
+        assert StoredDataset(folder).configs == ["news", "talks"]
+        assert contents(folder) == before, size
+    card.unlink()
+    assert validate(folder).problems == []
+    assert contents(folder) == before
+    assert "README.md was cut short, and was written" in caplog.text and "was missing" in caplog.text
+
+
+@pytest.mark.parametrize("share", [0.1, 0.6, 0.99])
+def test_the_card_of_a_version_1_folder_is_written_again_for_its_files(v1, load, share):
+    card = v1("dataset") / "README.md"
+    card.write_bytes(card.read_bytes()[: int(share * card.stat().st_size)])
+    assert validate(card.parent).problems == []
+    assert card.read_text("utf-8").endswith("-->\n")
+    assert "speakers" not in load(card.parent, "notes-en-uk", split="test").column_names
+
+
+def test_a_build_into_a_folder_without_its_card_keeps_the_other_configs(folder, info, document):
+    (folder / "README.md").unlink()
+    write_config(folder, info("news"), {"test": [document()]})
+    assert StoredDataset(folder).configs == ["news", "talks"]
+
+
+def test_of_two_manifests_the_one_with_all_its_files_counts(folder, info, document, tmp_path):
+    replaced = shutil.move(next(folder.rglob("*.json")), tmp_path)
+    (folder / "README.md").unlink()
+    write_config(folder, info(), {"test": [document("new")]})
+    shutil.copy(replaced, folder / "data/talks")
+    (folder / "README.md").unlink()
+    assert [row["doc_id"] for row in StoredDataset(folder).rows("talks", "test")] == ["new"]
+
+
+def test_what_a_user_wrote_in_the_readme_is_never_overwritten_by_reading(folder):
+    card = folder / "README.md"
+    ours = card.read_text("utf-8")
+    metadata = ours[: ours.index("\n# COME-ALPs")]
+    for edited in (
+        ours + "Mine.",
+        ours.replace("## Quality", "## Mine"),
+        metadata + "\n# COME-ALPs\n\nMine.",
+    ):
+        card.write_text(edited, "utf-8")
+        assert validate(folder).problems == []
+        assert card.read_text("utf-8") == edited
+    for another in ("# Mine\n", "---\nlicense: mit\n", "---\npretty_name: COME-ALPs\n---\nMine."):
+        card.write_text(another)
+        with pytest.raises(InputError, match="not the card of a COME-ALPs dataset"):
+            validate(folder)
+        assert card.read_text() == another
+
+
+def test_a_read_only_folder_is_read_without_its_card(folder, monkeypatch, caplog):
+    def refuse(path, **options):  # permissions would not bind a test that runs as root
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    monkeypatch.setattr(recovery, "FileLock", refuse)
+    (folder / "README.md").write_text("---\npretty")
+    assert validate(folder).documents == {("talks", "test"): 2}
+    assert "cannot be written again" in caplog.text
+
+
+def test_a_reader_leaves_the_card_to_the_build_that_holds_the_lock(folder):
+    (folder / "README.md").unlink()
+    with recovery.FileLock(folder / recovery.LOCK):
+        assert StoredDataset(folder).configs == ["talks"]
+    assert not (folder / "README.md").exists()
