@@ -5,10 +5,14 @@ Only the card says which of them count, so replacing the card is the one step th
 """
 
 import os
+import re
 import shutil
+import socket
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from uuid import uuid4
 
@@ -23,7 +27,8 @@ from comealps_datasets.dataset.recovery import LOCK, whole_card
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.output import explaining_a_full_disk
 
-_STAGES = ".comealps-staging"
+_STAGE = ".comealps-staging"  # then -HOST-PID-RANDOM
+_STALE_SECONDS = 14 * 24 * 3600  # for a stage of another host, whose process cannot be asked after
 _OWNER = "owner.lock"  # held while a stage's process lives; the system releases it after a kill
 _OUR_FILES = ("*-?????-????????????????.parquet", MANIFEST_FILES)
 
@@ -74,22 +79,20 @@ def staging(output: Path) -> Iterator[Stage]:
     if output.exists() and not output.is_dir():
         raise InputError(f"{output} is a file; name a folder for the dataset")
     is_new = not output.exists()
-    stage = Stage(output, output / _STAGES / uuid4().hex)
+    stage = Stage(output, output / f"{_STAGE}-{_host()}-{os.getpid()}-{uuid4().hex[:8]}")
     owner = FileLock(stage.folder / _OWNER)
     if (output / CARD).exists():
         StoredDataset(output)  # refuses another's README before anything is written beside it
     try:
         with explaining_a_full_disk(output):
             with stage.lock():
-                _remove_abandoned(output / _STAGES)
+                _remove_abandoned(output)
                 owner.acquire()
             yield stage
     finally:
         owner.release()
         shutil.rmtree(stage.folder, ignore_errors=True)
-        # `rmdir` fails on a folder that another build is using, which is as it should be.
         with suppress(OSError), stage.lock():
-            (output / _STAGES).rmdir()
             if is_new and all(path.name == LOCK for path in output.iterdir()):
                 (output / LOCK).unlink()
                 output.rmdir()
@@ -110,12 +113,32 @@ def remove_replaced(folder: Path, keep: Iterable[str]) -> None:
         (folder / name).unlink()
 
 
-def _remove_abandoned(stages: Path) -> None:
-    for folder in stages.glob("*"):
+def _remove_abandoned(output: Path) -> None:
+    for folder in output.glob(f"{_STAGE}*"):
         with suppress(Timeout, OSError):
+            if _may_be_in_use(folder):
+                continue
             with FileLock(folder / _OWNER, blocking=False):
                 pass
             shutil.rmtree(folder)
+
+
+def _may_be_in_use(folder: Path) -> bool:
+    """A free lock proves nothing by itself: on some cluster file systems, other nodes do not see a lock."""
+    if not (mine := re.fullmatch(rf"{_STAGE}-{_host()}-(\d+)-\w+", folder.name)):
+        changed = max(path.stat().st_mtime for path in (folder, *folder.rglob("*")))
+        return time.time() - changed < _STALE_SECONDS
+    if os.name != "posix":  # on Windows `kill` would do what it says, and locks hold
+        return False
+    try:
+        os.kill(int(mine[1]), 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+def _host() -> str:
+    return sha256(socket.gethostname().encode()).hexdigest()[:8]  # a host's name may not suit a path
 
 
 def _check_unique_ids(manifest: Manifest, folders: Mapping[str, Path]) -> None:

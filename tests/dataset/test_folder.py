@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Barrier
+from unittest.mock import Mock
 
 import pytest
 
@@ -317,6 +318,35 @@ def test_gather_names_what_is_wrong(folder, info, document, shards, message):
     with pytest.raises(InputError, match=message):
         gather(folder, "talks")
     assert ids(folder) == ["a", "b"]
+
+
+@pytest.mark.parametrize("other_host", ["node-1", "node-2"])
+def test_a_shard_keeps_its_files_where_no_other_sees_its_lock(
+    tmp_path, info, document, monkeypatch, other_host
+):
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", lambda file, operation: None)
+    monkeypatch.setattr("socket.gethostname", lambda: "node-1")
+
+    def documents():
+        yield document("a")
+        monkeypatch.setattr("socket.gethostname", lambda: other_host)
+        if other_host != "node-1":
+            monkeypatch.setattr(os, "kill", Mock(side_effect=ProcessLookupError))
+        write_shard(tmp_path, info(), {"test": [document("b")]}, 1, 2)
+        yield document("c")
+
+    write_shard(tmp_path, info(), {"test": documents()}, 0, 2)
+    gather(tmp_path, "talks")
+    assert ids(tmp_path) == ["a", "b", "c"]
+
+
+def test_the_stage_of_another_host_goes_once_nothing_in_it_has_changed_for_weeks(folder, info, document):
+    (left := folder / ".comealps-staging-00000000-1-00000000").mkdir()
+    (left / "test.partial").touch()
+    for old, stays in ((left, True), (left / "test.partial", False)):
+        os.utime(old, (0, 0))
+        write_config(folder, info(), {"test": [document()]})
+        assert left.exists() == stays
 
 
 def test_shards_count_from_zero(info):
