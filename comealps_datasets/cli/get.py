@@ -46,6 +46,7 @@ def run(args: Namespace) -> None:
         raise InputError(f"--{flag} describes your own files, and goes with --file-source")
     # A mistyped name is reported before anything is downloaded or written.
     releases = [find_release(config, args.origin, args.split) for config in args.configs]
+    failures = []
     for manifest in [stored.manifest(config) for stored, config in releases]:
         info = next(iter(manifest.splits.values())).info
         documents = args.file_source and read_parallel(
@@ -55,12 +56,12 @@ def run(args: Namespace) -> None:
             target_lang=info.target_lang,
             **reading,
         )
-        statistics = get(
-            manifest.name,
-            args.output,
-            origin=args.origin,
-            splits=args.split,
-            data_dir=args.data_dir,
-            documents=documents,
-        )
-        print_written(args.output, manifest.name, statistics)
+        options = {"origin": args.origin, "splits": args.split, "data_dir": args.data_dir}
+        try:
+            statistics = get(manifest.name, args.output, documents=documents, **options)
+        except InputError as error:  # the other configs are still worth having
+            failures.append(str(error))
+        else:
+            print_written(args.output, manifest.name, statistics)
+    if failures:
+        raise InputError("; ".join(dict.fromkeys(failures)))

@@ -49,28 +49,34 @@ def get(
     """Write the released annotations of `config` with their text; by default all its splits.
 
     They come from the package, or from the folder or Hub dataset `origin`. The text comes from the
-    corpus of that name or, for one split of any corpus, from `documents`.
+    corpus of that name or, for one split of any corpus, from `documents`. A split whose text is missing or
+    differs is an error, which is raised once the others are written.
     """
     output = Path(output)
     stored, config = find_release(config, origin, splits)
     chosen = {name: stored.split(config, name) for name in splits or stored.manifest(config).splits}
     if documents is not None and len(chosen) > 1:
         raise InputError(f"the files hold one split of {config}; name it with --split: {', '.join(chosen)}")
-    rows = {}
-    for name, split in chosen.items():  # finds every file before any is read
+    for split in chosen.values():
         check_destination(output, split.info, list(chosen))
-        rows[name] = stored.rows(config, name)
-        if split.form == "text":
-            continue
-        try:
-            text = _corpus_text(stored, config, name, data_dir) if documents is None else documents
-        except InputError as error:
-            way_out = f"; or leave out {name} with --split" if len(chosen) > 1 else ""
-            raise InputError(f"{error}{way_out}") from error
-        rows[name] = _joined(rows[name], iter(text), f"{config}, split {name}")
+    written, failures = {}, {}
     with staging(output) as stage:
-        written = {name: write_rows(stage.folder, name, rows[name], chosen[name], "text") for name in chosen}
-        stage.commit(config, written)
+        for name, split in chosen.items():
+            try:
+                rows = stored.rows(config, name)
+                if split.form != "text":
+                    text = _corpus_text(stored, config, name, data_dir) if documents is None else documents
+                    rows = _joined(rows, iter(text), f"{config}, split {name}")
+                written[name] = write_rows(stage.folder, name, rows, split, "text")
+            except InputError as error:
+                failures[name] = error
+        if written:
+            for split in written.values():  # a split that failed stays in `output` as it was
+                check_destination(output, split.info, list(written))
+            stage.commit(config, written)
+    if failures:
+        outcome = f"; {output} now has {', '.join(written)} of {config}, but no new {', '.join(failures)}"
+        raise InputError("; ".join(dict.fromkeys(map(str, failures.values()))) + outcome * bool(written))
     if origin is None and not splits:
         for name in find_corpus(config).splits:
             if name not in chosen:

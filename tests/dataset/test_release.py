@@ -14,6 +14,7 @@ from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.dataset.release import get, write_release
 from comealps_datasets.dataset.standoff import pack, unpack
+from comealps_datasets.dataset.validation import validate
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
 
@@ -95,12 +96,15 @@ print(status, sorted({{"torch", "transformers"}} & sys.modules.keys()))
         ("</doc>", "<seg>Fin.</seg></doc>", "document '2' has 3 source segments .* but 4"),
     ],
 )
-def test_text_that_differs_is_named_and_nothing_is_written(data, tmp_path, old, new, message):
+def test_text_that_differs_is_named_and_the_other_split_is_written(data, tmp_path, old, new, message):
     (file,) = data.rglob("*tst2017*.fr.xml")
     file.write_text(file.read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(InputError, match=message):
-        get(TED, data_dir=data)
+        get(TED, splits=["test"], data_dir=data)
     assert not (tmp_path / "comealps").exists()
+    with pytest.raises(InputError, match=f"{message}.*now has validation of {TED}, but no new test$"):
+        get(TED, data_dir=data)
+    assert validate("comealps").documents == {(TED, "validation"): 1}
 
 
 @pytest.mark.parametrize(
@@ -114,11 +118,20 @@ def test_another_edition_of_the_corpus_is_refused(data, old, new, message):
         get(TED, data_dir=data)
 
 
-def test_a_split_whose_files_are_missing_can_be_left_out(data):
+def test_a_split_whose_files_are_missing_is_left_out(data):
     next(data.rglob("*tst2010*")).unlink()
-    with pytest.raises(InputError, match=r"tst2010.*leave out validation with --split"):
+    with pytest.raises(InputError, match=r"tst2010.*now has test of"):
         get(TED, data_dir=data)
-    assert list(get(TED, splits=["test"], data_dir=data)) == ["test"]
+    assert validate("comealps").documents == {(TED, "test"): 2}
+
+
+def test_a_config_that_fails_does_not_keep_the_next_from_being_written(data, folder, info, document, cli):
+    write_release(folder, "talks", "test", data / "mixed")
+    write_config(data / "mixed", info("news"), {"test": [document()]})
+    assert "the text of talks" in cli(
+        "get", "talks", "news", "--from", data / "mixed", "--output", "got", fails=True
+    )
+    assert StoredDataset("got").configs == ["news"]
 
 
 def test_what_is_not_released_says_how_to_build_it(data, talks, tmp_path, monkeypatch, caplog, capsys):
