@@ -1,13 +1,14 @@
 """CoNLL-U with CorefUD's `Entity` annotation, in and out."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from comealps_datasets.corpus.brackets import write_entities
-from comealps_datasets.corpus.conll import ConllDocument, Row, Sentence, escape_id
+from comealps_datasets.corpus.conll import NO_PARENT, ConllDocument, Row, Sentence, escape_id
 from comealps_datasets.corpus.conll2012 import is_conll2012, parse_conll2012
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.records.document import Side
@@ -35,11 +36,34 @@ def read_conll(path: str | Path, encoding: str | None = None) -> list[ConllDocum
 
 
 def format_conllu(sentences: Iterable[Sentence]) -> str:
-    """The sentences as CoNLL-U: for those that were read from it, the text that was read."""
+    """The sentences as CoNLL-U: for those that were read from it, the text that was read.
+
+    A sentence that has only words gets the placeholder tree.
+    """
     lines = []
     for sentence in sentences:
-        lines += [*sentence.comments, *("\t".join(row[:10]) for row in sentence.rows), ""]
+        rows = _placeholder(sentence.rows) if _has(sentence, _bare) else sentence.rows
+        lines += [*sentence.comments, *("\t".join(row[:10]) for row in rows), ""]
     return "".join(f"{line}\n" for line in lines)
+
+
+def _placeholder(rows: Iterable[Row]) -> Iterator[Row]:
+    """UD wants a tag for each word, and one root. `X` and `dep` are its ways to say nothing."""
+    for row in rows:
+        yield _analysed(row, "X", NO_PARENT, "root") if row.id == "1" else _analysed(row, "X", "1", "dep")
+
+
+def _bare(rows: Iterable[Row]) -> Iterator[Row]:
+    return (_analysed(row, "_", NO_PARENT, "_") for row in rows)
+
+
+def _analysed(row: Row, upos: str, head: str, deprel: str) -> Row:
+    is_word = not (row.is_multiword or row.is_empty)
+    return row._replace(lemma="_", upos=upos, head=head, deprel=deprel) if is_word else row
+
+
+def _has(sentence: Sentence, analysis: Callable[[Iterable[Row]], Iterator[Row]]) -> bool:
+    return all(row == analysed for row, analysed in zip(sentence.rows, analysis(sentence.rows), strict=True))
 
 
 def entity_ids() -> Iterator[str]:
@@ -77,12 +101,14 @@ def format_side(doc_id: str, side: Side, entities: Sequence[Entity], ids: Iterab
             segment = span.segment
             comments.append(f"# newpar id = {escape_id(doc_id)}-seg{segment + 1}")
         comments.append(f"# sent_id = {escape_id(doc_id)}-{number}")
-        comments.append(f"# text = {' '.join(side.text_of(span).split())}")
-        rows = []
+        rows, text = [], ""
         for position, index in enumerate(words, 1):
             end = side.words[index].end
-            misc = "SpaceAfter=No" if side.segments[segment][end : end + 1].strip() else "_"
-            rows.append(Row(str(position), " ".join(side.forms[index].split()), misc=misc))
+            is_joined = index + 1 < len(side.words) and side.words[index + 1][:2] == (segment, end)
+            form = unicodedata.normalize("NFC", " ".join(side.forms[index].split()))  # as UD demands
+            rows.append(Row(str(position), form, misc="SpaceAfter=No" if is_joined else "_"))
+            text += form if is_joined else f"{form} "
+        comments.append(f"# text = {text.rstrip()}")
         sentences.append(Sentence(comments, rows))
     document = ConllDocument(Path(), doc_id, LAYOUT, sentences).unannotated()
     return _with_entities(sentences, replace(document, entities=tuple(entities)), ids or entity_ids())
@@ -125,6 +151,8 @@ def _parse(lines: Sequence[str], path: Path) -> list[ConllDocument]:
             documents.append(ConllDocument(path, doc_id or fallback, layout))
         if declared := next(filter(None, map(_DECLARATION.match, sentence.comments)), None):
             layout = documents[-1].layout = declared[1]
+        if _has(sentence, _placeholder):  # nothing may be learnt from it
+            sentence.rows = list(_bare(sentence.rows))
         documents[-1].sentences.append(sentence)
     return documents
 

@@ -1,7 +1,10 @@
+from unittest.mock import patch
+
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from udapi.core.document import Document as UdapiDocument
+from udtools import Validator
 
 from comealps_datasets.corpus.conllu import (
     entity_ids,
@@ -43,6 +46,13 @@ def save(tmp_path_factory):
         return path
 
     return save
+
+
+@pytest.fixture(scope="module", autouse=True)
+def without_forced_collection():
+    """udapi collects garbage after each file, which is slow once other tests have filled the heap."""
+    with patch("gc.collect"):
+        yield
 
 
 def rewritten(path):
@@ -90,10 +100,47 @@ def test_conll2012_comes_out_as_conllu(save):
         "# global.Entity = eid-etype-head-other",
         "# sent_id = tv%2Fa-1",
         "# text = Ida sat",
-        "1\tIda\t_\t_\t_\t_\t0\t_\t_\tEntity=(e1--2",
-        "2\tsat\t_\t_\t_\t_\t0\t_\t_\tEntity=e1)",
+        "1\tIda\t_\tX\t_\t_\t0\troot\t_\tEntity=(e1--2",
+        "2\tsat\t_\tX\t_\t_\t1\tdep\t_\tEntity=e1)",
         "",
     ]
+
+
+def test_the_placeholder_tree_is_read_as_no_tree_and_written_again(save):
+    text = format_side("one", LETTERS, [])
+    assert {(n.upos, n.parent, n.deprel) for n in read_treebank(save(text))[0].nodes} == {(None, None, None)}
+    assert rewritten(save(text)) == text
+
+
+@pytest.fixture(scope="module")
+def validator():
+    return Validator(lang="ud", level=2, output=None)
+
+
+PIECES = [
+    "Ida",
+    "e\u0301",
+    ". ",
+    " ",
+    "  ",
+    "\t",
+    "\xa0",
+    "\u2028",
+    "\u200b",
+    "#",
+    "_",
+    "|",
+    "=",
+    "(",
+    "他。",
+    "😀",
+]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=8).map("".join), min_size=1, max_size=3))
+def test_any_text_passes_level_2_of_the_ud_validator(save, validator, segments):
+    path = save(format_side("a/b (c)", segment(Side("en", tuple(segments))), []))
+    assert validator.validate_files([str(path)]).passed()
 
 
 def test_documents_that_share_their_ids_share_no_entity(save):

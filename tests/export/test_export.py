@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from udapi.core.document import Document as UdapiDocument
+from udtools import Validator
 
 from comealps_datasets.cli.main import main
 from comealps_datasets.corpus.treebanks import read_treebank
@@ -157,6 +158,11 @@ def test_udapi_reads_the_conllu(exported, side, caplog):
     text = "".join(text for document in DOCUMENTS for text in getattr(document, side).segments)
     assert "".join(node.form for node in read.nodes) == unspaced(text)
     assert not caplog.records
+
+
+def test_the_conllu_passes_level_2_of_the_ud_validator_and_its_coreference_checks(exported, side):
+    validator = Validator(lang="ud", level=2, check_coref=True)
+    assert validator.validate_files([str(file_of(exported("conllu"), side))]).passed()
 
 
 def test_conll2012_has_the_chains_under_the_same_numbers_on_both_sides(exported, side):
