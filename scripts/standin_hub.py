@@ -159,11 +159,14 @@ class _Handler(BaseHTTPRequestHandler):
         return {"url": f"{self.server.url}/datasets/{repo_id}"}
 
     def _validate(self) -> Any:
-        """Only that the metadata is YAML: the real Hub also checks its values."""
+        """Only that the metadata is YAML, and the name of a licence: the real Hub checks more values."""
         try:
-            next(yaml.safe_load_all(json.loads(self.body)["content"]))
+            metadata = next(yaml.safe_load_all(json.loads(self.body)["content"]))
         except yaml.YAMLError:
             raise RefusedError(400, "InvalidYaml") from None
+        name = metadata.get("license_name", "")
+        if "other" in metadata.get("license", ()) and not re.fullmatch(r"[a-z0-9.-]+", name):
+            raise RefusedError(400, "InvalidLicenseName")
         return {}
 
     def _preupload(self, repo_id: str) -> Any:

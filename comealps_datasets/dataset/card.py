@@ -15,7 +15,7 @@ import pyarrow as pa
 import yaml
 
 from comealps_datasets.dataset.features import COLUMNS, fields_of, schema
-from comealps_datasets.dataset.licenses import CorpusNotes, hub_license, known_corpora
+from comealps_datasets.dataset.licenses import CorpusNotes, known_corpora, license_metadata
 from comealps_datasets.dataset.manifest import CONFIG_NAME, DATA, ConfigInfo, Form, Manifest
 from comealps_datasets.dataset.statistics import Statistics
 from comealps_datasets.records.document import Mention, SourceMention, Zero
@@ -75,9 +75,9 @@ def render_card(manifests: Iterable[Manifest], repo_id: str | None = None) -> st
         for manifest in ordered
         for name, split in sorted(manifest.splits.items())
     ]
-    corpora: dict[CorpusNotes, dict[str, None]] = {}
+    corpora: dict[tuple[CorpusNotes, str | None], dict[str, None]] = {}
     for part in parts:
-        corpora.setdefault(_corpus_notes(part.info), {})[f"`{part.config}`"] = None
+        corpora.setdefault((_corpus_notes(part.info), part.info.license), {})[f"`{part.config}`"] = None
     example = next((part for part in parts if part.form == "text"), parts[0])
     prose = _template().render(
         parts=parts,
@@ -90,11 +90,11 @@ def render_card(manifests: Iterable[Manifest], repo_id: str | None = None) -> st
         fields={record.__name__: fields_of(record) for record in (Mention, SourceMention, Zero)},
         **_quality(parts),
     )
-    metadata = _metadata(ordered, parts, {corpus.license for corpus in corpora})
+    metadata = _metadata(ordered, parts)
     return f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---\n\n{prose}"
 
 
-def _metadata(manifests: Sequence[Manifest], parts: Sequence[_Part], licenses: set[str]) -> dict[str, Any]:
+def _metadata(manifests: Sequence[Manifest], parts: Sequence[_Part]) -> dict[str, Any]:
     languages = {lang for part in parts for lang in (part.info.source_lang, part.info.target_lang)}
     documents = sum(part.statistics.documents for part in parts)
     versions = {manifest.format_version for manifest in manifests}
@@ -104,7 +104,7 @@ def _metadata(manifests: Sequence[Manifest], parts: Sequence[_Part], licenses: s
         "annotations_creators": ["machine-generated"],
         "language_creators": ["found"],
         "language": sorted({lang.partition("-")[0] for lang in languages}),
-        "license": sorted(licenses),
+        **license_metadata(part.info for part in parts),
         "multilinguality": ["translation"],
         "size_categories": [_SIZES[max(len(str(documents)) - 3, 0)]],
         "task_categories": ["translation", "token-classification"],
@@ -149,10 +149,7 @@ def _yaml_type(arrow: pa.DataType) -> dict[str, Any]:
 def _corpus_notes(info: ConfigInfo) -> CorpusNotes:
     return known_corpora().get(info.corpus) or CorpusNotes(
         title=_text(info.name if info.corpus == "custom" else info.corpus),
-        license=hub_license(info.license),
         description=_text(info.description or "No description was given."),
-        terms=f"Licence of the text: {_text(info.license or 'none was recorded')}.",
-        paper="",
         citation=info.citation or "",
     )
 

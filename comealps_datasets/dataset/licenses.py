@@ -2,15 +2,18 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from comealps_datasets.dataset.manifest import ConfigInfo
 
 # The Hub rejects a card whose licence is not one of its ids. These are the ones that corpora have.
 _HUB_LICENSE = re.compile(
-    r"cc-by(-nc)?(-sa|-nd)?-4\.0|cc-by(-nc)?(-sa)?-3\.0|cc0-1\.0|apache-2\.0|mit|bsd-[23]-clause|odbl|odc-by"
+    r"cc-by(-nc)?(-sa|-nd)?-4\.0|cc-by(-nc)?(-sa)?-3\.0|cc-by-nc-nd-3\.0|cc0-1\.0"
+    r"|apache-2\.0|mit|bsd-[23]-clause|odbl|odc-by"
 )
 
 
@@ -19,11 +22,10 @@ class CorpusNotes:
     """An entry of cards/corpora.toml. The prose is Markdown."""
 
     title: str
-    license: str
     shareable: bool = False
     description: str
-    terms: str
-    paper: str
+    terms: str = ""
+    paper: str = ""
     citation: str
 
 
@@ -44,3 +46,18 @@ def hub_license(name: str | None) -> str:
     """`CC BY 4.0` is `cc-by-4.0` on the Hub."""
     slug = "-".join((name or "").lower().split())
     return slug if _HUB_LICENSE.fullmatch(slug) else "other" if slug else "unknown"
+
+
+def license_metadata(infos: Iterable[ConfigInfo]) -> dict[str, Any]:
+    """The Hub takes a list of licences, but one name for all that are `other`, of a-z, 0-9, `.` and `-`."""
+    licenses, names = set(), set()
+    for info in infos:
+        licenses.add(license := hub_license(info.license))
+        if license == "other":
+            name = _slug(info.license or "")
+            names.add(name if name not in ("", "other") else _slug(f"{info.corpus} terms"))
+    return {"license": sorted(licenses)} | ({"license_name": "-and-".join(sorted(names))} if names else {})
+
+
+def _slug(name: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+(?:\.[a-z0-9]+)*", name.lower())[:8])

@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from comealps_datasets.corpus.registry import find_corpus
 from comealps_datasets.dataset import card
 from comealps_datasets.dataset.features import COLUMNS, SCHEMA
 from comealps_datasets.dataset.folder import write_config
-from comealps_datasets.dataset.licenses import hub_license
+from comealps_datasets.dataset.licenses import hub_license, license_metadata
 from comealps_datasets.dataset.manifest import ConfigInfo, Manifest, Split
 from comealps_datasets.dataset.statistics import Statistics
 
@@ -26,10 +27,14 @@ def card_of(**changes):
 
 
 def test_metadata(folder, info, document):
-    write_config(folder, info("iwslt17-en-no", corpus="iwslt17", target_lang="no"), {"test": [document()]})
+    ted = info(
+        "iwslt17-en-no", corpus="iwslt17", target_lang="no", license=find_corpus("iwslt17-en-fr").license
+    )
+    write_config(folder, ted, {"test": [document()]})
     data = DatasetCard.load(folder / "README.md").data
     assert data.language == ["en", "fr", "no"]
-    assert data.license == ["cc-by-nc-nd-4.0", "unknown"]
+    assert data.license == ["cc-by-nc-nd-3.0", "unknown"] and "license_name" not in data
+    assert "Licence of the text: cc-by-nc-nd-3.0. The" in (folder / "README.md").read_text("utf-8")
     assert (data.annotations_creators, data.size_categories) == (["machine-generated"], ["n<1K"])
     assert [[field["name"] for field in config["features"]] for config in data.dataset_info] == [
         SCHEMA.names
@@ -133,3 +138,17 @@ def test_what_a_user_wrote_stays_text(written):
 )
 def test_licences_become_ids_that_the_hub_accepts(name, expected):
     assert hub_license(name) == expected
+
+
+@pytest.mark.parametrize(
+    ("licenses", "name"),
+    [
+        ({"wmt24": "other"}, "wmt24-terms"),
+        ({"custom": "Our Terms (v1.2), <b>"}, "our-terms-v1.2-b"),
+        ({"custom": "仅供研究"}, "custom-terms"),
+        ({"wmt24": "other", "custom": "ours", "ntrex": "cc-by-sa-4.0"}, "ours-and-wmt24-terms"),
+    ],
+)
+def test_other_licences_have_a_name_of_the_form_that_the_hub_accepts(info, licenses, name):
+    metadata = license_metadata(info(corpus=corpus, license=license) for corpus, license in licenses.items())
+    assert "other" in metadata["license"] and metadata["license_name"] == name
