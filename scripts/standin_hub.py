@@ -152,11 +152,13 @@ class _Handler(BaseHTTPRequestHandler):
     def _create(self) -> Any:
         request = json.loads(self.body)
         repo_id = f"{request['organization']}/{request['name']}"
+        reply = {"url": f"{self.server.url}/datasets/{repo_id}"}
         if repo_id in self.server.repositories:
-            raise RefusedError(409, "RepoExists")
+            self.status = 409
+            return reply | {"error": "RepoExists"}
         repository = self.server.repositories[repo_id] = Repository(request.get("visibility") == "private")
         repository.commit({".gitattributes": b"*.parquet filter=lfs diff=lfs merge=lfs -text\n"})
-        return {"url": f"{self.server.url}/datasets/{repo_id}"}
+        return reply
 
     def _validate(self) -> Any:
         """Only that the metadata is YAML, and the name of a licence: the real Hub checks more values."""

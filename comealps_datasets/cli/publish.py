@@ -48,7 +48,7 @@ def run(args: Namespace) -> None:
     for sign, paths in (("+", result.uploaded), ("-", result.removed)):
         for path in paths:
             print(sign, path)
-    if not result.uploaded:
+    if not (result.uploaded or result.removed):
         print(f"{args.repo_id} is up to date; no file changed")
     else:
         print(result.commit_url or "dry run: nothing was uploaded")

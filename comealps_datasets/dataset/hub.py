@@ -1,24 +1,18 @@
-"""Publishing a dataset on the Hugging Face Hub, in one commit."""
+"""Publishing a dataset on the Hugging Face Hub."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from huggingface_hub import (
-    CommitInfo,
-    CommitOperationAdd,
-    CommitOperationDelete,
-    DatasetInfo,
-    HfApi,
-    get_token,
-)
+from huggingface_hub import DatasetInfo, HfApi, get_token
 from huggingface_hub.errors import RepositoryNotFoundError, RevisionNotFoundError
 
 from comealps_datasets.dataset.card import CARD, read_card, render_card, split_card
+from comealps_datasets.dataset.commits import commit_in_parts
 from comealps_datasets.dataset.licenses import may_share_text
-from comealps_datasets.dataset.manifest import Manifest
+from comealps_datasets.dataset.manifest import DATA, Manifest, is_our_file
 from comealps_datasets.dataset.parquet import write_rows
 from comealps_datasets.dataset.reading import HUB_ID, StoredDataset, hub_errors
 from comealps_datasets.dataset.standoff import without_text
@@ -35,7 +29,7 @@ class Publication:
     dropped: list[tuple[str, str]]  # splits, with their config, that only the replaced configs had
     uploaded: list[str]
     removed: list[str]
-    commit_url: str | None = None  # None if there was no commit
+    commit_url: str | None = None  # of the last commit; None if there was none
 
 
 @dataclass(frozen=True)
@@ -80,22 +74,25 @@ def publish(
 
     api = HfApi()
     with hub_errors(repo_id), TemporaryDirectory() as scratch:
+        prepared = {config: _prepare(stored, config, Path(scratch, config), with_text) for config in chosen}
         remote = _read_remote(api, repo_id)
+        if remote.info is None and not dry_run:
+            api.create_repo(repo_id, repo_type="dataset", private=private or None, exist_ok=True)
+            remote = _read_remote(api, repo_id)  # for the first commit's parent
         if private and remote.info and not remote.info.private:
             raise InputError(
                 f"{repo_id} exists and is public; make it private in its settings, or drop --private"
             )
-        files: dict[str, Path | bytes] = {}
-        manifests = dict(remote.manifests)
-        for config in chosen:
-            manifests[config], config_files = _prepare(stored, config, Path(scratch, config), with_text)
-            files |= config_files
+        manifests = remote.manifests | {config: manifest for config, (manifest, _) in prepared.items()}
+        files = {path: content for _, own in prepared.values() for path, content in own.items()}
         # A file is named after its content, so one that the Hub has by name is unchanged.
         uploads = {path: content for path, content in files.items() if path not in remote.files}
         if (card := render_card(manifests.values(), repo_id).encode()) != remote.card:
             uploads[CARD] = card
         replaced = [remote.manifests[config] for config in chosen if config in remote.manifests]
-        old_files = {path for manifest in replaced for path in (manifest.path, *manifest.paths())}
+        # Not only what the old manifests name: an interrupted run may have left more.
+        folders = {PurePosixPath(DATA, config) for config in chosen}
+        old_files = {p for p in remote.files if PurePosixPath(p).parent in folders and is_our_file(Path(p))}
         plan = Publication(
             has_text={
                 config: all(s.form == "text" for s in manifests[config].splits.values()) for config in chosen
@@ -103,18 +100,24 @@ def publish(
             kept=sorted(manifests.keys() - chosen),
             dropped=[(m.name, s) for m in replaced for s in m.splits if s not in manifests[m.name].splits],
             uploaded=sorted(uploads),
-            removed=sorted((old_files & remote.files) - files.keys()),
+            removed=sorted(old_files - files.keys()),
         )
         revision = remote.info.sha if remote.info else None
         tagged = _tagged_commit(api, repo_id, tag) if tag and remote.info else None
-        if tagged and (uploads or tagged != revision):
+        if tagged and (uploads or plan.removed or tagged != revision):
             raise InputError(f"{repo_id} already has a tag {tag} on other content; choose another tag")
         if dry_run:
             return plan
-        if remote.info is None:
-            api.create_repo(repo_id, repo_type="dataset", private=private or None)
-        if uploads:
-            commit = _commit(api, repo_id, plan, uploads, parent=revision)
+        if uploads or plan.removed:
+            commit = commit_in_parts(
+                api,
+                repo_id,
+                uploads,
+                plan.removed,
+                message=f"Publish {', '.join(chosen)}",
+                parent=revision,
+                has_card=bool(remote.card),
+            )
             revision, plan = commit.oid, replace(plan, commit_url=commit.commit_url)
         if tag and not tagged:
             api.create_tag(repo_id, repo_type="dataset", tag=tag, revision=revision)
@@ -167,19 +170,3 @@ def _tagged_commit(api: HfApi, repo_id: str, tag: str) -> str | None:
         return api.dataset_info(repo_id, revision=tag).sha
     except RevisionNotFoundError:
         return None
-
-
-def _commit(
-    api: HfApi, repo_id: str, plan: Publication, uploads: dict[str, Path | bytes], parent: str | None
-) -> CommitInfo:
-    additions = [CommitOperationAdd(path, content) for path, content in uploads.items()]
-    try:
-        return api.create_commit(
-            repo_id,
-            [*additions, *map(CommitOperationDelete, plan.removed)],
-            repo_type="dataset",
-            commit_message=f"Publish {', '.join(plan.has_text)}",
-            parent_commit=parent,  # the card lists the configs of that commit: fail if another has come since
-        )
-    except (RuntimeError, ValueError) as error:  # how the client reports a failed upload or a rejected card
-        raise InputError(f"{repo_id} is unchanged, because the upload failed: {error}") from error

@@ -90,6 +90,11 @@ class Manifest(BaseModel):
         return [f"{DATA}/{self.name}/{file}" for name in names for file in self.splits[name].files]
 
 
+def is_our_file(path: Path) -> bool:
+    """A config's folder may also hold files of the user's, which are never removed."""
+    return path.match("*-?????-????????????????.parquet") or path.match(MANIFEST_FILES)
+
+
 def damaged(file: object) -> InputError:
     return InputError(
         f"{file} is damaged, or was changed after it was written; restore it from a copy, "

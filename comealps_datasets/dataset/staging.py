@@ -20,7 +20,7 @@ from filelock import FileLock, Timeout
 
 from comealps_datasets.dataset.card import CARD, render_card
 from comealps_datasets.dataset.features import VERSION
-from comealps_datasets.dataset.manifest import DATA, MANIFEST_FILES, Manifest, Split
+from comealps_datasets.dataset.manifest import DATA, Manifest, Split, is_our_file
 from comealps_datasets.dataset.parquet import read_groups, read_rows, repeated_strings, write_rows
 from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.dataset.recovery import LOCK, whole_card
@@ -30,7 +30,6 @@ from comealps_datasets.records.output import explaining_a_full_disk
 _STAGE = ".comealps-staging"  # then -HOST-PID-RANDOM
 _STALE_SECONDS = 14 * 24 * 3600  # for a stage of another host, whose process cannot be asked after
 _OWNER = "owner.lock"  # held while a stage's process lives; the system releases it after a kill
-_OUR_FILES = ("*-?????-????????????????.parquet", MANIFEST_FILES)
 
 
 @dataclass(frozen=True)
@@ -108,7 +107,7 @@ def read_manifests(output: Path) -> dict[str, Manifest]:
 
 
 def remove_replaced(folder: Path, keep: Iterable[str]) -> None:
-    ours = {path.name for pattern in _OUR_FILES for path in folder.glob(pattern)}
+    ours = {path.name for path in folder.iterdir() if is_our_file(path)}
     for name in ours.difference(keep):
         (folder / name).unlink()
 

@@ -7,6 +7,7 @@ import runpy
 import socket
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 from threading import Thread
 
@@ -15,6 +16,7 @@ import pytest
 from huggingface_hub import constants, snapshot_download
 
 from comealps_datasets.cli.main import main
+from comealps_datasets.dataset import commits
 from comealps_datasets.dataset.features import to_row
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.hub import publish
@@ -279,6 +281,78 @@ def test_a_commit_that_came_meanwhile_is_not_overwritten(hub, folder):
     with pytest.raises(InputError, match="changed on the Hub meanwhile"):
         publish(folder, REPO, with_text=True)
     assert repository.files["README.md"] == b"Theirs"
+
+
+@pytest.fixture
+def large(tmp_path, info, document, monkeypatch):
+    """Writes a config that takes three commits: three splits, a manifest and the card, two at a time."""
+    monkeypatch.setattr(commits, "FILES_IN_A_COMMIT", 2)
+
+    def write(edition):
+        write_config(tmp_path / edition, info(), {split: [document(edition + split)] for split in "xyz"})
+        return tmp_path / edition
+
+    return write
+
+
+def ids_at(revision):
+    stored = StoredDataset(f"{REPO}@{revision}")
+    splits = [(config, split) for config in stored.configs for split in stored.manifest(config).splits]
+    return [row["doc_id"] for split in splits for row in stored.rows(*split)]
+
+
+def test_a_large_change_takes_several_commits_and_each_is_one_whole_edition(hub, large, load, tmp_path):
+    publish(large("old"), REPO)
+    publish(large("new"), REPO, tag="v2")
+    repository = hub.repositories[REPO]
+    changes = [{path for path, _ in a.items() ^ b.items()} for a, b in pairwise(repository.commits.values())]
+    assert max(map(len, changes)) == 2
+    _, *revisions = repository.commits
+    old, new = ["oldx", "oldy", "oldz"], ["newx", "newy", "newz"]
+    assert list(map(ids_at, revisions)) == [[], [], old, old, old, new, new, new]
+    assert (len(repository.files), repository.tags) == (6, {"v2": repository.head})
+    half = snapshot_download(REPO, repo_type="dataset", revision=revisions[1], local_dir=tmp_path / "half")
+    with pytest.raises(FileNotFoundError, match="not-published-yet"):
+        load(half)
+
+
+@pytest.mark.parametrize(("earlier", "commits_made"), [(False, 1), (True, 1), (True, 2), (True, 4)])
+def test_an_interrupted_publication_goes_on_where_it_stopped(hub, large, earlier, commits_made):
+    if earlier:
+        publish(large("old"), REPO)
+    statuses = iter([None] * commits_made)
+    hub.interference["commit"] = lambda: next(statuses, 500)
+    with pytest.raises(InputError):
+        publish(new := large("new"), REPO)
+    hub.interference.clear()
+    arrived = hub.repositories[REPO].files.keys() - {"README.md"}
+    assert arrived.isdisjoint(publish(new, REPO).uploaded)
+    assert ids_at("main") == ["newx", "newy", "newz"] and len(hub.repositories[REPO].files) == 6
+
+
+@pytest.mark.parametrize("commits_made", [1, 3])
+def test_a_publisher_who_comes_between_the_commits_loses_nothing(hub, large, commits_made):
+    publish(large("old"), REPO)
+    repository, turns = hub.repositories[REPO], iter(range(9))
+    theirs = repository.files
+
+    def the_old_edition_is_published_again():
+        if next(turns) == commits_made:
+            repository.commit(theirs)
+
+    hub.interference["commit"] = the_old_edition_is_published_again
+    with pytest.raises(InputError, match="changed on the Hub meanwhile"):
+        publish(large("new"), REPO)
+    assert repository.files == theirs
+
+
+def test_a_publisher_who_creates_the_repository_first_keeps_their_config(hub, folder, v1, contents):
+    def they_are_quicker():
+        hub.repositories[REPO] = STANDIN["Repository"]()
+        hub.repositories[REPO].commit(contents(v1("stand-off")))
+
+    hub.interference["create"] = they_are_quicker
+    assert publish(folder, REPO).kept == ["stories-en-fr"]
 
 
 def test_another_dataset_is_never_overwritten_but_an_empty_one_is_used(hub, folder):
