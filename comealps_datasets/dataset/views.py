@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from comealps_datasets.dataset.features import HEADER, SCHEMA, SIDES, Row, missing_columns, upgrade
+from comealps_datasets.dataset.links import check_min_reliability, is_kept, with_reliable_links
 from comealps_datasets.records.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,11 +18,15 @@ _OF_PAIR = ("mention_id", "cluster_id", "segment", "type", "person", "resolvers"
 _OF_SIDE = ("text", "start", "end", "sentence", "confidence")
 _ANTECEDENTS = ("antecedent", "nominal_antecedent")
 _FLAGS = SCHEMA.field("segment_flags").type.value_type
+_SPEAKER = ("speaker", pa.string())
 _MENTION = SCHEMA.field("source_mentions").type.value_type
 
 
-def mention_view(dataset: "Dataset") -> "Dataset":
-    """One row for each source mention, beside its projection and its antecedents on both sides."""
+def mention_view(dataset: "Dataset", *, min_reliability: float = 0.0) -> "Dataset":
+    """One row for each source mention, beside its projection and its antecedents on both sides.
+
+    Above 0, `min_reliability` keeps only the rows whose `reliability` is at least that.
+    """
     fields = [_MENTION.field(name) for name in _OF_PAIR]
     fields += [(f"{antecedent}_id", pa.string()) for antecedent in _ANTECEDENTS]
     for side in SIDES:
@@ -29,11 +34,15 @@ def mention_view(dataset: "Dataset") -> "Dataset":
         fields += [(f"{side}_head", pa.string()), (side, pa.string())]
         for antecedent in _ANTECEDENTS:
             fields += [(f"{side}_{antecedent}", pa.string()), (f"{side}_{antecedent}_distance", pa.int32())]
-    return _view(dataset, _mention_rows, fields)
+    fields += [("flags", _FLAGS), _MENTION.field("pronoun_type"), _MENTION.field("reliability"), _SPEAKER]
+    return _view(dataset, _mention_rows, fields, min_reliability)
 
 
-def context_view(dataset: "Dataset", k: int) -> "Dataset":
-    """One row for each segment, with the `k` segments before it in its document."""
+def context_view(dataset: "Dataset", k: int, *, min_reliability: float = 0.0) -> "Dataset":
+    """One row for each segment, with the `k` segments before it in its document.
+
+    Above 0, `min_reliability` keeps every segment, and cuts the chains at each link not rated so high.
+    """
     if k < 0:
         raise InputError(f"k is a number of segments of context and cannot be {k}")
     fields = [("segment", pa.int32())]
@@ -41,10 +50,13 @@ def context_view(dataset: "Dataset", k: int) -> "Dataset":
         mentions = SCHEMA.field(f"{side}_mentions").type
         fields += [(side, pa.string()), (f"{side}_context", pa.list_(pa.string()))]
         fields += [(f"{side}_mentions", mentions), (f"{side}_context_mentions", mentions)]
-    return _view(dataset, partial(_context_rows, k=k), fields)
+    fields += [("flags", _FLAGS), _SPEAKER, ("context_speakers", SCHEMA.field("speakers").type)]
+    return _view(dataset, partial(_context_rows, k=k), fields, min_reliability)
 
 
-def _view(dataset: "Dataset", rows_of: Callable[[Row], Iterator[Row]], fields: list[Any]) -> "Dataset":
+def _view(
+    dataset: "Dataset", rows_of: Callable[[Row, float], Iterator[Row]], fields: list[Any], minimum: float
+) -> "Dataset":
     from datasets import Dataset, Features
 
     if not isinstance(dataset, Dataset):
@@ -54,7 +66,10 @@ def _view(dataset: "Dataset", rows_of: Callable[[Row], Iterator[Row]], fields: l
         )
     if missing := missing_columns(dataset.column_names):
         raise InputError(f"a view takes annotated documents, but the dataset has no {', '.join(missing)}")
-    schema = pa.schema([*(SCHEMA.field(name) for name in HEADER), *fields, ("flags", _FLAGS)])
+    mentions = dataset.with_format(None).select_columns("source_mentions")
+    ratings = (mention.get("reliability") for row in mentions for mention in row["source_mentions"])
+    check_min_reliability(minimum, ratings, "the dataset")
+    schema = pa.schema([*(SCHEMA.field(name) for name in HEADER), *fields])
     if not len(dataset):  # `map` would keep the columns of the documents
         return Dataset(schema.empty_table())
 
@@ -62,9 +77,12 @@ def _view(dataset: "Dataset", rows_of: Callable[[Row], Iterator[Row]], fields: l
         rows = [
             {name: document[name] for name in HEADER}
             | row
-            | {"flags": document["segment_flags"][row["segment"]]}
+            | {
+                "flags": document["segment_flags"][row["segment"]],
+                "speaker": document["speakers"][row["segment"]],
+            }
             for document in map(upgrade, documents.to_pylist())
-            for row in rows_of(document)
+            for row in rows_of(document, minimum)
         ]
         return pa.Table.from_pylist(rows, schema)
 
@@ -76,9 +94,11 @@ def _view(dataset: "Dataset", rows_of: Callable[[Row], Iterator[Row]], fields: l
     )
 
 
-def _mention_rows(document: Row) -> Iterator[Row]:
+def _mention_rows(document: Row, minimum: float) -> Iterator[Row]:
     by_id = {side: {m["mention_id"]: m for m in document[f"{side}_mentions"]} for side in SIDES}
     for source in document["source_mentions"]:
+        if not is_kept(source["reliability"], minimum):
+            continue
         row = dict(source)  # the schema picks the fields
         for side in SIDES:
             segment = row[side] = document[side][source["segment"]]
@@ -93,14 +113,15 @@ def _mention_rows(document: Row) -> Iterator[Row]:
         yield row
 
 
-def _context_rows(document: Row, k: int) -> Iterator[Row]:
+def _context_rows(document: Row, minimum: float, k: int) -> Iterator[Row]:
+    document = with_reliable_links(document, minimum)
     mentions = defaultdict(list)
     for side in SIDES:
         for mention in document[f"{side}_mentions"]:
             mentions[side, mention["segment"]].append(mention)
     for segment in range(len(document["source"])):
         context = range(max(segment - k, 0), segment)
-        row: Row = {"segment": segment}
+        row: Row = {"segment": segment, "context_speakers": document["speakers"][context.start : segment]}
         for side in SIDES:
             row[side] = document[side][segment]
             row[f"{side}_context"] = [document[side][index] for index in context]

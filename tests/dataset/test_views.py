@@ -57,6 +57,49 @@ def test_views_of_selected_formatted_and_empty_datasets(talks, folder, load, inf
         assert (len(empty), empty.column_names) == (0, columns)
 
 
+@pytest.fixture
+def rated(folder, load, info, full_document):
+    """`It` is rated 0.9, `She` 0.6 and `it` 0.7."""
+    write_config(folder, info("rated"), {"test": [full_document]})
+    return load(folder, "rated", split="test")
+
+
+def test_speakers_and_ratings_stand_in_the_views(rated):
+    mentions, segments = mention_view(rated), context_view(rated, 2)
+    assert list(mentions["speaker"]) == ["Marta", "Marta", "Marta", None, None]
+    assert (mentions[3]["pronoun_type"], mentions[3]["reliability"]) == ("personal", 0.6)
+    assert list(segments["speaker"]) == ["Marta", None, "Joel"]
+    assert list(segments["context_speakers"]) == [[], ["Marta"], ["Marta", None]]
+
+
+@pytest.mark.parametrize(("minimum", "rows"), [(0, range(5)), (0.6, [2, 3, 4]), (0.7, [2, 4]), (1, [])])
+def test_a_minimum_keeps_the_rows_of_the_mentions_that_are_rated_so_high(rated, minimum, rows):
+    assert list(mention_view(rated, min_reliability=minimum)) == [mention_view(rated)[row] for row in rows]
+
+
+def test_a_minimum_keeps_every_segment_and_both_ends_of_each_reliable_link(rated):
+    segments = context_view(rated, 1, min_reliability=0.7)
+    texts = {
+        name: [[mention["text"] for mention in mentions] for mentions in segments[name]]
+        for name in ("source_mentions", "target_context_mentions")
+    }
+    assert texts == {
+        "source_mentions": [["a lamp", "It"], ["it"], []],
+        "target_context_mentions": [[], ["une lampe", "Elle"], ["l'"]],
+    }
+
+
+def test_a_minimum_needs_ratings(talks, rated, v1, load):
+    for unrated in (talks, load(v1("dataset"), "stories-en-fr", split="test")):
+        with pytest.raises(InputError, match="has no link with a reliability"):
+            mention_view(unrated, min_reliability=0.1)
+        with pytest.raises(InputError, match="has no link with a reliability"):
+            context_view(unrated, 1, min_reliability=0.1)
+    for minimum in (-0.1, 80, float("nan")):
+        with pytest.raises(InputError, match="from 0 to 1"):
+            mention_view(rated, min_reliability=minimum)
+
+
 def test_refusals(talks, folder, load):
     with pytest.raises(InputError, match="not a DatasetDict"):
         mention_view(load(folder, "talks"))
