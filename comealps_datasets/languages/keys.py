@@ -73,6 +73,7 @@ class Heads(Strategy[HeadList]):
 
 class Agreement(Strategy[AgreementList]):
     scheme: Literal["none", "gender_and_number", "gender_and_case", "natural_gender"] = "none"
+    is_source: bool = False
     tables: dict[AgreementTable, dict[str, WordList]] = {}
     declined_like: dict[str, WordList] = {}
 

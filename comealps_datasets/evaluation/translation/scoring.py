@@ -68,6 +68,11 @@ def evaluate(
     tokenized = bool(info.settings.get("tokenized"))
     own = read_records(Path(word_lists) if word_lists else None)
     source, target = language_of(info.source_lang, own), language_of(info.target_lang, own)
+    if not source.agreement.is_source:
+        raise InputError(
+            f"{config} has the source language {source.code!r}, but evaluate judges the pronouns of an "
+            "English source only; annotate the corpus with English as its source"
+        )
     rows = stored.documents(config, split, subset)
     documents = [questions_of(row, source, tokenized=tokenized) for row in rows]
     segments = [segment for document in documents for segment in document.source.segments]

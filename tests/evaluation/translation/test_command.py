@@ -3,6 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from comealps_datasets.dataset.folder import write_config
+from comealps_datasets.dataset.manifest import ConfigInfo
+from comealps_datasets.records.document import Document, Side
+from comealps_datasets.text.segmentation import segment
+
 SOURCE = "I bought [a lamp].\n[It] was far too bright for the room."
 RIGHT = "Ich kaufte eine Lampe.\nSie war viel zu hell für das Zimmer."
 WRONG = RIGHT.replace("Sie", "Er")
@@ -33,6 +38,14 @@ def test_systems_are_scored_in_order_and_tested_against_the_first(evaluate):
     details = [json.loads(line) for line in Path("comealps-details.jsonl").read_text("utf-8").splitlines()]
     assert len(details) == 30 and details[1]["output"]["pronoun"] == "Er"
     assert result["signature"] in evaluate(half=half)
+
+
+def test_a_source_that_is_not_english_is_refused_before_any_system_is_read(cli):
+    source, target = segment(Side("de", ("Sie kam.",))), segment(Side("en", ("She came.",)))
+    info = ConfigInfo(name="talks", corpus="custom", source_lang="de", target_lang="en")
+    write_config(Path("comealps"), info, {"test": [Document(doc_id="d", source=source, target=target)]})
+    error = cli("evaluate", "talks", "--system", "missing.txt", fails=True)
+    assert "talks has the source language 'de'" in error and "English" in error
 
 
 def test_a_file_of_the_wrong_length_gets_both_counts(evaluate):
