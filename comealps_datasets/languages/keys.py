@@ -103,8 +103,14 @@ class WordClasses(Table):
 class Record(WordClasses):
     coordinators: WordClass = Forms()
     demonstrative_determiners: WordClass = Forms()
-    possessive_determiners: WordClass = Forms()
+    possessives: WordClass = Forms()
     also_personal: WordClass = Forms()
+    reflexives: WordClass = Forms()
+    relatives: WordClass = Forms()
+    adverbs: WordClass = Forms()
+    also_demonstrative: WordClass = Forms()
+    names_with_articles: WordClass = Forms()
+    possessive_clitics: WordClass = Forms()
     pronouns_for_any_person: bool = False
     nouns_have_capitals: bool = False
     words: WordRules = WordRules()

@@ -8,7 +8,8 @@ from itertools import accumulate
 from typing import Any
 
 from comealps_datasets.languages.record import Language
-from comealps_datasets.records.document import Candidate, Chain, MentionType, Side, SourceMention, Span
+from comealps_datasets.records.document import Candidate, Chain, Side, SourceMention, Span
+from comealps_datasets.steps.mention_types import person, pronoun_type, source_type
 from comealps_datasets.text.heads import find_head
 
 
@@ -43,7 +44,7 @@ def source_mentions(
                 kept[placed.span] = placed
         if len(kept) > 1:
             taken.update(kept)
-            mentions += _linked([kept[span] for span in sorted(kept, key=text_order)], names)
+            mentions += _linked([kept[span] for span in sorted(kept, key=text_order)], side, names, lists)
         elif kept:
             adjustments["chain_of_one_mention"] += 1
     return tuple(sorted(mentions, key=lambda mention: text_order(mention.span))), adjustments
@@ -97,48 +98,30 @@ def _placed(
         adjustments["clipped_to_segment"] += 1
     hull, offset = side.span_of(inside), side.segment_offsets[segment]
     span = Span(segment, max(hull.start, candidate.start - offset), min(hull.end, candidate.end - offset))
-    kind = "pronoun" if _is_listed_pronoun(side.text_of(span), candidate.type, lists) else candidate.type
-    kind = kind or (None if candidate.head else _type_by_spelling(side, head, lists))
+    kind = source_type(candidate, side, span, head, lists)
     return SourceMention(
         mention_id=names.of(span, "m"),
         cluster_id="",  # known once the chain's first mention is
         **place_fields(side, span, head),
         type=kind,
         confidence=None if candidate.confidence is None else round(candidate.confidence, 3),
-        person=_person(kind, side.forms[head], lists),
+        person=person(kind, side.forms[head], lists),
         resolvers=candidate.resolvers,
     )
 
 
-def _linked(chain: Sequence[SourceMention], names: _Names) -> Iterator[SourceMention]:
-    cluster_id, previous, nominal = names.of(chain[0].span, "c"), None, None
-    for mention in chain:
-        yield replace(mention, cluster_id=cluster_id, antecedent_id=previous, nominal_antecedent_id=nominal)
-        previous = mention.mention_id
+def _linked(
+    chain: Sequence[SourceMention], side: Side, names: _Names, lists: Language
+) -> Iterator[SourceMention]:
+    cluster_id = names.of(chain[0].span, "c")
+    nominal_id = None
+    for previous, mention in zip([None, *chain], chain, strict=False):
+        yield replace(
+            mention,
+            cluster_id=cluster_id,
+            antecedent_id=previous.mention_id if previous else None,
+            nominal_antecedent_id=nominal_id,
+            pronoun_type=pronoun_type(mention, previous, side, lists),
+        )
         if mention.type in ("name", "nominal"):
-            nominal = mention.mention_id
-
-
-def _is_listed_pronoun(text: str, claimed: MentionType | None, lists: Language) -> bool:
-    is_acronym = len(text) > 1 and text.isupper() and claimed != "pronoun"  # US, IT, WHO
-    return lists.is_pronoun(text) and not is_acronym
-
-
-def _type_by_spelling(side: Side, head: int, lists: Language) -> MentionType | None:
-    """For tools that give no type: a capital marks a name, unless the sentence or the language wants one."""
-    form = side.forms[head]
-    if not lists.has_word_classes or form.upper() == form.lower() or lists.nouns_have_capitals:
-        return None
-    if form[0].islower():
-        return "pronoun" if lists.is_pronoun(form) else "nominal"
-    opens_sentence = side.sentence_words[side.sentence_at(side.words[head])].start == head
-    if opens_sentence and form.istitle():
-        # A word that the document never writes in lower case is a name at a sentence's start too.
-        return "nominal" if form.lower() in side.vocabulary else "name"
-    return "name"
-
-
-def _person(kind: MentionType | None, head: str, lists: Language) -> int | None:
-    if kind == "pronoun":
-        return lists.person(head) or (3 if lists.is_pronoun(head) else None)
-    return 3 if kind else None
+            nominal_id = mention.mention_id

@@ -60,7 +60,7 @@ def _persons_fit(word: int, source_word: int, text: Bitext) -> bool:
 def _is_pronoun(word: int, source_word: int, text: Bitext) -> bool:
     form, source, lists = text.target.forms[word], text.source.forms[source_word], text.source_lists
     # `her hand` becomes `la main` and `die Hand`: what could be a pronoun is then an article.
-    is_possessive = source in lists.possessive_determiners
-    if source in lists.also_personal:  # then the word after the article must translate the word after it
+    is_possessive = source in lists.possessives
+    if is_possessive and source in lists.also_personal:  # the words after the two must be linked
         is_possessive = source_word + 1 in text.sources(word + 1)
     return form in text.target_lists.pronouns and not (is_possessive and form in text.target_lists.articles)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from comealps_datasets.languages.record import Language
 from comealps_datasets.records.document import Candidate, Chain, Document, Mention, Side, SourceMention
+from comealps_datasets.steps.mention_types import is_common_noun
 from comealps_datasets.steps.mentions import place_fields, text_order
 from comealps_datasets.steps.merging import merge
 from comealps_datasets.steps.projection.bitext import Failure, Outcome, Placement
@@ -80,10 +81,13 @@ def joint_confidence(source: Mention, target: Mention) -> float:
 
 def _target_mention(source: SourceMention, place: Placement, side: Side, lists: Language) -> Mention:
     span, carried = side.span_of(place.words), None if source.type == "pronoun" else source.type
+    kind = place.type or ("pronoun" if lists.is_pronoun(side.text_of(span)) else carried)
+    if kind == "name" and source.type != "name" and is_common_noun(side, place.words, place.head, lists):
+        kind = "nominal"
     return Mention(
         mention_id=source.mention_id,
         cluster_id=source.cluster_id,
         **place_fields(side, span, place.head),
-        type=place.type or ("pronoun" if lists.is_pronoun(side.text_of(span)) else carried),
+        type=kind,
         confidence=round(place.confidence, 3),
     )
