@@ -8,6 +8,7 @@ from math import exp
 from comealps_datasets.records.document import SourceMention
 from comealps_datasets.records.reading import Reading, mention_type
 from comealps_datasets.steps.projection.bitext import Bitext, Outcome, Placement, is_punctuation
+from comealps_datasets.steps.projection.possessors import possession
 from comealps_datasets.steps.projection.trimmed import balanced
 
 _MAX_ANCHORS = 12
@@ -55,6 +56,10 @@ def project_by_head(
         usable = [word for word in text.targets(own) if readings[word].upos in _NOUNS]
     else:
         usable = [word for word in candidates if _may_anchor(word, readings[word], text)]
+    possessed = possession(mention, text)
+    if possessed:  # the links of a possessor's article would lead to some other phrase
+        content = text.targets(w for w in own if text.source.forms[w] not in text.source_lists.function_words)
+        usable = [word for word in usable if word in content and word not in possessed]
     if not usable:
         is_function = [_is_light(word, text) for word in text.targets(own)]
         return "function_word" if is_function and all(is_function) else "unaligned"
@@ -64,7 +69,10 @@ def project_by_head(
         base = weights.mention * readings[anchor].mention + weights.head * heads.get(anchor, 0.0)
         if len(own) > 1 and readings[anchor].upos in ("PRON", "DET"):
             base -= weights.pronoun
-        for words, score in _spans(anchor, readings[anchor], own, text, weights):
+        # In `die israelischen Hardliner`, the article is the possession's too.
+        is_attribute = readings[anchor].upos == "ADJ" and anchor + 1 in possessed
+        barred = possessed | {anchor - 1} if is_attribute else possessed
+        for words, score in _spans(anchor, readings[anchor], own, barred, text, weights):
             scored[words] = max(scored.get(words, (base + score, anchor)), (base + score, anchor))
     ranked = sorted(scored, key=lambda words: -scored[words][0])
     odds = [exp(scored[words][0] - scored[ranked[0]][0]) for words in ranked]
@@ -95,7 +103,7 @@ def _is_light(word: int, text: Bitext) -> bool:
 
 
 def _spans(
-    anchor: int, reading: Reading, own: range, text: Bitext, weights: Weights
+    anchor: int, reading: Reading, own: range, barred: set[int], text: Bitext, weights: Weights
 ) -> Iterator[tuple[range, float]]:
     """The few best spans around `anchor`. Its two ends are scored apart, so the best are found apart."""
 
@@ -112,8 +120,10 @@ def _spans(
     def best_ends(step: int, chances: Mapping[int, float]) -> list[tuple[float, int]]:
         total, found = 0.0, []
         for distance, chance in chances.items():
-            total += evidence(anchor + step * distance) if distance else 0.0
             word = anchor + step * distance
+            if word in barred:
+                break
+            total += evidence(word) if distance else 0.0
             edge = text.sources(word).get(own[-1] if step > 0 else own[0], 0.0)
             found.append((chance + total + weights.edge * edge, word))
         return sorted(found, reverse=True)[:3]

@@ -8,6 +8,7 @@ from comealps_datasets.records.document import Side, SourceMention
 from comealps_datasets.records.reading import Reading
 from comealps_datasets.steps.projection.bitext import Bitext, Outcome, Placement
 from comealps_datasets.steps.projection.heads import WEIGHTS, Weights, anchors, project_by_head
+from comealps_datasets.steps.projection.possessors import without_clitic
 from comealps_datasets.steps.projection.pronouns import is_lone_pronoun, may_be_determiner, pronoun_places
 from comealps_datasets.steps.projection.trimmed import is_verb, project_trimmed
 
@@ -20,6 +21,7 @@ def default_outcomes(
     mentions: Sequence[SourceMention], text: Bitext, read_spans: ReadSpans | None, weights: Weights = WEIGHTS
 ) -> list[Outcome]:
     """A pronoun goes to a pronoun. The rest get their spans from `read_spans`, if the language has it."""
+    mentions = [without_clitic(mention, text) for mention in mentions]
     if not text.target_lists.pronouns:
         return [project_trimmed(mention, text) for mention in mentions]
     pronouns = [pronoun_places(m, text) if is_lone_pronoun(m, text) else [] for m in mentions]

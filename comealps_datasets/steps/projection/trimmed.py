@@ -5,6 +5,7 @@ from itertools import pairwise
 from comealps_datasets.records.document import SourceMention
 from comealps_datasets.steps.projection.bitext import Bitext, Outcome, Placement, is_punctuation
 from comealps_datasets.steps.projection.paper import hull
+from comealps_datasets.steps.projection.possessors import possession
 
 _STRAY = 3  # so many words of other phrases between two links show that one of them has strayed
 _PAIRED = {"(": ")", "（": "）", "“": "”", "«": "»", "《": "》", "「": "」", "『": "』", "[": "]", "„": "“"}
@@ -18,10 +19,12 @@ def is_verb(mention: SourceMention, text: Bitext) -> bool:
 def project_trimmed(mention: SourceMention, text: Bitext) -> Outcome:
     own = text.source.words_in(mention.span)
     linked = text.targets(own) or text.targets(text.source.words_in(mention.head), weak=True)
+    possessed = possession(mention, text)
+    linked = {word: score for word, score in linked.items() if word not in possessed}
     if not linked:
         return "unaligned"
     heads = text.targets(text.source.words_in(mention.head))
-    runs = _runs(list(linked), text)
+    runs = _runs(list(linked), possessed, text)
     run = max(runs, key=lambda words: sum(linked[word] + 2 * heads.get(word, 0.0) for word in words))
     if is_verb(mention, text) and all(text.target.forms[w] in text.target_lists.auxiliaries for w in run):
         word = max(run, key=linked.__getitem__)  # `wants` is `will`: no stray function word
@@ -34,12 +37,13 @@ def project_trimmed(mention: SourceMention, text: Bitext) -> Outcome:
     return [place._replace(words=balanced(place.words, text)) for place in outcome]
 
 
-def _runs(linked: list[int], text: Bitext) -> list[list[int]]:
+def _runs(linked: list[int], barred: set[int], text: Bitext) -> list[list[int]]:
     runs = [linked[:1]]
     for left, right in pairwise(linked):
         gap = range(left + 1, right)
         foreign = sum(1 for word in gap if text.sources(word))
-        if foreign >= _STRAY or text.target_sentence(left) != text.target_sentence(right):
+        is_stray = foreign >= _STRAY or not barred.isdisjoint(gap)
+        if is_stray or text.target_sentence(left) != text.target_sentence(right):
             runs.append([])
         runs[-1].append(right)
     return runs

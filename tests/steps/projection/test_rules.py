@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.records.document import Alignment, Candidate, Document, Link, Side
+from comealps_datasets.records.reading import Reading
 from comealps_datasets.steps.mentions import source_mentions
 from comealps_datasets.steps.projection.bitext import Bitext, Placement
 from comealps_datasets.steps.projection.paper import project_by_hull
@@ -102,6 +103,46 @@ def test_a_clitic_is_a_pronoun_but_neither_a_verb_nor_an_article_is(lang, target
 def test_a_pronoun_that_is_fused_with_its_preposition():
     case = "Art , I live in it", "Kunst , ich lebe darin", "de", "0-0 2-2 3-3 4-4", [(0, 0), (5, 5)]
     assert projected(by_default, *case) == ["Kunst", "darin"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "target", "links", "expected"),
+    [
+        ("zh", "艾达 的 台灯 坏 了 ， 她", "0-0 1-2 2-2 3-3 5-6", "艾达"),
+        ("es", "la lámpara de Ida cayó , ella", "0-3 1-0 1-2 2-1 3-4 5-6", "Ida"),
+        (
+            "tr",
+            "Ida'nın lambası kırıldı , o",
+            [Link(0, 0), Link(0, 1, 0.4), Link(2, 1), Link(5, 4)],
+            "Ida'nın",
+        ),
+    ],
+)
+def test_a_possessor_is_not_what_it_possesses(lang, target, links, expected):
+    case = "Ida 's lamp broke , she", target, lang, links, [(0, 1), (5, 5)]
+    assert projected(by_default, *case)[0] == expected
+
+
+@pytest.mark.parametrize(
+    ("lang", "target"), [("fr", "le toit de Ben tomba , il"), ("de", "das Dach von Ben fiel , er")]
+)
+def test_the_span_model_cannot_give_a_possessor_its_possession(lang, target):
+    def whole_phrase(side, words):
+        """Whatever the anchor, it wants the first four words."""
+        starts, ends = ([[-12.0] * n + [0.0] for n in distances] for distances in (range(4), (3, 2, 1, 0)))
+        return {word: Reading("NOUN", 0.0, 0, starts[word], ends[word]) for word in words}
+
+    def rule(document, text):
+        return default_outcomes(document.source_mentions, text, whole_phrase)
+
+    case = "Ben 's roof fell , he", target, lang, "0-3 1-0 1-2 2-1 3-4 5-6", [(0, 1), (5, 5)]
+    assert projected(rule, *case)[0] == "Ben"
+
+
+def test_a_german_noun_for_a_nominal_is_no_name():
+    document, text = prepared("the doctor , she", "die Ärztin , sie", "de", "", [(0, 1), (3, 3)])
+    settled = [Placement(range(2), 1, 0.9, "name"), "unaligned"]
+    assert with_target_mentions(document, settled, text.target_lists).target_mentions[0].type == "nominal"
 
 
 def test_an_event_may_be_an_auxiliary_in_the_translation():
