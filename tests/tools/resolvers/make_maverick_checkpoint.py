@@ -37,3 +37,6 @@ torch.save(checkpoint, folder / "weights.ckpt")
 os.environ["TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD"] = "1"
 found = Maverick(str(folder), device="cpu").predict(sentences)["clusters_token_text"]
 (folder / "encoder" / "found.json").write_text(json.dumps(found))
+
+# As the published encoder is. The checkpoint holds the trained weights, in fp32.
+DebertaV2Model.from_pretrained(encoder).half().save_pretrained(encoder)
