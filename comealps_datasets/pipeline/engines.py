@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -42,13 +43,7 @@ def annotating(
         raise unknown("engine", engine, ENGINES)
 
     def annotated(split: str, segments: int) -> Generator[Document, None, None]:
-        documents = islice(readers[split](), index, None, count)
-        if engine == "ray":
-            from comealps_datasets.pipeline.ray_data import annotate_on_ray
-
-            results = annotate_on_ray(pipeline, documents)
-        else:
-            results = map_in_threads(pipeline.annotate, documents, worker_count(pipeline.tools))
+        results = annotate(islice(readers[split](), index, None, count))
         # The bar appears with the first result, so a model that cannot be loaded leaves only its error.
         name = f"{label} {split}".strip()
         bar = tqdm(desc=name, total=segments, unit=" segments", disable=label is None, delay=1, smoothing=0)
@@ -61,7 +56,14 @@ def annotating(
         split: sum(len(document.source.segments) for document in islice(read(), index, None, count))
         for split, read in readers.items()
     }
-    tools = pipeline.fingerprints()  # before fitting, which would read the corpus for a missing tool
-    pipeline.fit(chain.from_iterable(read() for read in readers.values()))
     with ExitStack() as stack:
+        if engine == "ray":
+            from comealps_datasets.pipeline.ray_data import on_ray
+
+            workers = stack.enter_context(on_ray(pipeline))
+            tools, annotate = workers.tools, workers.annotate
+        else:
+            tools = pipeline.fingerprints()  # before fitting, which would read the corpus for a missing tool
+            pipeline.fit(chain.from_iterable(read() for read in readers.values()))
+            annotate = partial(map_in_threads, pipeline.annotate, workers=worker_count(pipeline.tools))
         yield Run(tools, {s: stack.enter_context(closing(annotated(s, n))) for s, n in sizes.items()})

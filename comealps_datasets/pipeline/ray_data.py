@@ -1,99 +1,110 @@
 """The pipeline on Ray Data: a pool of actors, each of which loads the models once."""
 
-import logging
-import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 import pyarrow as pa
 
 from comealps_datasets.pipeline.annotation import Pipeline
+from comealps_datasets.pipeline.ray_cluster import cluster, pool_size
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import ComealpsError, InputError, ModelError
 
+T = TypeVar("T")
+
 _BLOCK_CHARACTERS = 20_000  # of source text: seconds of work, which is all that a dead worker loses
-_WORKER_BYTES = 2_500_000_000
 
 
-class _Worker:
-    def __init__(self, make: Callable[[], Pipeline]) -> None:
-        self.make = make
-        self.pipeline: Pipeline | None = None
-
-    def __call__(self, block: pa.Table) -> pa.Table:
-        from ray import cloudpickle
-
-        documents = [cloudpickle.loads(item) for item in block["item"].to_pylist()]
-        return _table(map(self._annotate, documents))
-
-    def _annotate(self, document: Document) -> tuple[Document, dict[str, float]] | ComealpsError:
-        """A user's error travels as a value, since Ray would bury its message in a traceback."""
-        try:
-            self.pipeline = self.pipeline or self.make()
-            self.pipeline.seconds.clear()
-            return self.pipeline.annotate(document), dict(self.pipeline.seconds)
-        except ComealpsError as error:
-            return error
-
-
-def annotate_on_ray(pipeline: Pipeline, documents: Iterable[Document]) -> Generator[Document, None, None]:
+@contextmanager
+def on_ray(pipeline: Pipeline) -> Iterator["Workers"]:
     if pipeline.learners:
         raise InputError("a statistical aligner learns from the whole corpus at once; leave out --engine ray")
-    with _cluster() as ray:
+    with cluster() as ray:
+        yield Workers(ray, pipeline)
+
+
+class Workers:
+    """`tools` are the fingerprints on a worker, whose device and precision need not be the driver's."""
+
+    def __init__(self, ray: Any, pipeline: Pipeline) -> None:
+        self._ray, self._pipeline = ray, pipeline
+        nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+        self._count, gpus = pool_size(nodes, pipeline.models.device)
+        self._resources = {"num_cpus": 1, "num_gpus": gpus}
+        make = pipeline.remake
+        # After one call its process ends, and gives back what importing the models' libraries took.
+        ask = ray.remote(max_calls=1, **self._resources)(lambda: _attempt(lambda: make().fingerprints()))
+        self.tools: dict[str, Any] = _outcome(ray.get(ask.remote()))
+
+    def annotate(self, documents: Iterable[Document]) -> Generator[Document, None, None]:
+        ray, pipeline = self._ray, self._pipeline
         # The blocks wait in Ray's object store, which moves them to disk when it is full.
         blocks = [ray.put(_table(block)) for block in _blocks(iter(documents))]
         if not blocks:
             return
-        resources = ray.cluster_resources()
-        gpus = 0 if pipeline.models.device == "cpu" else int(resources.get("GPU", 0))
-        workers = gpus or max(int(min(resources["CPU"], resources["memory"] // _WORKER_BYTES)), 1)
         results = ray.data.from_arrow_refs(blocks).map_batches(
             _Worker,
-            fn_constructor_args=(pipeline.remake,),
-            compute=ray.data.ActorPoolStrategy(size=min(workers, len(blocks))),
-            batch_size=None,
+            fn_constructor_args=(pipeline.remake, self.tools),
+            compute=ray.data.ActorPoolStrategy(size=min(self._count, len(blocks))),
+            batch_size=1,  # a row is a whole block. With GPUs, Ray insists on a number
             batch_format="pyarrow",
-            num_cpus=1,
-            num_gpus=1 if gpus else 0,
+            **self._resources,
         )
         for row in results.iter_rows():
-            result = ray.cloudpickle.loads(row["item"])
-            if isinstance(result, ComealpsError):
-                raise result
-            for step, seconds in result[1].items():
+            annotated, timings = _outcome(ray.cloudpickle.loads(row["item"]))
+            for step, seconds in timings.items():
                 pipeline.seconds[step] += seconds
-            yield result[0]
+            yield from annotated
 
 
-@contextmanager
-def _cluster() -> Iterator[Any]:
-    """The caller's cluster, else the one in RAY_ADDRESS, else one of our own on the loopback address."""
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    if not os.environ.get("RAY_ADDRESS"):
-        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # Ray's switch for loopback only
+class _Worker:
+    def __init__(self, make: Callable[[], Pipeline], tools: dict[str, Any]) -> None:
+        self._make, self._tools = make, tools
+        self._pipeline: Pipeline | None = None
+
+    def __call__(self, block: pa.Table) -> pa.Table:
+        from ray import cloudpickle
+
+        (item,) = block["item"].to_pylist()
+        return _table(_attempt(lambda: self._annotate(cloudpickle.loads(item))))
+
+    def _annotate(self, documents: list[Document]) -> tuple[list[Document], dict[str, float]]:
+        pipeline = self._pipeline = self._pipeline or self._start()
+        pipeline.seconds.clear()
+        return list(map(pipeline.annotate, documents)), dict(pipeline.seconds)
+
+    def _start(self) -> Pipeline:
+        pipeline = self._make()
+        if (tools := pipeline.fingerprints()) != self._tools:
+            raise ModelError(
+                f"Ray's workers differ in {_difference(self._tools, tools)}, and a dataset records one; "
+                "name a --precision that all have, such as fp32, and give every node the same models"
+            )
+        return pipeline
+
+
+def _difference(first: Any, other: Any, name: str = "") -> str:
+    """The first value in which two nests of fingerprints differ."""
+    if not (isinstance(first, dict) and isinstance(other, dict)):
+        return f"{name} ({first!r} and {other!r})"
+    key = next(key for key in first | other if first.get(key) != other.get(key))
+    return _difference(first.get(key), other.get(key), key)
+
+
+def _attempt(work: Callable[[], T]) -> T | ComealpsError:
+    """A user's error travels as a value, since Ray would bury its message in a traceback."""
     try:
-        import ray
-        import ray.data
-    except ImportError:
-        raise ModelError('--engine ray needs Ray; run: pip install "comealps-datasets[ray]"') from None
+        return work()
+    except ComealpsError as error:
+        return error
 
-    ours = not ray.is_initialized()
-    try:
-        if ours:
-            address = os.environ.get("RAY_ADDRESS") or "local"
-            ray.init(address, include_dashboard=False, logging_level=logging.ERROR, log_to_driver=False)
-        context = ray.data.DataContext.get_current()
-        context.execution_options.preserve_order = True
-        context.enable_progress_bars = False
-        logging.getLogger("ray.data").setLevel(logging.ERROR)
-        yield ray
-    except (ray.exceptions.RayError, ConnectionError) as error:
-        raise ModelError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from error
-    finally:
-        if ours:
-            ray.shutdown()
+
+def _outcome(attempt: Any) -> Any:
+    if isinstance(attempt, ComealpsError):
+        raise attempt
+    return attempt
 
 
 def _blocks(documents: Iterator[Document]) -> Iterator[list[Document]]:
@@ -105,8 +116,8 @@ def _blocks(documents: Iterator[Document]) -> Iterator[list[Document]]:
         yield block
 
 
-def _table(items: Iterable[object]) -> pa.Table:
+def _table(item: object) -> pa.Table:
     """Records between our own processes, serialised as Ray does any argument. None is ever stored."""
     from ray import cloudpickle
 
-    return pa.table({"item": pa.array(map(cloudpickle.dumps, items), pa.large_binary())})
+    return pa.table({"item": pa.array([cloudpickle.dumps(item)], pa.large_binary())})

@@ -84,7 +84,9 @@ def test_ray_survives_a_killed_worker_and_listens_on_loopback_only(corpus, unbro
     family = psutil.Process(process.pid).children(recursive=True)
     addresses = {c.laddr.ip for p in family for c in p.net_connections() if c.status == psutil.CONN_LISTEN}
     workers = [p for p in family if "MapWorker" in " ".join(p.cmdline())]
+    api_servers = [p for p in family if "dashboard.py" in " ".join(p.cmdline())]  # see `without_api_server`
     max(workers, key=lambda worker: worker.memory_info().rss).kill()
     assert process.wait() == 0
+    assert not api_servers
     assert addresses and all(address.endswith(("127.0.0.1", "::1")) for address in addresses)
     assert rows(Path(tmp_path, "out")) == rows(unbroken)

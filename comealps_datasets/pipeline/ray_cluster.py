@@ -1,0 +1,77 @@
+"""Joining or starting a Ray cluster, and how many workers it has room for."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+from unittest.mock import patch
+
+from comealps_datasets.records.errors import ModelError
+
+_WORKER_BYTES = 2_500_000_000
+
+
+@contextmanager
+def cluster() -> Iterator[Any]:
+    """The caller's cluster, else the one in RAY_ADDRESS, else one of our own on the loopback address."""
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    if not os.environ.get("RAY_ADDRESS"):
+        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # Ray's switch for loopback only
+    try:
+        import ray
+        import ray.data
+    except ImportError:
+        raise ModelError('--engine ray needs Ray; run: pip install "comealps-datasets[ray]"') from None
+
+    ours = not ray.is_initialized()
+    try:
+        if ours:
+            address = os.environ.get("RAY_ADDRESS") or "local"
+            with without_api_server():
+                ray.init(
+                    address,
+                    num_cpus=allowed_cpus() if address == "local" else None,
+                    include_dashboard=False,
+                    logging_level=logging.ERROR,
+                    log_to_driver=False,
+                )
+        context = ray.data.DataContext.get_current()
+        context.execution_options.preserve_order = True
+        context.enable_progress_bars = False
+        logging.getLogger("ray.data").setLevel(logging.ERROR)
+        if not ray.cluster_resources().get("CPU"):
+            # A head node often has none, and an autoscaler adds a node only once a task waits for it.
+            logging.getLogger(__name__).warning("the Ray cluster has no CPU; waiting for a node to join it")
+            ray.get(ray.remote(num_cpus=1)(lambda: None).remote())
+        yield ray
+    except (ray.exceptions.RayError, ConnectionError) as error:
+        raise ModelError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from error
+    finally:
+        if ours:
+            ray.shutdown()
+
+
+def without_api_server() -> AbstractContextManager[Any]:
+    """Keeps a new head from asking the metadata addresses of three clouds which of them it runs in.
+
+    Its API server does so even with the dashboard and the usage statistics off, and has no switch.
+    """
+    return patch("ray._private.node.Node.start_api_server")
+
+
+def allowed_cpus() -> int | None:
+    """Those that Slurm or `taskset` leave us. None if all: Ray sees a container's quota, but no affinity."""
+    if not hasattr(os, "sched_getaffinity"):  # macOS and Windows
+        return None
+    allowed = len(os.sched_getaffinity(0))
+    return allowed if allowed != os.cpu_count() else None
+
+
+def pool_size(nodes: Iterable[Mapping[str, float]], device: str) -> tuple[int, int]:
+    """From each node's resources: how many workers, and how many GPUs for each. Each also takes a CPU."""
+    on_gpus = on_cpus = 0
+    for node in nodes:
+        on_gpus += int(min(node.get("CPU", 0), node.get("GPU", 0)))
+        on_cpus += int(min(node.get("CPU", 0), node.get("memory", 0) // _WORKER_BYTES))
+    return (on_gpus, 1) if on_gpus and device != "cpu" else (max(on_cpus, 1), 0)
