@@ -6,6 +6,7 @@ import io
 import logging
 import os
 import sys
+import threading
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn
@@ -32,6 +33,7 @@ COMMANDS = {
     "score": "score coreference against a key",
     "train": "train a headword resolver from a recipe",
 }
+_INTERRUPTED = 130  # the shell's status for Ctrl-C
 
 
 class _Parser(argparse.ArgumentParser):
@@ -62,7 +64,18 @@ def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
+    try:
+        return _run(sys.argv[1:] if argv is None else argv)
+    except KeyboardInterrupt:
+        print("error: interrupted", file=sys.stderr)
+    # The output is tidied up by now. Python would wait for a worker that is deep in a long step.
+    if argv is None and sum(not thread.daemon for thread in threading.enumerate()) > 1:
+        sys.stdout.flush()
+        os._exit(_INTERRUPTED)
+    return _INTERRUPTED
+
+
+def _run(argv: Sequence[str]) -> int:
     args = _parser(argv).parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every script
@@ -78,9 +91,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (ComealpsError, OSError) as error:
         print("error:", *str(error).splitlines(), file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
-        print("error: interrupted", file=sys.stderr)
-        return 130
     finally:
         logger.removeHandler(handler)
         logger.setLevel(logging.NOTSET)

@@ -16,6 +16,7 @@ from comealps_datasets.pipeline.cache import Cache, cached_alignments, cached_ch
 from comealps_datasets.records.document import Chain, Document, Side
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
+from comealps_datasets.records.stopping import stop_if_asked
 from comealps_datasets.steps.mentions import source_mentions
 from comealps_datasets.steps.merging import merge
 from comealps_datasets.steps.projection.bitext import Bitext, Outcome
@@ -139,6 +140,7 @@ class Pipeline:
 
     @contextmanager
     def _timed(self, step: str) -> Iterator[None]:
+        stop_if_asked()
         start = time.perf_counter()
         yield
         with self._timing:

@@ -8,8 +8,10 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from threading import Event
 from typing import TypeVar
 
+from comealps_datasets.records.stopping import STOP
 from comealps_datasets.tools.protocols import Concurrent, Tool
 
 T = TypeVar("T")
@@ -30,16 +32,20 @@ def worker_count(tools: Iterable[Tool]) -> int:
 
 @contextmanager
 def thread_pool(workers: int) -> Iterator[ThreadPoolExecutor]:
-    """Workers that share out torch's threads among them."""
+    """Workers that share out torch's threads among them.
+
+    Leaving the block waits for none: a busy one ends at its next `stop_if_asked`.
+    """
     import torch
 
-    threads = torch.get_num_threads()
-    pool = ThreadPoolExecutor(workers)
+    threads, stop = torch.get_num_threads(), Event()
+    pool = ThreadPoolExecutor(workers, initializer=STOP.set, initargs=(stop,))
     torch.set_num_threads(max(threads // workers, 1))
     try:
         yield pool
     finally:
-        pool.shutdown(cancel_futures=True)
+        stop.set()
+        pool.shutdown(wait=False, cancel_futures=True)
         torch.set_num_threads(threads)
 
 

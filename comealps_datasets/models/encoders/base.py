@@ -9,6 +9,7 @@ from comealps_datasets.models.encoders.linear import Linear
 from comealps_datasets.models.encoders.runtime import Runtime
 from comealps_datasets.models.files import ModelFiles, loading
 from comealps_datasets.records.errors import ModelError
+from comealps_datasets.records.stopping import stop_if_asked
 
 
 class Encoder(nn.Module, ABC):
@@ -34,6 +35,7 @@ class Encoder(nn.Module, ABC):
         """The rest."""
 
     def forward(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
+        stop_if_asked()
         return self.adapted(self.frozen(ids, lengths), lengths)
 
     def merge(self) -> None:
