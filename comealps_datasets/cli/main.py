@@ -28,6 +28,7 @@ COMMANDS = {
     "evaluate": "score translations on coreference",
     "attention": "measure how much a translation model attends to antecedents",
     "list": "show the configs, resolvers and aligners",
+    "cache": "show the cache of the models' results, or clear it",
     "resolve": "find the coreference chains of a CoNLL-U or text file",
     "align": "align the words of sentence pairs",
     "score": "score coreference against a key",

@@ -10,11 +10,9 @@ from hashlib import sha256
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, Literal
-from uuid import uuid4
 
+from comealps_datasets.pipeline.cache_folder import CacheFolder
 from comealps_datasets.records.document import Alignment, Candidate, Chain, Link, Side
-from comealps_datasets.records.errors import ComealpsError
-from comealps_datasets.records.locations import cache_root
 from comealps_datasets.records.reading import Reading
 from comealps_datasets.tools.protocols import Aligner, Resolver, Tool, WordPair
 from comealps_datasets.tools.span_model import SpanModel
@@ -24,11 +22,9 @@ FORMAT_VERSION = 1
 
 
 class Cache:
-    """One file for each entry, put in place by a rename, so builds can share a folder without locks."""
-
     def __init__(self, folder: Path | Literal["default"] | None = "default") -> None:
         """With None for a folder, nothing is kept."""
-        self.folder = cache_root() / "results" if folder == "default" else folder
+        self.folder = CacheFolder(None if folder == "default" else folder) if folder else None
 
     def result(self, tool: Tool, question: Any, compute: Callable[[], Any]) -> Any:
         """What `compute` gives, which must be JSON. Tuples may come back as lists."""
@@ -40,34 +36,19 @@ class Cache:
         """An entry for each question. `compute` gets those without one, all at once."""
         if self.folder is None:
             return list(compute(questions)) if questions else []
-        paths, found, maker = [], {}, [FORMAT_VERSION, type(tool).__qualname__, tool.fingerprint()]
-        for index, question in enumerate(questions):
-            digest = sha256(json.dumps([*maker, question], sort_keys=True).encode()).hexdigest()
-            paths.append(self.folder / digest[:2] / f"{digest}.json.gz")
+        found, maker = {}, [FORMAT_VERSION, type(tool).__qualname__, tool.fingerprint()]
+        digests = [sha256(json.dumps([*maker, q], sort_keys=True).encode()).hexdigest() for q in questions]
+        self.folder.claim(digests)
+        for index, digest in enumerate(digests):
             # gzip's checksum shows a damaged entry, which is then as good as a missing one.
             with suppress(OSError, EOFError, zlib.error, ValueError):
-                found[index] = json.loads(gzip.decompress(paths[index].read_bytes()))
+                found[index] = json.loads(gzip.decompress(self.folder.read(digest)))
         if missing := [index for index in range(len(questions)) if index not in found]:
             for index, value in zip(missing, compute([questions[i] for i in missing]), strict=True):
-                _store(paths[index], value)
+                content = json.dumps(value, separators=(",", ":")).encode()
+                self.folder.write(digests[index], gzip.compress(content, compresslevel=3))
                 found[index] = value
         return [found[index] for index in range(len(questions))]
-
-
-def _store(path: Path, value: Any) -> None:
-    content = gzip.compress(json.dumps(value, separators=(",", ":")).encode(), compresslevel=3)
-    draft = path.with_name(f".{uuid4().hex}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(content)
-        draft.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        raise ComealpsError(
-            f"cannot write to the cache {path.parents[1]}: {error.strerror}; "
-            "make room, name another folder in COMEALPS_CACHE, or use --no-cache"
-        ) from error
 
 
 def cached_chains(resolver: Resolver, text: Side, doc_id: str, cache: Cache) -> list[Chain]:

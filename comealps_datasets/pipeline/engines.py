@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
+from hashlib import sha256
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -52,15 +53,22 @@ def annotating(
                 bar.update(len(document.source.segments))
                 yield document
 
-    sizes = {
-        split: sum(len(document.source.segments) for document in islice(read(), index, None, count))
-        for split, read in readers.items()
-    }
+    # The same text and settings are the same build, so a second run finishes one that was killed.
+    digest, sizes = sha256(ascii(pipeline.remake.args).encode()), dict.fromkeys(readers, 0)
+    for split, read in readers.items():
+        for document in islice(read(), index, None, count):
+            sizes[split] += len(document.source.segments)
+            digest.update(
+                ascii([document.doc_id, document.source.segments, document.target.segments]).encode()
+            )
+    build = digest.hexdigest()
     with ExitStack() as stack:
+        if pipeline.cache.folder:
+            stack.enter_context(pipeline.cache.folder.building(build))
         if engine == "ray":
             from comealps_datasets.pipeline.ray_data import on_ray
 
-            workers = stack.enter_context(on_ray(pipeline))
+            workers = stack.enter_context(on_ray(pipeline, build))
             tools, annotate = workers.tools, workers.annotate
         else:
             tools = pipeline.fingerprints()  # before fitting, which would read the corpus for a missing tool
