@@ -6,6 +6,9 @@ from comealps_datasets.corpus.downloads import Download, Member
 from comealps_datasets.corpus.registry import CorpusConfig, Subset
 
 _WIT3 = "https://raw.githubusercontent.com/hlt-mt/WIT3/e43615b79232e9cc0fccc76d90fd1c658146d29d/archive"
+_HUB = "https://huggingface.co/datasets/IWSLT/iwslt2017/resolve/c18a4f81a47ae6fa079fe9d32db288ddde38451d/data"
+# GitHub is known to hold only the training archives that sacreBLEU reads. IWSLT's Hub dataset has them all.
+_TRAINING_ON_THE_HUB = ("en-ar", "en-ja", "en-ko")
 _TEST, _TRAINING = "2017-01-ted-test", "2017-01-trnted"
 _SHA256 = {
     (_TEST, "en-de"): "0c786a6905618af716da365592594473481ba9548a922506aaf6c17f1aee27e4",
@@ -18,10 +21,12 @@ _SHA256 = {
 
 
 def _file(release: str, subset: str, pair: str, lang: str) -> Member:
-    url = f"{_WIT3}/{release}/texts/{pair.replace('-', '/')}/{pair}.tgz"
-    archive = Download(f"iwslt17/{release}/{pair}.tgz", url, _SHA256.get((release, pair)))
+    remote, local = f"{release}/texts/{pair.replace('-', '/')}/{pair}", f"iwslt17/{release}/{pair}"
     name = f"{pair}/IWSLT17.TED.{subset}.{pair}.{lang}.xml"
-    return Member(f"iwslt17/{release}/{name}", archive, name)
+    path = f"iwslt17/{release}/{name}"
+    if release == _TRAINING and pair in _TRAINING_ON_THE_HUB:
+        return Member(path, Download(f"{local}.zip", f"{_HUB}/{remote}.zip"), name, f"{local}.tgz")
+    return Member(path, Download(f"{local}.tgz", f"{_WIT3}/{remote}.tgz", _SHA256.get((release, pair))), name)
 
 
 def _config(lang: str) -> CorpusConfig:

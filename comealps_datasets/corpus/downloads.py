@@ -2,10 +2,9 @@
 
 import gzip
 import hashlib
-import http.client
 import tarfile
 import tempfile
-import urllib.request
+import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -34,11 +33,14 @@ class Download:
 
 @dataclass(frozen=True)
 class Member:
-    """A file inside a published .tgz archive. `path` is where it lies if it was unpacked by hand."""
+    """A file inside a published .tgz or .zip archive. `path` is where it lies if it was unpacked by hand."""
 
     path: str
     archive: Download
     name: str
+    other_archive: str | None = (
+        None  # the path of another edition of the archive, which serves if it is there
+    )
 
 
 def locate(file: Download | Member, data_dir: Path | None = None) -> Path:
@@ -48,6 +50,8 @@ def locate(file: Download | Member, data_dir: Path | None = None) -> Path:
     if isinstance(file, Member):
         if path.is_file():
             return path
+        if file.other_archive and (root / file.other_archive).is_file():
+            return _unpacked(root / file.other_archive, file.name)
         if data_dir is not None and not (root / file.archive.path).is_file():
             raise InputError(
                 f"{root / file.archive.path} is missing, and so is its unpacked file {path}; "
@@ -100,18 +104,25 @@ def _download(file: Download, path: Path) -> None:
 
 
 def _blocks(url: str, path: Path) -> Iterator[bytes]:
+    # The Hub's client library, which finds the system's certificates everywhere; but not the Hub's own
+    # session, to which a user may have added their token.
+    from huggingface_hub.utils import httpx
+
+    as_published = {"Accept-Encoding": "identity"}  # and read raw: some servers call a .tgz an encoding
     try:
-        with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
-            with tqdm(desc=path.name, total=response.length, unit="B", unit_scale=True, disable=None) as bar:
-                while block := response.read(_BLOCK):
+        with httpx.stream(
+            "GET", url, headers=as_published, follow_redirects=True, timeout=_TIMEOUT_SECONDS
+        ) as response:
+            if not response.is_success:
+                raise ConnectionError(f"HTTP {response.status_code} {response.reason_phrase}")
+            size = int(response.headers.get("Content-Length", 0)) or None
+            with tqdm(desc=path.name, total=size, unit="B", unit_scale=True, disable=None) as bar:
+                for block in response.iter_raw(_BLOCK):
                     bar.update(len(block))
                     yield block
-            if response.length:  # what is left of Content-Length
-                raise ConnectionError("the connection closed early")
-    except (OSError, http.client.HTTPException) as error:
+    except (OSError, httpx.HTTPError, httpx.InvalidURL) as error:
         raise InputError(
-            f"cannot download {url} ({getattr(error, 'reason', error)}); "
-            f"put that file at {path} and rerun, or use --data-dir"
+            f"cannot download {url} ({error}); put that file at {path} and rerun, or use --data-dir"
         ) from None
 
 
@@ -126,17 +137,32 @@ def _unpacked(archive: Path, name: str) -> Path:
 
 
 def _read_member(archive: Path, name: str) -> bytes:
-    content = None
     try:
-        with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
-            for member in tar:
-                if member.offset_data + member.size > MAX_ARCHIVE_BYTES:
-                    raise InputError(f"{archive} unpacks past the limit of {MAX_ARCHIVE_BYTES:,} bytes")
-                if member.isfile() and member.name.removeprefix("./") == name:
-                    content = tar.extractfile(member).read()  # type: ignore[union-attr]
-            stream.read(_BLOCK)  # gzip checks its CRC only at the very end, past tar's padding
-    except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError) as error:
+        content = _from_zip(archive, name) if archive.suffix == ".zip" else _from_tar(archive, name)
+    except (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise InputError(f"{archive} is a damaged archive ({error}); delete it and get it again") from None
     if content is None:
         raise InputError(f"{archive} does not hold {name}; it is not the published archive")
     return content
+
+
+def _from_tar(archive: Path, name: str) -> bytes | None:
+    content = None
+    with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
+        for member in tar:
+            _check_size(archive, member.offset_data + member.size)
+            if member.isfile() and member.name.removeprefix("./") == name:
+                content = tar.extractfile(member).read()  # type: ignore[union-attr]
+        stream.read(_BLOCK)  # gzip checks its CRC only at the very end, past tar's padding
+    return content
+
+
+def _from_zip(archive: Path, name: str) -> bytes | None:
+    with zipfile.ZipFile(archive) as packed:
+        _check_size(archive, sum(member.file_size for member in packed.infolist()))
+        return packed.read(name) if name in packed.namelist() else None
+
+
+def _check_size(archive: Path, unpacked: int) -> None:
+    if unpacked > MAX_ARCHIVE_BYTES:
+        raise InputError(f"{archive} unpacks past the limit of {MAX_ARCHIVE_BYTES:,} bytes")

@@ -1,8 +1,7 @@
 """What the published files hold. No model runs here."""
 
-import io
 import json
-import tarfile
+import shutil
 
 import pytest
 
@@ -93,15 +92,26 @@ def test_wmt24pp_loses_its_canary_and_flags_bad_sources(tmp_path):
     assert document.segment_flags == {1: ("bad_source",)}
 
 
-def test_french_validation_talks_come_from_the_training_archive(tmp_path):
-    (tmp_path / "iwslt17/2017-01-trnted").mkdir(parents=True)
-    with tarfile.open(tmp_path / "iwslt17/2017-01-trnted/en-fr.tgz", "w:gz") as tar:
-        for lang, tag, text in (("en", "srcset", "Ida left."), ("fr", "refset", "Ida part.")):
-            content = (
-                f'<mteval><{tag}><doc docid="1"><seg id="1"> {text} </seg></doc></{tag}></mteval>'.encode()
-            )
-            member = tarfile.TarInfo(f"en-fr/IWSLT17.TED.tst2012.en-fr.{lang}.xml")
-            member.size = len(content)
-            tar.addfile(member, io.BytesIO(content))
-    (talk,) = find_corpus("iwslt17-en-fr").documents("validation", subsets=["tst2012"], data_dir=tmp_path)
-    assert (talk.source.segments, talk.target.segments) == (("Ida left.",), ("Ida part.",))
+@pytest.mark.parametrize(("lang", "archive"), [("fr", "tgz"), ("ja", "zip"), ("ko", "tgz")])
+def test_validation_talks_come_from_the_training_archive(tmp_path, lang, archive):
+    pair = f"en-{lang}"
+    (tmp_path / pair).mkdir()
+    for side, tag in (("en", "srcset"), (lang, "refset")):
+        content = f'<mteval><{tag}><doc docid="1"><seg id="1"> in {side} </seg></doc></{tag}></mteval>'
+        (tmp_path / pair / f"IWSLT17.TED.tst2012.{pair}.{side}.xml").write_text(content)
+    stem = tmp_path / "iwslt17/2017-01-trnted" / pair
+    packed = shutil.make_archive(stem, "zip" if archive == "zip" else "gztar", tmp_path, pair)
+    shutil.move(packed, f"{stem}.{archive}")
+    (talk,) = find_corpus(f"iwslt17-{pair}").documents("validation", subsets=["tst2012"], data_dir=tmp_path)
+    assert (talk.source.segments, talk.target.segments) == (("in en",), (f"in {lang}",))
+
+
+@pytest.mark.parametrize("lang", ["ar", "ja", "ko"])
+def test_training_archives_that_github_may_lack_come_from_the_hub(lang):
+    (url,) = {
+        file.archive.url
+        for subset in find_corpus(f"iwslt17-en-{lang}").subsets["validation"]
+        for file in subset.files
+    }
+    assert url.startswith("https://huggingface.co/datasets/IWSLT/iwslt2017/resolve/")
+    assert url.endswith(f"/data/2017-01-trnted/texts/en/{lang}/en-{lang}.zip")

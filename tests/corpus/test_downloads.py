@@ -2,10 +2,12 @@ import hashlib
 import io
 import tarfile
 import threading
+import zipfile
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from huggingface_hub import get_session
 
 from comealps_datasets.corpus import downloads
 from comealps_datasets.corpus.downloads import Download, Member, locate
@@ -37,7 +39,11 @@ def server(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             server.requests.append(self.path)
-            self.send_response(404 if self.path == "/absent" else 200)
+            server.headers += self.headers.values()
+            self.send_response({"/absent": 404, "/moved": 307}.get(self.path, 200))
+            self.send_header("Location", "/en-de.tgz")
+            if self.path == "/labelled":
+                self.send_header("Content-Encoding", "gzip")
             self.send_header("Content-Length", str(len(ARCHIVE)))
             self.end_headers()
             self.wfile.write(ARCHIVE[:20] if self.path == "/cut" else ARCHIVE)
@@ -47,7 +53,8 @@ def server(monkeypatch):
 
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        server.requests, server.headers = [], []
+        server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -64,11 +71,19 @@ def test_an_archive_is_downloaded_once(server, talks):
     assert server.requests == ["/en-de.tgz"]
 
 
+@pytest.mark.parametrize("route", ["/moved", "/labelled"])
+def test_a_file_arrives_as_published_and_no_hub_token_leaves(server, cache, monkeypatch, route):
+    monkeypatch.setenv("HF_TOKEN", "hf_secret")
+    monkeypatch.setitem(get_session().headers, "Authorization", "Bearer hf_secret")
+    assert locate(Download("ted/en-de.tgz", server.url + route)).read_bytes() == ARCHIVE
+    assert server.headers and not any("hf_secret" in value for value in server.headers)
+
+
 @pytest.mark.parametrize(
     ("route", "sha256", "message"),
     [
         ("/en-de.tgz", "0" * 64, "arrived with SHA-256"),
-        ("/cut", None, "closed early"),
+        ("/cut", None, "without sending complete message"),
         ("/absent", None, "Not Found"),
     ],
 )
@@ -120,3 +135,19 @@ def test_a_bad_archive_is_named(talks, tmp_path, monkeypatch, content, message):
     (tmp_path / "bad.tgz").write_bytes(content)
     with pytest.raises(InputError, match=f"bad.tgz {message}"):
         locate(replace(talks, archive=replace(talks.archive, path="bad.tgz")), tmp_path)
+
+
+def test_a_zip_archive_is_read_and_checked_alike(cache, tmp_path, monkeypatch):
+    with zipfile.ZipFile(tmp_path / "ted.zip", "w") as packed:
+        packed.writestr("en-de/talks.en", TEXT)
+        packed.writestr("en-de/talks.de", TEXT)
+    member = Member("talks.en", Download("ted.zip", "unused"), "en-de/talks.en")
+    assert locate(member, tmp_path).read_bytes() == TEXT
+    with pytest.raises(InputError, match=r"does not hold talks.fr"):
+        locate(replace(member, name="talks.fr"), tmp_path)
+    monkeypatch.setattr(downloads, "MAX_ARCHIVE_BYTES", 15)
+    with pytest.raises(InputError, match="unpacks past the limit"):
+        locate(replace(member, name="en-de/talks.de"), tmp_path)
+    (tmp_path / "ted.zip").write_bytes(b"<html>Not found</html>")
+    with pytest.raises(InputError, match="damaged archive"):
+        locate(member, tmp_path)
