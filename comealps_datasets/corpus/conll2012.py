@@ -35,9 +35,9 @@ def parse_conll2012(lines: Sequence[str], path: Path) -> Iterator[ConllDocument]
             name = path.stem if len(begins) == 1 else f"{path.stem}-{ordinal}"
         document = ConllDocument(path, f"{name}-part{part}" if part else name, layout="GRP")
         blocks = list(_blocks(lines, range(first, stop)))
-        named = _starts_with_name([cells for block in blocks for cells in block.values()])
+        column = _word_column(blocks)
         for number, block in enumerate(blocks, 1):
-            rows = _rows(block, named, path)
+            rows = _rows(block, column, path)
             comments = [f"# newdoc id = {document.doc_id}"] if number == 1 else []
             comments += [
                 f"# sent_id = {escape_id(document.doc_id)}-{number}",
@@ -62,30 +62,41 @@ def _blocks(lines: Sequence[str], indices: range) -> Iterator[dict[int, list[str
         yield block
 
 
-def _starts_with_name(lines: Sequence[list[str]]) -> bool:
-    """Whether lines start with the document and its part (OntoNotes, LitBank) or as in CoNLL-U (PCC)."""
-    if lines and not _WORD_ID.fullmatch(lines[0][0]):
-        return True
-    return all(cells[0] == lines[0][0] and _has_part_and_number(cells) for cells in lines)
+def _word_column(blocks: Sequence[dict[int, list[str]]]) -> int:
+    """3 after document, part and number (OntoNotes); 2 after document and number; 1 after a number (PCC)."""
+    lines = [cells for block in blocks for cells in block.values()]
+    firsts, has_long_sentence = {cells[0] for cells in lines}, len(lines) > len(blocks)
+    # A document's name may be a number too, but one that does not count up.
+    is_name = len(firsts) == 1 and (firsts != {"1"} or has_long_sentence or _leads_to_word(lines[0], 3))
+    if not lines or (_WORD_ID.fullmatch(lines[0][0]) and not is_name):
+        return 1
+    # In four columns, the last is the chains or the word.
+    if all(len(cells) == 4 and _CHAINS.fullmatch(cells[3]) and not cells[3].isdecimal() for cells in lines):
+        return 2 if all(_leads_to_word(cells, 2) for cells in lines) else 1
+    # By majority, so that one faulty line is reported as such.
+    fits = (column for column in (3, 2) if 2 * sum(_leads_to_word(c, column) for c in lines) > len(lines))
+    return next(fits, 1)
 
 
-def _has_part_and_number(cells: Sequence[str]) -> bool:
-    return len(cells) > 3 and cells[1].isdecimal() and cells[2].isdecimal()
+def _leads_to_word(cells: Sequence[str], column: int) -> bool:
+    if len(cells) <= column:
+        return False
+    return bool(_WORD_ID.fullmatch(cells[0])) if column == 1 else all(map(str.isdecimal, cells[1:column]))
 
 
-def _rows(block: dict[int, list[str]], named: bool, path: Path) -> list[Row]:
+def _rows(block: dict[int, list[str]], column: int, path: Path) -> list[Row]:
     rows = []
     for position, (number, cells) in enumerate(block.items(), 1):
-        if not (_has_part_and_number(cells) if named else len(cells) > 1 and _WORD_ID.fullmatch(cells[0])):
+        if not _leads_to_word(cells, column):
             raise InputError(
                 f"{path}, line {number}: a CoNLL-2012 line starts with the document, part, word number "
-                "and word, or with the word number and word"
+                "and word; all lines may leave out the part, or the document and the part"
             )
-        chains = cells[-1] if len(cells) > (4 if named else 2) else ""
+        chains = cells[-1] if len(cells) > column + 1 else ""
         if not _CHAINS.fullmatch(chains):
             raise InputError(f"{path}, line {number}: the last column, {chains!r}, is not like `(1|(2)|3)`")
-        if named:
-            row = Row(str(position), cells[3])
+        if column > 1:
+            row = Row(str(position), cells[column])
         elif len(cells) > 8 and (cells[6].isdecimal() or "-" in cells[0]):  # a tree, as in Democrat
             row = Row._make([*(cell or "_" for cell in cells[:8]), "_", "_", (), number])
         else:

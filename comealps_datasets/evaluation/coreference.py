@@ -1,8 +1,9 @@
 """Scores a response against a key as the CorefUD shared task does: match the mentions, then measure."""
 
+import logging
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from comealps_datasets.languages.codes import language_code
 from comealps_datasets.records.errors import InputError, unknown
 from comealps_datasets.records.treebank import NodeMention, TreebankDocument
 from comealps_datasets.text.heads import mention_head
+
+logger = logging.getLogger(__name__)
 
 MATCHES = ("head", "exact", "partial")
 
@@ -39,7 +42,31 @@ def score(
 ) -> Scores:
     """Score CoNLL-U or CoNLL-2012 files, or folders of them."""
     key, response = (read_treebank(path, encoding=encoding) for path in (key_path, response_path))
-    return score_documents(key, response, match=match, keep_singletons=keep_singletons, lang=lang)
+    scores = score_documents(key, response, match=match, keep_singletons=keep_singletons, lang=lang)
+    for path, documents in {key_path: key, response_path: response}.items():
+        if shared := list(_shared_mentions(documents, match, keep_singletons)):
+            logger.warning(
+                "%s: %d mention(s) stand in several entities, first %s; as in the official scorer, each "
+                "belongs to the entity that starts last, so even the key itself scores under 100; "
+                "keep each mention in one entity",
+                *(path, len(shared), shared[0]),
+            )
+    return scores
+
+
+def _shared_mentions(
+    documents: Iterable[TreebankDocument], match: str, keep_singletons: bool
+) -> Iterator[str]:
+    for document in documents:
+        entities = (
+            dict.fromkeys((mention.nodes, mention.head if match == "head" else None) for mention in entity)
+            for entity in document.entities
+        )
+        counts = Counter(mention for e in entities if keep_singletons or len(e) > 1 for mention in e)
+        for (nodes, _), count in counts.items():
+            if count > 1:
+                words = " ".join(document.nodes[node].form for node in nodes)
+                yield f"{words!r} in document {document.doc_id!r}"
 
 
 def score_documents(

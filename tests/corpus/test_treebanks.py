@@ -94,6 +94,20 @@ def test_parts_of_a_conll2012_document_are_documents(read):
     assert [document.doc_id for document in documents] == ["news/one", "news/one-part1"]
 
 
+@pytest.mark.parametrize("name", ["story", "17", "1"])
+@pytest.mark.parametrize("line", ["{0} {1} {2} {3}", "{0} {1} {2} NN {3}", "{0} 0 {1} {2} {3}"])
+def test_conll2012_may_leave_out_the_part(read, name, line):
+    words = [("1984", "(0)"), ("made", "-"), ("its", "(1|(0)"), ("mark", "1)")]
+    lines = [line.format(name, number, *word) for number, word in enumerate(words)]
+    [document] = read("\n".join([f"#begin document ({name})", *lines, "#end document"]), lang="en")
+    assert chains(document) == [["*1984", "*its"], ["its *mark"]]
+
+
+def test_conll2012_of_four_columns_may_have_no_chains(read):
+    [document] = read("#begin document (17)\n17 0 0 Ida\n17 0 1 left\n")
+    assert [node.form for node in document.nodes] == ["Ida", "left"]
+
+
 def test_conll2012_with_a_tree_and_a_sentence_that_is_one_number(read):
     text = """#begin document (a); part 000
     1 1921 1921 NUM _ _ 0 root _ _ (1)
@@ -154,6 +168,7 @@ def test_other_encoding_has_to_be_named(read):
         (conllu((1, "a", 0, "(e1--1" * 201)), "over 200 mentions are open"),
         (conllu((1, "a", 0, ""), (1, "b", 0, "")), "line 4: a sentence starts without a blank line"),
         (ONTONOTES.replace("(0|(1)", "B-PER"), "line 2: the last column, 'B-PER'"),
+        (ONTONOTES.replace("0 2 sister", "2 sister"), "line 4: a CoNLL-2012 line starts with"),
         ("#begin document (a)\nIda (0)\n", "line 2: a CoNLL-2012 line starts with"),
     ],
 )

@@ -101,3 +101,15 @@ def test_command_prints_a_table_or_json(tmp_path, capsys):
     assert ["MUC", "50.00", "100.00", "66.67"] in map(str.split, capsys.readouterr().out.splitlines())
     assert main(["score", files[0], str(tmp_path / "absent")]) == 1
     assert capsys.readouterr().err.startswith("error: cannot read")
+
+
+def test_a_mention_in_two_entities_belongs_to_the_later_one_with_a_warning(tmp_path, caplog):
+    key = tmp_path / "key.conll"
+    key.write_text("#begin document (a)\na 0 Ida (0)\na 1 Eva (1)\na 2 she (0)|(1)\n")
+    scores = score(key, key)
+    assert (scores.muc.f1, scores.bcub.f1) == (0.5, 0.75)
+    assert "1 mention(s) stand in several entities, first 'she' in document 'a'" in caplog.text
+    assert len(caplog.records) == 1
+    caplog.clear()
+    key.write_text("#begin document (a)\na 0 Ida (0)\na 1 Eva -\na 2 she (0)|(1)\n")
+    assert score(key, key).conll == 1 and not caplog.records
