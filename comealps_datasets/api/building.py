@@ -1,22 +1,31 @@
 """A corpus through the pipeline into a dataset folder."""
 
+import logging
+import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from comealps_datasets.corpus.parallel import read_parallel
+from langcodes import Language
+
+from comealps_datasets.corpus.inspection import inspect_corpus
+from comealps_datasets.corpus.pairs import storable
+from comealps_datasets.corpus.parallel import ReadingOptions, open_corpus, with_id_prefix
 from comealps_datasets.corpus.registry import CorpusConfig, find_corpus
 from comealps_datasets.dataset.folder import check_destination, write_config, write_shard
 from comealps_datasets.dataset.manifest import ConfigInfo
+from comealps_datasets.dataset.parquet import read_groups
+from comealps_datasets.dataset.staging import read_manifests
 from comealps_datasets.dataset.statistics import Statistics
-from comealps_datasets.languages.codes import language_code
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.engines import Reader, annotating
-from comealps_datasets.records.errors import unknown
+from comealps_datasets.records.errors import InputError, unknown
 from comealps_datasets.records.settings import Settings
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -91,9 +100,15 @@ def annotate_files(
     domain: str = "",
     file_format: str | None = None,
     doc_ids: str | Path | None = None,
+    speakers: str | Path | None = None,
+    source_column: str | int | None = None,
+    target_column: str | int | None = None,
     reference: str | None = None,
     encoding: str | None = None,
+    source_encoding: str | None = None,
+    target_encoding: str | None = None,
     max_segments: int | None = None,
+    id_prefix: str | None = None,
     license: str | None = None,
     citation: str | None = None,
     description: str | None = None,
@@ -104,41 +119,92 @@ def annotate_files(
     progress: bool = True,
 ) -> Built:
     """Annotate your own files. The arguments are the flags of `comealps annotate`."""
-    source_lang, target_lang = language_code(source_lang), language_code(target_lang)
-    name = name or f"custom-{source_lang}-{target_lang}"
     reading: dict[str, Any] = {
         "file_format": file_format,
+        "source_column": source_column,
+        "target_column": target_column,
         "reference": reference,
         "encoding": encoding,
+        "source_encoding": source_encoding,
+        "target_encoding": target_encoding,
         "max_segments": max_segments,
-        "subset": subset,
-        "domain": domain,
+        "subset": storable(subset),
+        "domain": storable(domain),
+        "id_prefix": id_prefix and storable(id_prefix),
     }
-    files = {"file_source": file_source, "file_target": file_target, "doc_ids": doc_ids}
+    options = ReadingOptions(
+        source_lang=source_lang, target_lang=target_lang, doc_ids=doc_ids, speakers=speakers, **reading
+    )
+    languages = options.languages
+    info = ConfigInfo(
+        name=storable(name or "-".join(("custom", *languages))),
+        corpus="custom",
+        source_lang=languages[0],
+        target_lang=languages[1],
+        **_storable({"license": license, "citation": citation, "description": description}),
+    )
+    check_destination(Path(output), info, [split])
+    read, reading["id_prefix"] = _with_own_ids(
+        file_source, file_target, options, Path(output), info.name, split
+    )
+    files = {"file_source": file_source, "file_target": file_target, "doc_ids": doc_ids, "speakers": speakers}
     flags = _flags(
         **{key: path and Path(path).name for key, path in files.items()},  # the card is published
         **reading,
-        source=source_lang,
-        target=target_lang,
-        name=name,
+        source=_recorded(source_lang, languages[0]),
+        target=_recorded(target_lang, languages[1]),
+        name=info.name,
         split=split,
         license=license,
     )
-    info = ConfigInfo(
-        name=name,
-        corpus="custom",
-        source_lang=source_lang,
-        target_lang=target_lang,
-        license=license,
-        citation=citation,
-        description=description,
-        command=["comealps", "annotate", *flags],
-    )
-    reading |= {"doc_ids": doc_ids, "source_lang": source_lang, "target_lang": target_lang}
-    read = partial(read_parallel, file_source, file_target, **reading)
+    info = info.model_copy(update={"command": ["comealps", "annotate", *flags]})
     return write_annotated(
         info, {split: read}, output, settings, engine=engine, shard=shard, progress=progress
     )
+
+
+def _with_own_ids(
+    source: str | Path,
+    target: str | Path | None,
+    options: ReadingOptions,
+    output: Path,
+    config: str,
+    split: str,
+) -> tuple[Reader, str | None]:
+    """The corpus with ids that no other split of the config has, and the prefix that those ids have."""
+    read, ids = open_corpus(source, target, options)
+    numbered = re.compile(rf"{re.escape(options.subset or 'doc')}-\d+")
+
+    def first_clash(prefix: str) -> tuple[str, str] | None:
+        stored = _stored_ids(output, config, but=split)
+        return next(
+            ((i, other) for i, other in stored if i.startswith(prefix) and i[len(prefix) :] in ids), None
+        )
+
+    prefix, clash = "", first_clash("")
+    # Ids that we numbered say nothing. One that the user gave may be the same document in two splits.
+    if clash and not options.id_prefix and numbered.fullmatch(clash[0]):
+        prefix, clash = f"{split}-", first_clash(f"{split}-")
+    if clash:
+        raise InputError(
+            f"the document id {clash[0]!r} is also in split {clash[1]} of {config} in {output}; "
+            "if the documents differ, tell them apart with --id-prefix"
+        )
+    return (lambda: with_id_prefix(read(), prefix)), options.id_prefix or prefix
+
+
+def _stored_ids(output: Path, config: str, *, but: str) -> Iterator[tuple[str, str]]:
+    """Each document id in the other splits of a config, and its split."""
+    if manifest := read_manifests(output).get(config):
+        for split in sorted(manifest.splits.keys() - {but}):
+            for group in read_groups((output / path for path in manifest.paths(split)), ["doc_id"]):
+                yield from ((doc_id, split) for doc_id in group["doc_id"].to_pylist())
+
+
+def _recorded(tag: str, code: str) -> str:
+    """A region or a script stays in the command, since it may have chosen the column."""
+    language = Language.get(tag.strip())
+    return str(language) if language.territory or language.script else code
 
 
 def write_annotated(
@@ -154,15 +220,32 @@ def write_annotated(
     start, output, settings = time.perf_counter(), Path(output), settings or Settings()
     check_destination(output, info, list(readers))
     pipeline = Pipeline(settings, info.source_lang, info.target_lang)
+    for split, read in readers.items():
+        inspect_corpus(read(), f"{info.name} {split}")
     label = info.name if progress else None
     with annotating(pipeline, readers, engine=engine, shard=shard, label=label) as run:
         command = [*info.command, *_flags(**settings.changed())]
         recorded = {"settings": settings.published(), "tools": run.tools, "command": command}
-        info = info.model_copy(update=recorded)
+        info = info.model_copy(update=_storable(recorded))
+        earlier = None if shard else read_manifests(output).get(info.name)
         written = (
             write_shard(output, info, run.splits, *shard) if shard else write_config(output, info, run.splits)
         )
+    for split in written:
+        if earlier and split in earlier.splits:
+            documents = earlier.splits[split].statistics.documents
+            logger.info(
+                "replaced split %s of %s in %s, which had %d document(s)", split, info.name, output, documents
+            )
     return Built(info.name, output, written, time.perf_counter() - start, dict(pipeline.seconds))
+
+
+def _storable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {storable(key): _storable(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_storable, value))
+    return storable(value) if isinstance(value, str) else value
 
 
 def _listed(names: Sequence[str]) -> list[str]:

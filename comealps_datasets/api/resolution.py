@@ -7,7 +7,7 @@ from pathlib import Path
 
 from comealps_datasets.corpus.conllu import format_side, read_conll, replace_entities
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.corpus.pairs import MAX_DOCUMENT_CHARACTERS, clean_segment
+from comealps_datasets.corpus.pairs import MAX_DOCUMENT_CHARACTERS, clean_segment, storable
 from comealps_datasets.languages.codes import language_code
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.headword.catalogue import default_model, find_model, read_config
@@ -47,10 +47,12 @@ def resolve(
     lang = language_code(lang) if lang else _language(words[:_SAMPLE_WORDS], model, scheme)
     tool = HeadwordTool(model or _default_model(lang, scheme), scheme, lang, device, precision)
     if lines is None:
-        return replace_entities(path, partial(document_entities, tool), encoding)
+        return storable(
+            replace_entities(path, partial(document_entities, tool), encoding)
+        )  # ids hold its name
     side = segment(Side(lang, lines))
     sentences = [side.forms[sentence.start : sentence.stop] for sentence in side.sentence_words]
-    return format_side(path.stem, side, _entities(tool, sentences))
+    return format_side(storable(path.stem), side, _entities(tool, sentences))
 
 
 def document_entities(tool: HeadwordTool, document: TreebankDocument) -> tuple[Entity, ...]:

@@ -2,25 +2,19 @@
 
 import argparse
 
+from comealps_datasets.cli.corpus_options import add_corpus_options
 from comealps_datasets.cli.settings import add_pipeline_options, add_scale_options, read_options
 from comealps_datasets.records.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("the corpus").add_argument
-    add("--file-source", metavar="FILE", help="the source text, or a table or WMT XML file with both sides")
-    add("--file-target", metavar="FILE", help="its translation: a reference or a system's output")
-    add("--source", metavar="LANG", help="the source language (default: en)")
-    add("--target", metavar="LANG", help="the target language")
-    add("--file-format", metavar="NAME", help="plain, iwslt, wmt, tsv, csv or jsonl (default: by extension)")
-    add("--doc-ids", metavar="FILE", help="a document id for each line (default: blank lines separate them)")
-    add("--reference", metavar="NAME", help="the translation to take from WMT XML (default: the first)")
-    add("--encoding", metavar="NAME", help="of the files (default: UTF-8)")
-    add("--max-segments", type=int, metavar="N", help="cut documents after this many segments")
+    corpus = parser.add_argument_group("the corpus")
+    corpus.add_argument("--source", metavar="LANG", help="the source language (default: en)")
+    corpus.add_argument("--target", metavar="LANG", help="the target language")
+    add_corpus_options(corpus)
     add = parser.add_argument_group("its name and card").add_argument
     add("--name", help="the config's whole name (default: custom-SOURCE-TARGET)")
     add("--split", help="default: test")
-    add("--subset", help="the value of the column of this name")
     add("--domain", help="the value of the column of this name")
     add("--license", help="of the text, such as cc-by-4.0; without one, `publish` leaves the text out")
     add("--citation", metavar="BIBTEX")

@@ -36,8 +36,14 @@ class _Options(BaseModel):
     domain: str | None = None
     file_format: str | None = None
     doc_ids: str | None = None
+    speakers: str | None = None
+    source_column: str | None = None
+    target_column: str | None = None
     reference: str | None = None
     encoding: str | None = None
+    source_encoding: str | None = None
+    target_encoding: str | None = None
+    id_prefix: str | None = None
     license: str | None = None
     citation: str | None = None
     description: str | None = None

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from comealps_datasets.corpus.signatures import binary_format
 from comealps_datasets.records.errors import InputError
 
 MAX_LINE_CHARACTERS = 20_000_000  # a minified XML or JSON file is a single line
@@ -33,7 +34,7 @@ def read_lines(path: str | Path, encoding: str | None = None) -> Iterator[str]:
     declaration says, or else to UTF-8.
     """
     count, rest = 0, ""
-    for block in _blocks(Path(path), encoding):
+    for block in read_blocks(Path(path), encoding):
         *lines, rest = (rest + block).split("\n")
         if len(lines[0] if lines else rest) > MAX_LINE_CHARACTERS:
             raise InputError(
@@ -59,23 +60,31 @@ def read_whole(path: Path, encoding: str | None) -> str:
         size += len(line) + 1
         if size > MAX_WHOLE_CHARACTERS:
             raise InputError(
-                f"{path} is past the limit of {MAX_WHOLE_CHARACTERS:,} characters for XML, SGML and JSON "
-                "arrays; give a corpus this large as plain files, TSV, CSV or JSON Lines"
+                f"{path} is past the limit of {MAX_WHOLE_CHARACTERS:,} characters for XML, SGML, subtitles "
+                "and JSON arrays; give a corpus this large as plain files, TSV, CSV or JSON Lines"
             )
     if not any(map(str.strip, lines)):
         raise InputError(f"{path} is empty")
     return "\n".join(lines)
 
 
-def _blocks(path: Path, encoding: str | None) -> Iterator[str]:
+def read_blocks(path: Path, encoding: str | None) -> Iterator[str]:
+    """The text of a file in pieces, for a parser that needs no lines."""
     try:
         with path.open("rb") as file:
             zipped = file.peek(2).startswith(b"\x1f\x8b")
             stream = io.BufferedReader(gzip.GzipFile(fileobj=file)) if zipped else file
-            encoding = _encoding(stream.peek(200), encoding)
+            head = stream.peek(300)
+            if advice := binary_format(path, head):
+                raise InputError(f"{path} is {advice}")
+            encoding = _encoding(head, encoding)
+            is_unproven = not codecs.lookup(encoding).name.startswith("utf")
             with io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="") as text:
                 line = 1
                 while block := text.read(_BLOCK):
+                    if is_unproven and not block.isascii():
+                        _check_not_utf8(path, block, encoding)
+                        is_unproven = False
                     if fault := _NOT_TEXT.search(block):
                         line += block.count("\n", 0, fault.start())
                         raise _undecodable(path, line, encoding, is_nul=fault[0] == "\0")
@@ -107,6 +116,19 @@ def _undecodable(path: Path, line: int, encoding: str | None, *, is_nul: bool = 
         f"{path}, line {line:,}: {cause}; save the file as UTF-8, "
         "or name its encoding with --encoding (such as cp1252, gbk or utf-16-le)"
     )
+
+
+def _check_not_utf8(path: Path, block: str, encoding: str) -> None:
+    """Most encodings take any bytes, so UTF-8 would be garbled without an error. They rarely spell UTF-8."""
+    try:
+        text = codecs.getincrementaldecoder("utf-8")().decode(block.encode(encoding, "surrogateescape"))
+    except UnicodeError:
+        return
+    if not text.isascii():
+        raise InputError(
+            f"{path} is UTF-8, and reading it as {encoding} would garble it; give --encoding utf-8 or, "
+            "where the files of `annotate` differ, --source-encoding and --target-encoding"
+        )
 
 
 def _check_expansion(path: Path, *, packed: int, unpacked: int) -> None:

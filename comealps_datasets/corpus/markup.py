@@ -12,15 +12,15 @@ from dataclasses import dataclass, field
 from html.entities import html5
 from pathlib import Path
 
-from comealps_datasets.corpus.lines import first_line, read_whole
+from comealps_datasets.corpus.lines import read_whole
 from comealps_datasets.corpus.pairs import clean_segment
 from comealps_datasets.languages.codes import language_code
 from comealps_datasets.records.errors import InputError
 
-_OPENING = re.compile(r"\s*<(\?xml|!doctype|!--|mteval|dataset|(src|ref|tst)set|doc)\b", re.IGNORECASE)
 _TAG = re.compile(
     r"""<!--.*?(?:-->|\Z) | <!(?P<entity>entity)
-    | <(?P<closing>/)?(?:\w+:)?(?P<name>(?:src|ref|tst)set|doc|src|ref|hyp|seg|supplemental)(?=[\s/>])
+    | <(?P<closing>/)?(?:\w+:)?(?P<name>(?:src|ref|tst)set|doc|src|ref|hyp|seg|supplemental
+      |hl|h1|title|speaker|talkid)(?=[\s/>])
       (?P<attributes>(?:[^<>"']++|"[^<"]*+"|'[^<']*+')*+)>""",
     re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
@@ -32,6 +32,10 @@ _ESCAPE = re.compile(
     re.DOTALL,
 )
 _SPACES = re.compile(r"[ \t\r\n]+")
+_MENTION = re.compile(r"<mention\s[^<>]*\b(mention|cluster)_id\s*=")
+_HEADLINES = ("hl", "h1")  # WMT's, which hold segments
+_FACTS = ("title", "speaker", "talkid")  # IWSLT's, which hold text on one line
+_FACT = re.compile(r"((?:[^<\n]++|<(?!/))*+)</")
 _ROLES = {"srcset": "src", "refset": "ref", "tstset": "hyp"}
 
 
@@ -44,6 +48,18 @@ class Version:
     lang: str | None
     segment_ids: list[str] = field(default_factory=list)
     segments: list[str] = field(default_factory=list)
+    headline: list[str] = field(default_factory=list)  # those of the segments that are one
+    facts: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str | None:
+        return self.facts.get("title") or " ".join(self.headline).strip() or None
+
+    @property
+    def speaker(self) -> str | None:
+        # Few talks have a <speaker>, and not in every language pair; but TED's titles all open with one.
+        name, colon, _ = self.facts.get("title", "").partition(": ")
+        return self.facts.get("speaker") or (name.strip() if colon and "talkid" in self.facts else None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,10 +67,6 @@ class MarkedDocument:
     domain: str
     original_lang: str | None
     versions: dict[tuple[str, str, str | None], Version] = field(default_factory=dict)  # by role, name, lang
-
-
-def looks_like_markup(path: Path, encoding: str | None) -> bool:
-    return bool(_OPENING.match(first_line(path, encoding)))
 
 
 def read_markup(path: Path, encoding: str | None) -> dict[str, MarkedDocument]:
@@ -66,7 +78,7 @@ def read_markup(path: Path, encoding: str | None) -> dict[str, MarkedDocument]:
     document = version = None
     collection: dict[str, str] = {}  # the enclosing <srcset>, <refset> or <tstset>
     holder: dict[str, str] | None = None  # what the next segments are a version of
-    doc_id = ""
+    doc_id, facts, in_headline = "", dict[str, str](), False
     for name, attributes, text, place in _tags(path, read_whole(path, encoding)):
         if name in _ROLES:
             collection = {**attributes, "role": _ROLES[name]}
@@ -83,8 +95,13 @@ def read_markup(path: Path, encoding: str | None) -> dict[str, MarkedDocument]:
                 {**collection, **attributes},
                 None,
             )
+            facts, in_headline = {}, False
         elif name == "/doc":
-            document = None
+            document, facts = None, {}
+        elif name in _FACTS:
+            facts[name] = clean_segment(text, place)
+        elif name.removeprefix("/") in _HEADLINES:
+            in_headline = name in _HEADLINES
         elif name in ("src", "ref", "hyp"):
             holder, version = {**attributes, "role": name}, None
         elif name in ("supplemental", "/src", "/ref", "/hyp"):
@@ -93,9 +110,11 @@ def read_markup(path: Path, encoding: str | None) -> dict[str, MarkedDocument]:
             if document is None:
                 raise InputError(f"{place}: this <seg> is outside any <doc>")
             if holder is not None:
-                version = version or _add_version(document, holder, f"{place}: document {doc_id!r}")
+                version = version or _add_version(document, holder, facts, f"{place}: document {doc_id!r}")
                 version.segment_ids.append(attributes.get("id", ""))
                 version.segments.append(clean_segment(text, place))
+                if in_headline:
+                    version.headline.append(version.segments[-1])
     if document is not None:
         raise InputError(f"{path} ends inside document {doc_id!r}; the file is cut short")
     documents = {doc_id: document for doc_id, document in documents.items() if document.versions}
@@ -104,11 +123,13 @@ def read_markup(path: Path, encoding: str | None) -> dict[str, MarkedDocument]:
     return documents
 
 
-def _add_version(document: MarkedDocument, holder: dict[str, str], subject: str) -> Version:
+def _add_version(
+    document: MarkedDocument, holder: dict[str, str], facts: dict[str, str], subject: str
+) -> Version:
     role = holder.get("role", "src")
     names = [holder[key] for key in ("translator", "system", "refid", "sysid") if key in holder]
     lang = holder.get("lang") or holder.get("srclang" if role == "src" else "trglang")
-    version = Version(role=role, name=names[0] if names else role, lang=_language(lang))
+    version = Version(role=role, name=names[0] if names else role, lang=_language(lang), facts=facts)
     if document.versions.setdefault((role, version.name, version.lang), version) is not version:
         raise InputError(f"{subject} occurs twice; every document needs an id of its own")
     return version
@@ -142,17 +163,24 @@ def _tags(path: Path, text: str) -> Iterator[tuple[str, dict[str, str], str, str
             edge = _SEGMENT_EDGE.search(text, position)
             if edge is None or not edge[1]:
                 raise InputError(f"{place}: this <seg> has no </seg>")
+            if _MENTION.search(text, position, edge.start()):
+                raise InputError(
+                    f"{place}: this is a `tagged` export, whose <mention> tags would be lost; to load them "
+                    "back, use `comealps amend`; to annotate its text anew, export it with `--format text`"
+                )
             # Subtitles were joined with two spaces, and an editor may have wrapped the lines.
-            content, position = _SPACES.sub(" ", _unescape(text[position : edge.start()])), edge.end()
+            content, position = _SPACES.sub(" ", unescape(text[position : edge.start()])), edge.end()
+        elif name in _FACTS and (fact := _FACT.match(text, position, position + 1_000)):
+            content = _SPACES.sub(" ", unescape(fact[1]))
         attributes = {
-            key.lower(): clean_segment(_unescape("".join(value)), place)
+            key.lower(): clean_segment(unescape("".join(value)), place)
             for key, *value in _ATTRIBUTE.findall(tag["attributes"])
         }
         if name == "seg" or not is_empty:
             yield name, attributes, content, place
 
 
-def _unescape(text: str) -> str:
+def unescape(text: str) -> str:
     def meaning(match: re.Match[str]) -> str:
         if match["raw"] is not None or match["comment"]:
             return match["raw"] or ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from comealps_datasets.corpus.markup import MarkedDocument, Version
-from comealps_datasets.corpus.pairs import Pair
+from comealps_datasets.corpus.pairs import Pair, Pairs
 from comealps_datasets.corpus.plain import Lines, fits, with_translation
 from comealps_datasets.records.errors import InputError, unknown
 
@@ -59,7 +59,7 @@ def pair_files(
     return pairs
 
 
-def pair_with_lines(source: MarkedFile, target: Lines, source_lang: str) -> list[Pair]:
+def pair_with_lines(source: MarkedFile, target: Lines, source_lang: str) -> Pairs:
     """The pairs of a source file and a system's plain lines."""
     pairs = [
         pair
@@ -69,16 +69,26 @@ def pair_with_lines(source: MarkedFile, target: Lines, source_lang: str) -> list
     # Scoring tools give out only the documents that have a reference, so a system may have seen no others.
     referenced = {doc_id for doc_id, _ in source.versions("ref")}
     scored = [pair for pair in pairs if pair.doc_id in referenced]
-    if not fits(target, len(pairs)) and fits(target, len(scored)):
+    if scored and not fits(target, len(pairs)) and fits(target, len(scored)):
         logger.warning("%s: left out the documents without a reference, as %s does", source.path, target.name)
         pairs = scored
-    return list(with_translation(pairs, len(pairs), str(source.path), target))
+    return with_translation(pairs.__iter__, str(source.path), target)
 
 
 def _pairs(file: MarkedFile, doc_id: str, source: Version, translations: Sequence[str]) -> Iterator[Pair]:
     document, place = file.documents[doc_id], f"{file.path}, document {doc_id!r}"
+    title, speaker = source.title, source.speaker
     for text, translation in zip(source.segments, translations, strict=True):
-        yield Pair(text, translation, place, doc_id, document.domain, document.original_lang)
+        yield Pair(
+            text,
+            translation,
+            place,
+            doc_id,
+            document.domain,
+            document.original_lang,
+            speaker=speaker,
+            title=title,
+        )
 
 
 def _in_order_of(source: Version, target: Version) -> Sequence[str]:

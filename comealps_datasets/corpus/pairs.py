@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count, groupby, islice
 
@@ -15,6 +15,7 @@ MAX_DOCUMENT_SEGMENTS = 100_000
 
 # Control characters but the tab, and whatever else a later tool might take for the end of a line.
 _CONTROL = re.compile("[\0-\x08\n-\x1f\x7f\x85\u2028\u2029\ufffe\uffff]")
+_UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uff9f]")  # Chinese and Japanese
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -29,6 +30,12 @@ class Pair:
     domain: str = ""
     original_lang: str | None = None
     bad_source: bool = False
+    speaker: str | None = None
+    title: str | None = None
+    subset: str = ""
+
+
+Pairs = Callable[[], Iterable[Pair]]  # reads them from the start
 
 
 def clean_segment(text: str, place: str) -> str:
@@ -41,6 +48,20 @@ def clean_segment(text: str, place: str) -> str:
     if _SURROGATE.search(text):
         raise InputError(f"{place}: the text holds half of a surrogate pair, which is not a character")
     return unicodedata.normalize("NFC", _CONTROL.sub(" ", text)).strip()
+
+
+def join_texts(texts: Iterable[str]) -> str:
+    """The parts of a segment with spaces between them, but for scripts that are written without."""
+    parts: list[str] = []
+    for text in filter(None, texts):
+        is_unspaced = parts and _UNSPACED.match(parts[-1][-1]) and _UNSPACED.match(text)
+        parts.append(text if is_unspaced or not parts else f" {text}")
+    return "".join(parts)
+
+
+def storable(text: str) -> str:
+    """`text` with U+FFFD for each byte of a file's name or an argument that is not UTF-8."""
+    return _SURROGATE.sub("\ufffd", text)
 
 
 def group_documents(
@@ -65,13 +86,19 @@ def group_documents(
                 name = f"{subset or 'doc'}-{next(numbers)}"
             else:
                 name = doc_id if part == 1 else f"{doc_id}-part{part}"
+            speakers = tuple(pair.speaker for pair in taken)
             yield Document(
                 doc_id=name,
-                source=Side(source_lang, tuple(pair.source for pair in taken)),
+                source=Side(
+                    source_lang,
+                    tuple(pair.source for pair in taken),
+                    speakers=speakers if any(speakers) else (),
+                ),
                 target=Side(target_lang, tuple(pair.target for pair in taken)),
-                subset=subset,
+                subset=subset or taken[0].subset,
                 domain=domain or taken[0].domain,
                 original_lang=taken[0].original_lang,
+                title=taken[0].title,
                 segment_flags={index: ("bad_source",) for index, pair in enumerate(taken) if pair.bad_source},
             )
 

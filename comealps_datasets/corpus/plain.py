@@ -1,13 +1,13 @@
-"""Line-aligned text: a source, a target and perhaps a document id for each line."""
+"""Line-aligned text: a source, a target and perhaps a document id and a speaker for each line."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import islice, repeat
+from functools import cached_property, partial
+from itertools import chain, islice, repeat
 from pathlib import Path
 
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.corpus.pairs import Pair, clean_segment
+from comealps_datasets.corpus.pairs import Pair, Pairs, clean_segment
 from comealps_datasets.records.errors import InputError
 
 
@@ -22,47 +22,79 @@ class Lines:
     def of_file(cls, path: Path, encoding: str | None) -> "Lines":
         return cls(str(path), lambda: read_lines(path, encoding))
 
+    @classmethod
+    def of_list(cls, name: str, segments: Iterable[str]) -> "Lines":
+        if isinstance(segments, str):
+            raise InputError(f"{name} must be a list with a string for each segment, not one string")
+        listed = list(segments)
+        for index, segment in enumerate(listed):
+            if not isinstance(segment, str):
+                raise InputError(f"{name}[{index}] must be a string, not {type(segment).__name__}")
+        return cls(name, listed.__iter__)
+
     @cached_property
     def counts(self) -> tuple[int, int]:
         """The number of the last line that has text, and of the last line."""
-        filled = number = 0
-        for number, line in enumerate(self.read(), 1):
-            if line.strip():
-                filled = number
-        if not filled:
-            raise InputError(f"{self.name} is empty")
-        return filled, number
+        return _counts(bool(line.strip()) for line in self.read())
 
     def segments(self) -> Iterator[str]:
         for number, line in enumerate(self.read(), 1):
             yield clean_segment(line, f"{self.name}, line {number:,}")
 
 
-def line_pairs(source: Lines, target: Lines, doc_ids: Lines | None) -> Iterator[Pair]:
+def line_pairs(source: Lines, target: Lines, doc_ids: Lines | None, speakers: Lines | None) -> Iterator[Pair]:
     """The pairs of line-aligned inputs, whose lengths are compared before the first is given."""
     length = _common_length([source, target, doc_ids] if doc_ids else [source, target])
     labels = doc_ids.segments() if doc_ids else repeat(None)
-    rows = islice(zip(source.segments(), target.segments(), labels, strict=False), length)
-    for number, (source_text, target_text, label) in enumerate(rows, 1):
+    names = _speakers(speakers, length, f"{source.name} has {length:,}") if speakers else repeat(None)
+    rows = islice(zip(source.segments(), target.segments(), labels, names, strict=False), length)
+    for number, (source_text, target_text, label, speaker) in enumerate(rows, 1):
         place = f"{source.name}, line {number:,}"
         if label is None:
-            yield Pair(source_text, target_text, place)
+            yield Pair(source_text, target_text, place, speaker=speaker)
         elif label:
             domain, _, doc_id = label.rpartition("\t")  # WMT's .docs files give the domain first
-            yield Pair(source_text, target_text, place, doc_id.strip(), domain.strip())
+            yield Pair(source_text, target_text, place, doc_id.strip(), domain.strip(), speaker=speaker)
         elif doc_ids and (source_text or target_text):
             raise InputError(f"{doc_ids.name}, line {number:,}: no document id for a line that has text")
 
 
-def with_translation(pairs: Iterable[Pair], length: int, source_name: str, target: Lines) -> Iterator[Pair]:
-    """The `length` pairs of a table or an XML file, with a system's plain lines as their target."""
-    if not fits(target, length):
+def with_translation(pairs: Pairs, source_name: str, target: Lines) -> Pairs:
+    """The pairs of a table or an XML file, with a system's plain lines as their target."""
+    filled, total = _counts(bool(pair.source or pair.doc_id) for pair in pairs())
+    if not (fits(target, filled) or fits(target, total)):
         raise InputError(
-            f"{target.name} has {target.counts[0]:,} lines but {source_name} has {length:,} segments; "
+            f"{target.name} has {target.counts[0]:,} lines but {source_name} has {filled:,} segments; "
             "the translation needs one line for each segment, in the same order"
         )
-    for pair, text in zip(pairs, target.segments(), strict=False):
-        yield replace(pair, target=text)
+    return lambda: (
+        replace(pair, target=text) for pair, text in zip(pairs(), target.segments(), strict=False)
+    )
+
+
+def with_speakers(pairs: Pairs, source_name: str, speakers: Lines) -> Pairs:
+    """The pairs of a table or an XML file, with the speakers of another file in place of their own."""
+    length, _ = _counts(bool(pair.source or pair.target or pair.doc_id) for pair in pairs())
+    names = partial(_speakers, speakers, length, f"{source_name} has {length:,} segments")
+    return lambda: (replace(pair, speaker=name) for pair, name in zip(pairs(), names(), strict=False))
+
+
+def _speakers(speakers: Lines, length: int, expected: str) -> Iterator[str | None]:
+    filled, total = speakers.counts
+    if not filled <= length <= total:
+        raise InputError(
+            f"{speakers.name} has {total if total < length else filled:,} lines but {expected}; "
+            "give a speaker for each, or a blank line where none is known"
+        )
+    return chain((name or None for name in speakers.segments()), repeat(None))
+
+
+def _counts(have_text: Iterable[bool]) -> tuple[int, int]:
+    filled = number = 0
+    for number, has_text in enumerate(have_text, 1):
+        if has_text:
+            filled = number
+    return filled, number
 
 
 def fits(lines: Lines, length: int) -> bool:
@@ -72,6 +104,9 @@ def fits(lines: Lines, length: int) -> bool:
 
 
 def _common_length(inputs: Sequence[Lines]) -> int:
+    for lines in inputs:
+        if not lines.counts[0]:
+            raise InputError(f"{lines.name} is empty")
     # A blank last line is either a stray one or an empty translation; the other inputs tell which.
     longest = max(inputs, key=lambda lines: lines.counts[0])
     length, total = longest.counts

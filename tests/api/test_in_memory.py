@@ -6,6 +6,8 @@ from datasets import Dataset
 
 import comealps_datasets
 from comealps_datasets import InputError, Settings, annotate, mention_view
+from comealps_datasets.api.in_memory import read_in_memory
+from comealps_datasets.corpus.parallel import ReadingOptions
 
 SOURCE = ["Ben came home.", "He was tired.", "The dog barked.", "It was hungry."]
 TARGET = ["本回家了。", "他很累。", "狗在门口叫。", "它饿了。"]
@@ -22,6 +24,11 @@ def test_two_lists_become_a_dataset_of_documents(from_lists):
     assert list(mention_view(from_lists)["target_text"]) == ["本", "他", "狗", "它"]
 
 
+def read(source, target=None, max_segments=None, **labels):
+    options = ReadingOptions(source_lang="en", target_lang="zh", max_segments=max_segments)
+    return read_in_memory(source, target, options, **labels)
+
+
 @pytest.mark.parametrize(
     "columns",
     [
@@ -31,13 +38,59 @@ def test_two_lists_become_a_dataset_of_documents(from_lists):
         {"source": [SOURCE[:2], SOURCE[2:]], "target": [TARGET[:2], TARGET[2:]], "doc_id": ["a", "b"]},
     ],
 )
-def test_a_dataset_gives_what_its_lists_give(from_lists, columns):
-    assert annotate(Dataset.from_dict(columns), target_lang="zh").to_list() == from_lists.to_list()
+def test_a_dataset_gives_what_its_lists_give(columns):
+    assert read(Dataset.from_dict(columns)) == read(SOURCE, TARGET, doc_ids=IDS)
 
 
-def test_a_dataset_without_the_columns_is_told_which():
-    with pytest.raises(InputError, match="source and target, or en and zh, but has text"):
-        annotate(Dataset.from_dict({"text": SOURCE}), target_lang="zh")
+def test_a_dataset_is_annotated_with_its_chosen_columns_and_speakers(from_lists):
+    dataset = Dataset.from_dict({"b": TARGET, "a": SOURCE, "doc_id": IDS})
+    names = [None, None, "Ida", None]
+    rows = annotate(dataset, target_lang="zh", source_column="a", target_column=1, speakers=names)
+    assert rows[0] == from_lists[0] and rows[1]["speakers"] == ["Ida", None]
+
+
+def test_an_annotated_dataset_is_read_for_its_text_with_a_warning(from_lists, caplog):
+    assert read(from_lists) == read(SOURCE, TARGET, doc_ids=IDS)
+    assert "comealps amend" in caplog.text
+
+
+def test_rows_that_are_documents_are_numbered_in_the_datasets_own_order():
+    dataset = Dataset.from_dict({"source": [["a"], ["b", "", "c"]], "target": [["x"], ["y", "", "z"]]})
+    documents = read(dataset.select([1, 0]), max_segments=2)
+    assert [(d.doc_id, d.source.segments) for d in documents] == [
+        ("doc-1", ("b", "")),
+        ("doc-1-part2", ("c",)),
+        ("doc-2", ("a",)),
+    ]
+    assert [document.doc_id for document in read(dataset, doc_ids=["p", 7])] == ["p", "7"]
+
+
+def test_lists_are_cleaned_as_files_are():
+    (document,) = read([" Zoe\u0301\n", "b"], ["x", "y"], doc_ids=[7, 7], speakers=[None, " Ida"])
+    assert (document.doc_id, document.source.segments) == ("7", ("Zoé", "b"))
+    assert document.source.speakers == (None, "Ida")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "labels", "message"),
+    [
+        ((["a", "b"], "xy"), {}, "not one string"),
+        ((["a", "b"], ["x", None]), {}, r"target\[1\] must be a string"),
+        ((["a", "b"], ["x"]), {}, "target has 1"),
+        ((["a", "b"], []), {}, "empty"),
+        ((["a", "b"], ["x", "y"]), {"speakers": "AB"}, "not one string"),
+        ((["a", "b"], ["x", "y"]), {"speakers": ["A"]}, "speakers has 1"),
+        (
+            (Dataset.from_dict({"text": SOURCE}),),
+            {},
+            "no column named source or en holds text; found: 'text'",
+        ),
+        ((Dataset.from_dict({"en": SOURCE, "zh": TARGET}),), {"doc_ids": ["a"]}, "1 ids but .* 4 rows"),
+    ],
+)
+def test_faulty_arguments_are_refused(arguments, labels, message):
+    with pytest.raises(InputError, match=message):
+        read(*arguments, **labels)
 
 
 def test_the_pipeline_runs_with_mbert_as_its_aligner():

@@ -56,6 +56,20 @@ def test_the_pinned_checksums_accept_the_real_files(data_dir, tmp_path, monkeypa
         assert locate(download) == tmp_path / "downloads" / download.path
 
 
+def test_talks_have_titles_and_speakers_and_news_has_headlines(data_dir):
+    def talks(config):
+        documents = find_corpus(config).documents("validation", subsets=["tst2015"], data_dir=data_dir)
+        return {
+            talk.doc_id: (talk.title.partition(": ")[0], *set(talk.source.speakers)) for talk in documents
+        }
+
+    named, unnamed = talks("iwslt17-en-de"), talks("iwslt17-en-zh")  # only the first has <speaker>
+    assert named == unnamed and all(opening == name for opening, name in named.values())
+    subsets = ["newstest2010", "newstest2013"]
+    for article in find_corpus("wmt24-en-de").documents("validation", subsets=subsets, data_dir=data_dir):
+        assert article.title.startswith(article.source.segments[0]) and not article.source.speakers
+
+
 def test_a_system_output_keeps_its_empty_lines(data_dir):
     folder = data_dir / "wmt24/txt"
     files = folder / "sources/en-de.txt", folder / "system-outputs/en-de/Occiglot.txt"

@@ -1,4 +1,5 @@
 import json
+import os
 import shlex
 from pathlib import Path
 
@@ -128,6 +129,82 @@ def test_a_failed_run_leaves_the_earlier_dataset_whole(cli):
     Path("chains.json").write_text('{"1": {"0-3": {"text": "Ida"}, "15-17": {"text": "He"}}}')
     assert "0-3" in cli("annotate", *FILES, *FROM_FILE, fails=True)
     assert {path: path.read_bytes() for path in Path("comealps").rglob("*") if path.is_file()} == before
+
+
+def rows(split="test", folder="comealps"):
+    return list(StoredDataset(folder).rows("custom-en-zh", split))
+
+
+@pytest.fixture
+def unannotated(tmp_path):
+    """Flags with which no model runs, whatever the text."""
+    (tmp_path / "none.json").write_text("{}")
+    return "--coreference", "file:none.json", "--method", "coref"
+
+
+def test_a_build_shows_its_first_pair_and_says_what_it_replaced(cli, caplog):
+    cli("annotate", *FILES, *FROM_FILE)
+    assert caplog.messages == ["custom-en-zh test: the first pair is 'Ben came home.' -> '本回家了。'"]
+    cli("annotate", *FILES, *FROM_FILE)
+    assert caplog.messages[-1] == "replaced split test of custom-en-zh in comealps, which had 1 document(s)"
+
+
+def test_a_warning_comes_before_any_model_loads(cli, caplog):
+    swapped = ("--file-source", "talk.zh", "--file-target", "talk.en", "--target", "zh")
+    assert "nowhere" in cli("annotate", *swapped, "--coreference", "file:nowhere", fails=True)
+    assert "seem swapped" in caplog.text
+
+
+def test_a_second_corpus_in_a_config_gets_ids_of_its_own(cli, unannotated):
+    for split in ("train", "dev", "train", "dev"):
+        cli("annotate", *FILES, *unannotated, "--split", split)
+    assert [rows(split)[0]["doc_id"] for split in ("train", "dev")] == ["doc-1", "dev-doc-1"]
+    cli(*info(split="dev").command[1:], "--output", "alone")
+    assert rows("dev", "alone") == rows("dev")
+
+
+def test_given_ids_that_another_split_has_are_refused_at_once(cli, unannotated):
+    Path("ids").write_text("talk\ntalk\n")
+    cli("annotate", *FILES, *unannotated, "--doc-ids", "ids")
+    again = ("annotate", *FILES, "--doc-ids", "ids", "--split", "dev")
+    error = cli(*again, "--coreference", "file:nowhere", fails=True)
+    assert "'talk' is also in split test" in error and "--id-prefix" in error
+    cli(*again, *unannotated, "--id-prefix", "dev.")
+    assert rows("dev")[0]["doc_id"] == "dev.talk"
+
+
+def test_names_and_arguments_that_are_not_utf8_build(cli):
+    odd = os.fsdecode(b"caf\xe9")
+    try:
+        Path("talk.en").rename(odd)
+    except OSError:
+        pytest.skip("this file system takes only UTF-8 names")
+    texts = [word for flag in ("--subset", "--domain", "--description") for word in (flag, odd)]
+    cli("annotate", *FILES, *FROM_FILE, "--file-source", odd, *texts)
+    assert info().command[3] == info().description == rows()[0]["subset"] == "caf\ufffd"
+
+
+def test_columns_speakers_and_encodings_are_keys_of_config_json(cli):
+    Path("t.csv").write_text(
+        "zh-TW,zh-CN,a\n本。,本回家了。,Ben came home.\n他。,他很累。,He was tired.\n", "gbk"
+    )
+    Path("who").write_text("Ida\n\n")
+    stored = {"file_source": "t.csv", "target": "zh_CN", "source_column": 3, "speakers": "who"}
+    Path("config.json").write_text(json.dumps(stored | {"source-encoding": "gbk"}))
+    cli("annotate", "--config", "config.json", *FROM_FILE)
+    assert (rows()[0]["target"][1], rows()[0]["speakers"]) == ("他很累。", ["Ida", None])
+    cli(*info().command[1:], "--output", "again")
+    assert rows(folder="again") == rows()
+
+
+def test_our_own_exports_point_to_amend(cli, caplog):
+    cli("annotate", *FILES, *FROM_FILE)
+    again = ("annotate", "--target", "zh", "--name", "again", *FROM_FILE, "--file-source")
+    for format, ending in (("tagged", "source.xml"), ("conllu", "source.conllu"), ("jsonl", "jsonl")):
+        cli("export", "custom-en-zh", "--format", format, "--output", ".")
+        said = cli(*again, f"custom-en-zh.test.{ending}", fails=format != "jsonl") + caplog.text
+        assert "would be lost" in said and "`comealps amend`" in said
+    assert caplog.text.count("amend") == 1
 
 
 def test_list_shows_configs_tools_and_schemes(cli):

@@ -1,4 +1,7 @@
+import bz2
 import gzip
+import lzma
+import tarfile
 
 import pytest
 from hypothesis import given
@@ -48,17 +51,41 @@ def test_another_encoding_is_an_error_until_it_is_named(tmp_path, text, encoding
     ("content", "encoding", "message"),
     [
         ("Ida".encode("utf-16-le"), None, "NUL byte.*--encoding"),
+        ("她走了".encode(), "gbk", "is UTF-8"),
+        ('<?xml version="1.0" encoding="latin-1"?>é'.encode(), None, "is UTF-8"),
         (b"Ida", "klingon", "unknown encoding 'klingon'"),
         (b"Ida", "utf-16", "not utf-16 text"),
         (gzip.compress(b"Ida left.\n" * 50)[:-12], None, "damaged gzip"),
         (gzip.compress((b"a" * 999 + b"\n") * 20_000), None, "expands past the limit"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_unreadable_bytes_are_explained(tmp_path, content, encoding, message):
     (tmp_path / "text").write_bytes(content)
     with pytest.raises(InputError, match=message):
         list(read_lines(tmp_path / "text", encoding))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t.XLSX", b"PK\3\4\x14\0", "an Excel workbook; save it as CSV"),
+        ("t.xls", b"\xd0\xcf\x11\xe0", "an Excel workbook"),
+        ("t.docx", b"PK\3\4\x14\0", "a Word document; save it as plain text"),
+        ("t.csv", b"PK\3\4\x14\0", "an office document or a ZIP archive"),
+        ("t.txt", b"%PDF-1.7\n", "a PDF document; save it as plain text"),
+        ("t.rtf", rb"{\rtf1 Ida}", "an RTF document"),
+        ("t.tgz", gzip.compress(tarfile.TarInfo("talks.en").tobuf()), "a tar archive; unpack it"),
+        ("t.bz2", bz2.compress(b"Ida"), "compressed with bzip2"),
+        ("t.xz", lzma.compress(b"Ida"), "compressed with xz"),
+    ],
+    ids=range(9),
+)
+@pytest.mark.parametrize("encoding", [None, "latin-1"])
+def test_a_file_that_is_no_text_is_told_its_format(tmp_path, name, content, message, encoding):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=f"{name} is {message}"):
+        list(read_lines(tmp_path / name, encoding))
 
 
 def test_an_endless_line_is_refused(tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from comealps_datasets.corpus import lines
 from comealps_datasets.corpus.pairs import MAX_SEGMENT_CHARACTERS
-from comealps_datasets.corpus.parallel import documents_from_lines, read_parallel
+from comealps_datasets.corpus.parallel import read_parallel
 from comealps_datasets.records.errors import InputError
 
 LANGUAGES = {"source_lang": "en", "target_lang": "de"}
@@ -25,28 +25,6 @@ DOCUMENTS = [
     ("a", ('"Go," said Zoé.', "R&D won; 1 < 2."), ("„Geh“, sagte Zoé.", "F&E siegte.")),
     ("b", ("Hi.",), ("Tag.",)),
 ]
-
-
-def texts(documents):
-    return [(document.doc_id, document.source.segments, document.target.segments) for document in documents]
-
-
-def save(folder, files):
-    for name, content in files.items():
-        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return [folder / name for name in files]
-
-
-@pytest.fixture
-def read(tmp_path):
-    """Saves the files, source first, and gives what is read from them. A third holds the document ids."""
-
-    def read(files, view=texts, **options):
-        paths = save(tmp_path, files)
-        ids = paths.pop() if len(paths) == 3 else None
-        return view(read_parallel(*paths, doc_ids=ids, **LANGUAGES | options))
-
-    return read
 
 
 def segs(*segments):
@@ -84,6 +62,13 @@ WMT_XML = "<dataset><collection id='empty'/>{}</dataset>".format(
         for doc_id, source, target in DOCUMENTS
     )
 )
+TMX = '<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4"><header/><body>\n{}</body></tmx>\n'.format(
+    "".join(
+        f'<tu><prop type="x-document">{doc_id}</prop><tuv xml:lang="en"><seg>{escape(source)}</seg></tuv>'
+        f'<tuv xml:lang="de"><seg>{escape(target)}</seg></tuv></tu>\n'
+        for doc_id, source, target in ROWS
+    )
+)
 FORMATS = {
     "plain": {"t.en": column(ROWS, 1), "t.de": column(ROWS, 2), "t.ids": column(ROWS, 0)},
     "sgml": {"en.sgm": SOURCE_SGML, "de.SGM": TARGET_SGML},
@@ -106,6 +91,9 @@ FORMATS = {
     "jsonl": {"t.jsonl": jsonl({"Doc_ID": i, "source": s, "target": t} for i, s, t in ROWS)},
     "json array": {"t.json": json.dumps([{"doc": i, "src_text": s, "ref": t} for i, s, t in ROWS], indent=1)},
     "columns named by language tags": {"t.csv": table(ROWS, header=("doc_id", "en-US", "deu_Latn"))},
+    "columns named in words": {"t.csv": table(ROWS, header=("doc_id", "English", "German"))},
+    "tmx": {"t.tmx": TMX},
+    "tmx under another name": {"memory.xml": TMX},
     "jsonl of documents": {
         "t.jsonl": jsonl({"doc_id": i, "source": s, "target": t} for i, s, t in DOCUMENTS)
     },
@@ -130,10 +118,15 @@ def test_every_format_gives_the_same_documents_however_it_was_saved(read, files)
     assert read({f"{name}.gz": gzip.compress(text.encode()) for name, text in files.items()}) == DOCUMENTS
 
 
-@given(st.lists(st.text('a",;\t<&é', min_size=1).map("x{}x".format), min_size=1, max_size=4))
-def test_any_text_survives_a_csv_file(tmp_path_factory, segments):
-    (path,) = save(tmp_path_factory.getbasetemp(), {"any.csv": table([("d", s, s) for s in segments])})
-    assert texts(read_parallel(path, **LANGUAGES)) == [("d", tuple(segments), tuple(segments))]
+@given(
+    st.lists(st.text('a",;\t<&é', min_size=1).map("x{}x".format), min_size=1, max_size=4),
+    st.sampled_from(",\t"),
+)
+def test_any_text_survives_a_table(tmp_path_factory, segments, delimiter):
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+    path.write_text(table([("d", s, s) for s in segments], delimiter), "utf-8")
+    (document,) = read_parallel(path, **LANGUAGES)
+    assert document.source.segments == document.target.segments == tuple(segments)
 
 
 @pytest.mark.parametrize("name", ["IWSLT", "wmt", "WMT_SGML"])
@@ -225,6 +218,55 @@ def test_documents_without_a_reference_are_left_out_with_a_warning(read, caplog)
     assert "left out 1 of 3 documents" in caplog.text
 
 
+def speakers(documents):
+    return [document.source.speakers for document in documents]
+
+
+@pytest.mark.parametrize("name", ["plain", "sgml", "csv", "jsonl of documents", "tmx"])
+def test_a_file_names_the_speaker_of_each_segment(read, tmp_path, name):
+    names = tmp_path / "speakers"
+    names.write_text("Zoé\n Ben \n\n", "utf-8")
+    assert read(FORMATS[name], view=speakers, speakers=names) == [("Zoé", "Ben"), ()]
+    for content, count in (("Zoé\nBen\n", 2), ("a\nb\nc\nd\n", 4)):
+        names.write_text(content, "utf-8")
+        with pytest.raises(InputError, match=f"speakers has {count} lines but .* has 3"):
+            read(FORMATS[name], speakers=names)
+
+
+@pytest.mark.parametrize(
+    ("head", "title", "speaker"),
+    [
+        ("<speaker>Ida</speaker><title>R&amp;D < art</title>", "R&D < art", "Ida"),
+        ("<talkid>7</talkid>\n<title>Ida: Lamps: a plea</title> ", "Ida: Lamps: a plea", "Ida"),
+        ("<title>Update: lamps</title>", "Update: lamps", None),
+        ("<hl><seg>Lamps</seg></hl>", "Lamps", None),
+        ("<H1>\n<seg>Lamps.</seg><seg>A plea</seg></H1>", "Lamps. A plea", None),
+    ],
+)
+def test_markup_gives_titles_and_speakers(read, head, title, speaker):
+    content = f"<doc id='a'>{head}<p><seg>I won.</seg></p></doc><doc id='b'><seg>No.</seg></doc>"
+    first, second = read({"en.xml": content, "de.xml": content.replace("Ida", "Eva")}, view=list)
+    assert (first.title, second.title, second.source.speakers) == (title, None, ())
+    assert first.source.speakers == ((speaker,) if speaker else ())
+    assert len(first.source.segments) == 1 + head.count("<seg>")
+
+
+def test_each_side_may_have_its_own_encoding(read):
+    files = {"en": "Zoé left.\n".encode(), "de": "Zoé ging weg.\n".encode("cp1252")}
+    expected = [("doc-1", ("Zoé left.",), ("Zoé ging weg.",))]
+    assert read(files, target_encoding="cp1252") == expected
+    assert read(files, encoding="cp1252", source_encoding="utf-8") == expected
+    assert read(files | {"en": "Zoé left.".encode("cp1252")}, encoding="cp1252") == expected
+    assert read(files | {"en": "Zoe left."}, encoding="cp1252")[0][2] == expected[0][2]
+    with pytest.raises(InputError, match=r"en is UTF-8, .* cp1252 would garble it.*--target-encoding"):
+        read(files, encoding="cp1252")
+
+
+def test_blank_rows_at_the_end_of_a_table_need_no_lines_of_a_system(read):
+    assert read({"t.csv": "source\na\n\n\n", "out": "x\n"}) == [("doc-1", ("a",), ("x",))]
+
+
+TAGGED = mteval("corpus", [("d", ['<mention mention_id="m1" cluster_id="c1">Ida</mention> left.'])])
 ENTITIES = '<!DOCTYPE d [<!ENTITY e {}>]><doc id="d"><seg>&e;</seg></doc>'
 FAULTS = [
     ({"t.en": "a\nb\nc\n", "t.de": "x\ny\n"}, {}, r"t.de has 2 lines but .*t.en has 3"),
@@ -234,6 +276,16 @@ FAULTS = [
     ({"t.en": "", "t.de": "x"}, {}, "t.en is empty"),
     ({"t.xml": "\n"}, {}, "t.xml is empty"),
     ({"t.csv": ""}, {}, "t.csv is empty"),
+    ({"t.xml": TAGGED}, {}, "line 3: .*tags would be lost.*comealps amend"),
+    ({"en.sgm": SOURCE_SGML, "de.xml": TAGGED}, {}, "de.xml, line 3: .*comealps amend"),
+    ({"t.conllu": "# newdoc id = a\n", "de": "x"}, {}, "mentions would be lost.*comealps amend"),
+    ({"t.ass": "[Script Info]\n", "de": "x"}, {}, "convert them to SRT"),
+    ({"t.xlf": '<?xml version="1.0"?>\n<xliff>'}, {}, "XLIFF; export it as TMX"),
+    ({"t.html": "<!DOCTYPE html>\n", "de": "x"}, {}, "a web page"),
+    ({"t.parquet": "source,target"}, {}, "cannot be read as Parquet"),
+    ({"t.en": "a", "t.de": "x"}, {"source_column": 1}, "choose in a table"),
+    ({"t.csv": "source\na", "t.de": "x"}, {"target_column": 1}, "both name a translation"),
+    ({"t.csv": "source,target\na,x"}, {"target_encoding": "gbk"}, "for a single file"),
     ({"t.jsonl": ""}, {}, "t.jsonl is empty"),
     ({"t.csv": "source,target\na,\n"}, {}, "no target text"),
     ({"t.en": "a"}, {}, "needs --file-target"),
@@ -255,7 +307,7 @@ FAULTS = [
     ({"en.sgm": SOURCE_SGML, "de.jsonl": "{}\n{}\n{}\n"}, {}, "cannot be paired"),
     ({"t.xml": ENTITIES.format('SYSTEM "secret.txt"'), "de": "x"}, {}, "entity declarations are not read"),
     ({"t.xml": ENTITIES.format('"&e;&e;"'), "de": "x"}, {}, "entity declarations are not read"),
-    ({"t.tsv": "English\tGerman\nHi.\tTag.\n"}, {}, "no header"),
+    ({"t.tsv": "Original\tDeutsch\nHi.\tTag.\n"}, {}, "no header"),
     ({"t.tsv": "d\tHi.\tTag.\n"}, {}, "no header"),
     ({"t.tsv": "Hi.\tTag.\n" * 30 + "Hi.\n"}, {}, "line 31: 1 columns"),
     ({"t.json": '[{"source": "a", "target": "x"},\n]'}, {}, "line 2: not one JSON array"),
@@ -265,7 +317,7 @@ FAULTS = [
     ({"t.csv": 'source,target\na,x\n"b,y\nc,z\n'}, {}, "line 3: .*close every quote"),
     ({"t.csv": "doc_id,source,target\nd,a,x\n,b,y\n"}, {}, "line 3: give every row a doc_id"),
     ({"t.jsonl": '{"source": "a", "target": "x"}\n\n[1]\n'}, {}, "line 3: not a JSON object"),
-    ({"t.jsonl": '{"source": "a", "text": "x"}'}, {}, "found: source, text"),
+    ({"t.jsonl": '{"source": "a", "text": "x"}'}, {}, r"found: 'source' \(1\), 'text'"),
     ({"t.jsonl": '{"source": ["a"], "target": "x"}'}, {}, "target must be one too"),
     ({"t.jsonl": '{"source": "\\ud800", "target": "x"}'}, {}, "surrogate"),
 ]
@@ -283,10 +335,25 @@ def test_a_markup_file_past_the_limit_is_refused(read, monkeypatch):
         read({"all.xml": WMT_XML})
 
 
-@pytest.mark.parametrize("names", [("t.en", "t.de"), ("t.tsv",)])
-def test_memory_does_not_grow_with_the_corpus(tmp_path, names):
+TEXT = "word " * 500
+UNIT = f'<tu><tuv lang="en"><seg>{TEXT}</seg></tuv><tuv lang="de"><seg>Wort</seg></tuv></tu>'
+
+
+@pytest.mark.parametrize(
+    ("names", "frame", "row"),
+    [
+        (("t.en", "t.de"), "{}", TEXT + "\n"),
+        (("t.tsv",), "source\ttarget\n{}", TEXT + "\tWort\n"),
+        (("t.jsonl",), "{}", jsonl([{"source": TEXT, "target": "Wort"}])),
+        (("t.tmx",), "<tmx><body>{}</body></tmx>", UNIT),
+    ],
+    ids=["plain", "tsv", "jsonl", "tmx"],
+)
+def test_memory_does_not_grow_with_the_corpus(tmp_path, names, frame, row):
     def peak(rows):
-        paths = save(tmp_path, dict.fromkeys(names, "source\ttarget\n" + ("word " * 500 + "\tWort\n") * rows))
+        paths = [tmp_path / name for name in names]
+        for path in paths:
+            path.write_text(frame.format(row * rows))
         tracemalloc.start()
         try:
             assert sum(1 for _ in read_parallel(*paths, max_segments=10, **LANGUAGES)) >= rows / 10
@@ -295,24 +362,3 @@ def test_memory_does_not_grow_with_the_corpus(tmp_path, names):
             tracemalloc.stop()
 
     assert peak(4_000) < 1.2 * peak(400)
-
-
-def test_lists_are_cleaned_as_files_are():
-    ids, source, target = zip(*ROWS, strict=True)
-    source = [unicodedata.normalize("NFD", f" {text}\n") for text in source]
-    assert texts(documents_from_lines(source, target, doc_ids=ids, **LANGUAGES)) == DOCUMENTS
-    assert texts(documents_from_lines(["a"], ["x"], doc_ids=[7], **LANGUAGES)) == [("7", ("a",), ("x",))]
-
-
-@pytest.mark.parametrize(
-    ("target", "message"),
-    [
-        ("xy", "not one string"),
-        (["x", None], r"target\[1\] must be a string"),
-        (["x"], "target has 1"),
-        ([], "empty"),
-    ],
-)
-def test_faulty_lists_are_refused(target, message):
-    with pytest.raises(InputError, match=message):
-        documents_from_lines(["a", "b"], target, **LANGUAGES)
