@@ -15,6 +15,7 @@ from comealps_datasets.records.document import Side
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.treebank import Entity, TreebankDocument
 from comealps_datasets.text.segmentation import segment
+from comealps_datasets.text.speakers import Turn, turns, with_labelled_speakers
 from comealps_datasets.tools.headword import HeadwordTool
 
 _CONLL_LINE = re.compile(r"#\s*(begin document|newdoc|sent_id|global\.)|\d+([-.]\d+)?(\t[^\t]*){9}$")
@@ -50,19 +51,21 @@ def resolve(
         return storable(
             replace_entities(path, partial(document_entities, tool), encoding)
         )  # ids hold its name
-    side = segment(Side(lang, lines))
+    side = segment(with_labelled_speakers(Side(lang, lines), language_of(lang)))
     sentences = [side.forms[sentence.start : sentence.stop] for sentence in side.sentence_words]
-    return format_side(storable(path.stem), side, _entities(tool, sentences))
+    return format_side(storable(path.stem), side, _entities(tool, sentences, list(turns(side))))
 
 
 def document_entities(tool: HeadwordTool, document: TreebankDocument) -> tuple[Entity, ...]:
     return _entities(tool, [[node.form for node in sentence] for sentence in document.sentences])
 
 
-def _entities(tool: HeadwordTool, sentences: Sequence[Sequence[str]]) -> tuple[Entity, ...]:
+def _entities(
+    tool: HeadwordTool, sentences: Sequence[Sequence[str]], spoken: Sequence[Turn] = ()
+) -> tuple[Entity, ...]:
     from comealps_datasets.models.headword.model import as_entities
 
-    return as_entities(tool.model().predict(sentences, tool.scheme).chains)
+    return as_entities(tool.model().predict(sentences, tool.scheme, spoken).chains)
 
 
 def _is_conll(path: Path, encoding: str | None) -> bool:

@@ -3,13 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from comealps_datasets.cli.corpus_options import READING_OPTIONS, add_corpus_options
 from comealps_datasets.cli.options import DEFAULT_FOLDER
 from comealps_datasets.cli.written import print_written
 from comealps_datasets.corpus.parallel import read_parallel
 from comealps_datasets.dataset.release import find_release, get
 from comealps_datasets.records.errors import InputError
-
-_READING_OPTIONS = ("doc_ids", "file_format", "reference", "encoding", "subset", "max_segments")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,15 +31,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     own = parser.add_argument_group(
         "the text of a config that was made by `annotate`", "These flags mean what they mean there."
     )
-    for flag in ("--file-source", "--file-target", "--doc-ids"):
-        own.add_argument(flag, type=Path, metavar="FILE")
-    for flag in ("--file-format", "--reference", "--encoding", "--subset"):
-        own.add_argument(flag, metavar="NAME")
-    own.add_argument("--max-segments", type=int, metavar="N")
+    add_corpus_options(own)
 
 
 def run(args: Namespace) -> None:
-    reading = {name: getattr(args, name) for name in _READING_OPTIONS if getattr(args, name) is not None}
+    reading = {name: getattr(args, name) for name in READING_OPTIONS if getattr(args, name) is not None}
     if not args.file_source and (reading or args.file_target):
         flag = next(iter(reading), "file_target").replace("_", "-")
         raise InputError(f"--{flag} describes your own files, and goes with --file-source")

@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    scores = call(score, args).as_dict()
+    scores = call(score, args, key_path=args.key, response_path=args.response).as_dict()
     if args.json:
         print(json.dumps(scores))
         return

@@ -119,7 +119,7 @@ def _read_config(path: Path) -> dict[str, Any]:
     values = {key: value for key, value in values.items() if value is not None}
     options = validated(_Options, values, str(path))
     if options.format_version > FORMAT_VERSION:
-        raise InputError(f"{path} has format version {options.format_version}; upgrade comealps-datasets")
+        raise InputError(f"{path} has format version {options.format_version}; upgrade COME-ALPs")
     known = [*Settings.model_fields, *_Options.model_fields]
     if strays := [key for key in values if key not in known]:
         raise InputError(f"{path}: {unknown('key', strays[0], known)}")

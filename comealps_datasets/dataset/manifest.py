@@ -67,8 +67,7 @@ class Manifest(BaseModel):
         except (ValueError, LookupError, TypeError) as error:
             raise damaged(place) from error
         raise InputError(
-            f"{place} has format version {version}, and this release reads up to {VERSION}; "
-            "upgrade comealps-datasets"
+            f"{place} has format version {version}, and this release reads up to {VERSION}; upgrade COME-ALPs"
         )
 
     @cached_property

@@ -1,6 +1,7 @@
 """Rows without their text, for corpora that may not be passed on, and the way back."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from comealps_datasets.dataset.features import (
     COLUMNS,
@@ -11,8 +12,10 @@ from comealps_datasets.dataset.features import (
     antecedent_ids,
     to_row,
 )
+from comealps_datasets.languages.record import language_of
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.text.speakers import with_labelled_speakers
 
 _WAY_OUT = (
     "use the corpus's original files, or annotate your text with `comealps build` or `comealps annotate`"
@@ -31,7 +34,8 @@ def without_text(row: Row, fields: Iterable[Field] = COLUMNS) -> Row:
 
 def with_text(row: Row, document: Document, place: str) -> Row:
     """A stand-off row with the text of `document`, which must be the very text that was annotated."""
-    given = to_row(document)
+    source = with_labelled_speakers(document.source, language_of(document.source.lang))
+    given = to_row(replace(document, source=source))
     for side in SIDES:
         _check_text(f"{place}, document {row['doc_id']!r}", side, given, row[f"{side}_checksums"])
     row = row | {column.name: given[column.name] for column in COLUMNS if column.stored.is_text}

@@ -86,6 +86,14 @@ class Models(Table):
     relatives_after_prepositions: WordClass = Forms()
 
 
+class Speech(Table):
+    speaker_pronouns: WordClass = Forms()
+    after_plural_you: WordClass = Forms()
+    reporting_verbs: WordClass = Forms()
+    roles: WordClass = Forms()
+    headings: WordClass = Forms()
+
+
 class WordClasses(Table):
     """All that format 1 has. A form may be in several: French `le`, English `that`."""
 
@@ -117,4 +125,5 @@ class Record(WordClasses):
     sentences: SentenceRules = SentenceRules()
     heads: Heads = Heads()
     agreement: Agreement = Agreement()
+    speech: Speech = Speech()
     models: Models = Models()

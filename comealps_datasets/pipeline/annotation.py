@@ -1,11 +1,11 @@
-"""The order of the steps: segment, resolve, merge, align, project."""
+"""The order of the steps: segment, resolve, merge, align, project, rate."""
 
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from threading import Lock
 from typing import Any
 
@@ -17,6 +17,7 @@ from comealps_datasets.records.document import Chain, Document, Side
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.records.stopping import stop_if_asked
+from comealps_datasets.steps.fitted import Features, fitted
 from comealps_datasets.steps.mentions import source_mentions
 from comealps_datasets.steps.merging import merge
 from comealps_datasets.steps.projection.bitext import Bitext, Outcome
@@ -24,7 +25,10 @@ from comealps_datasets.steps.projection.flags import with_alignment_flags
 from comealps_datasets.steps.projection.paper import project_by_hull
 from comealps_datasets.steps.projection.rules import default_outcomes
 from comealps_datasets.steps.projection.settling import merge_projections, settle, with_target_mentions
+from comealps_datasets.steps.rating import weights_for, with_reliability
+from comealps_datasets.text.grammars import grammar_of
 from comealps_datasets.text.segmentation import segment
+from comealps_datasets.text.speakers import with_labelled_speakers
 from comealps_datasets.tools.aligners.registry import ALIGNERS
 from comealps_datasets.tools.protocols import Aligner, Learner, Tool, WordPair
 from comealps_datasets.tools.resolvers.registry import RESOLVERS, full_spec
@@ -42,6 +46,7 @@ class Pipeline:
         own = read_records(settings.word_lists)
         self.source_lists, self.target_lists = language_of(source_lang, own), language_of(target_lang, own)
 
+        self.target_grammar = grammar_of(self.target_lists)
         self.models = models = ModelStore(settings.device, settings.precision)
         self.resolvers = RESOLVERS.make_all(map(full_spec, settings.coreference), models, lang=source_lang)
         aligners = settings.alignment_method if settings.method == "align" else ()
@@ -67,7 +72,15 @@ class Pipeline:
             "resolvers": {name: tool.fingerprint() for name, tool in self.resolvers.items()},
             "aligners": {name: tool.fingerprint() for name, tool in self.aligners.items()},
         }
-        return found | ({"span_model": self.span_model.fingerprint()} if self.span_model else {})
+        if self.span_model:
+            found["span_model"] = self.span_model.fingerprint()
+        steps = ["reliability"] if self._rating else []
+        return found | {"fitted": {name: fitted(name).digest for name in steps}}
+
+    @cached_property
+    def _rating(self) -> Features | None:
+        resolver, *others = self.resolvers.values()
+        return None if others else weights_for(resolver.fingerprint())
 
     @property
     def learners(self) -> list[Learner]:
@@ -80,13 +93,20 @@ class Pipeline:
     def annotate(self, document: Document) -> Document:
         document = self.segmented(document)
         document = self.with_chains(document, self.resolve(document.source, document.doc_id))
-        return self.project(document) if self.aligners else document
+        return self.rate(self.project(document) if self.aligners else document)
+
+    def rate(self, document: Document) -> Document:
+        if self._rating is None:
+            return document
+        return with_reliability(document, self._rating, self.source_lists, self.target_grammar)
 
     def segmented(self, document: Document) -> Document:
         with self._timed("segment"):
             return replace(
                 document,
-                source=self._segment(document.source, self.source_lists),
+                source=self._segment(
+                    with_labelled_speakers(document.source, self.source_lists), self.source_lists
+                ),
                 target=self._segment(document.target, self.target_lists),
             )
 

@@ -18,7 +18,7 @@ from comealps_datasets.tools.protocols import Aligner, Resolver, Tool, WordPair
 from comealps_datasets.tools.span_model import SpanModel
 
 # Raise it when our code turns the same model and text into other results.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Cache:
@@ -55,11 +55,11 @@ def cached_chains(resolver: Resolver, text: Side, doc_id: str, cache: Cache) -> 
     def compute() -> list[list[tuple[Any, ...]]]:
         return [[astuple(mention) for mention in chain] for chain in resolver.resolve(text, doc_id)]
 
-    question = [doc_id, text.lang, text.segments, text.sentences, text.words]
+    question = [doc_id, text.lang, text.segments, text.sentences, text.words, *text.speakers]
     return [
         tuple(
-            Candidate(start, end, tuple(head) if head else None, kind, confidence)
-            for start, end, head, kind, confidence, _ in chain
+            Candidate(start, end, tuple(head) if head else None, kind, confidence, margin=margin)
+            for start, end, head, kind, confidence, _, margin in chain
         )
         for chain in cache.result(resolver, question, compute)
     ]

@@ -22,7 +22,7 @@ def cluster() -> Iterator[Any]:
         import ray
         import ray.data
     except ImportError:
-        raise ModelError('--engine ray needs Ray; run: pip install "comealps-datasets[ray]"') from None
+        raise ModelError('--engine ray needs Ray; in the checkout, run: pip install ".[ray]"') from None
 
     ours = not ray.is_initialized()
     try:

@@ -78,6 +78,7 @@ class SourceMention(Mention):
             since=2,
         ),
     ] = None
+    margin: float | None = field(default=None, compare=False)  # its candidate's, for the rating
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -185,6 +186,7 @@ class Candidate:
     type: MentionType | None = None
     confidence: float | None = None
     resolvers: tuple[str, ...] = ()  # filled in by the pipeline
+    margin: float | None = None  # the log-odds of its chain against the resolver's next best choice
 
 
 Chain = tuple[Candidate, ...]

@@ -107,6 +107,7 @@ def _placed(
         confidence=None if candidate.confidence is None else round(candidate.confidence, 3),
         person=person(kind, side.forms[head], lists),
         resolvers=candidate.resolvers,
+        margin=candidate.margin,
     )
 
 

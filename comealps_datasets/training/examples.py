@@ -9,9 +9,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.headword.gold import Gold, Syntax, gold_mentions, gold_syntax
-from comealps_datasets.models.headword.model import HeadwordModel
-from comealps_datasets.models.headword.windows import Window, Words, word_vectors
+from comealps_datasets.models.headword.model import CPU_BATCH, HeadwordModel
+from comealps_datasets.models.headword.windows import EncoderWindow, Words, word_vectors
 from comealps_datasets.records.treebank import TreebankDocument
 from comealps_datasets.training.recipe import Corpus, Part, Schedule
 
@@ -26,41 +27,61 @@ class Annotation(NamedTuple):
 class Example:
     """One text. Corpora that annotate the same text share its pass through the encoder."""
 
+    sentences: tuple[tuple[str, ...], ...]
     words: Words
-    windows: list[Window]
+    windows: list[EncoderWindow]
     syntax: Syntax
     annotations: list[Annotation] = field(default_factory=list)
-    _frozen: dict[int, Tensor] = field(default_factory=dict)
+    frozen: dict[range, Tensor] = field(default_factory=dict)  # by window; the same in every epoch
 
-    def encode(self, model: HeadwordModel, block: Sequence[Window]) -> Tensor:
-        parts = [model.encoder.adapted(self._below(model, window), [len(window.ids)]) for window in block]
-        return word_vectors(torch.cat(parts), block)
 
-    def _below(self, model: HeadwordModel, window: Window) -> Tensor:
-        """The frozen layers' output, which is the same in every epoch."""
-        if window.words.start not in self._frozen:
+def encode(model: HeadwordModel, windows: Sequence[tuple[Example, EncoderWindow]]) -> list[Tensor]:
+    """The word vectors of each window. Short ones go through the encoder together."""
+    vectors = []
+    for pack in _packs(windows):
+        if new := [(example, window) for example, window in pack if window.own not in example.frozen]:
+            lengths = [len(window.ids) for _, window in new]
             with torch.no_grad():
-                frozen = model.encoder.frozen(window.ids, [len(window.ids)]).cpu()
-            self._frozen[window.words.start] = frozen.half() if frozen.is_floating_point() else frozen
-        return self._frozen[window.words.start].to(model.runtime.device)
+                frozen = model.encoder.frozen(torch.cat([window.ids for _, window in new]), lengths).cpu()
+            frozen = frozen.half() if frozen.is_floating_point() else frozen
+            for (example, window), part in zip(new, frozen.split(lengths), strict=True):
+                example.frozen[window.own] = part
+        below = torch.cat([example.frozen[window.own] for example, window in pack])
+        own = [window for _, window in pack]
+        hidden = model.encoder.adapted(below.to(model.runtime.device), [len(window.ids) for window in own])
+        vectors += word_vectors(hidden, own).split([len(window.own) for window in own])
+    return vectors
+
+
+def _packs(
+    windows: Sequence[tuple[Example, EncoderWindow]],
+) -> Iterator[Sequence[tuple[Example, EncoderWindow]]]:
+    first = size = 0
+    for index, (_, window) in enumerate(windows):
+        if size and size + len(window.ids) > CPU_BATCH:
+            yield windows[first:index]
+            first, size = index, 0
+        size += len(window.ids)
+    yield windows[first:]
 
 
 def read_examples(
-    corpora: Sequence[Corpus], part: Part, data_dir: Path, model: HeadwordModel
+    corpora: Sequence[Corpus], part: Part, data_dir: Path, home: Path, model: HeadwordModel
 ) -> list[Example]:
     examples: dict[tuple[tuple[str, ...], ...], Example] = {}
     for corpus in corpora:
-        for document in corpus.documents(part, data_dir):
+        for document in corpus.documents(part, home if corpus.beside_recipe else data_dir):
             if not document.nodes:
                 continue
             text = tuple(tuple(node.form for node in sentence) for sentence in document.sentences)
             if text not in examples:
-                examples[text] = Example(*model.cut(text), gold_syntax(document.nodes))
-            examples[text].annotations.append(Annotation(corpus, document, gold_mentions(document)))
+                examples[text] = Example(text, *model.cut(text), gold_syntax(document.nodes))
+            gold = gold_mentions(document, language_of(corpus.lang), lone=corpus.partial)
+            examples[text].annotations.append(Annotation(corpus, document, gold))
     return list(examples.values())
 
 
-Batch = list[tuple[Example, list[Window]]]
+Batch = list[tuple[Example, list[EncoderWindow]]]
 
 
 def epoch_batches(examples: Sequence[Example], schedule: Schedule, epoch: int) -> Iterator[Batch]:
@@ -84,4 +105,4 @@ def epoch_batches(examples: Sequence[Example], schedule: Schedule, epoch: int) -
 
 
 def batch_words(batch: Batch) -> int:
-    return sum(len(window.words) for _, block in batch for window in block)
+    return sum(len(window.own) for _, block in batch for window in block)

@@ -1,4 +1,4 @@
-"""The gradient of one block of text, with its windows and its annotations shared out among threads.
+"""The gradient of one batch, with its windows and its annotations shared out among threads.
 
 Threads that work on their own do not wait for each other as the threads of one matrix product do, which
 on a busy machine makes training several times faster. Their results are summed in a fixed order.
@@ -6,64 +6,99 @@ on a busy machine makes training several times faster. Their results are summed 
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
+from typing import TypeVar
 
 import torch
 from torch import Tensor
 
 from comealps_datasets.models.encoders.dropout import seeded_dropout
-from comealps_datasets.models.headword.loss import coreference_loss, syntax_loss
+from comealps_datasets.models.headword.loss import coreference_loss, pair_loss, syntax_loss
 from comealps_datasets.models.headword.model import HeadwordModel
 from comealps_datasets.models.headword.weights import trained_parameters
-from comealps_datasets.models.headword.windows import Window
-from comealps_datasets.training.examples import Example
+from comealps_datasets.models.headword.windows import EncoderWindow
+from comealps_datasets.training.examples import Batch, Example, batch_words, encode
+
+T = TypeVar("T")
+
+SHARES = 2  # fixed, so that the weights do not depend on the number of cores
 
 
-def add_gradients(
+def add_gradients(model: HeadwordModel, batch: Batch, pool: Executor, *, syntax_weight: float) -> float:
+    """Add the gradient of the batch's loss for each word to each parameter's; returns that loss."""
+    scale = 1 / batch_words(batch)
+    lower, upper = (list(trained_parameters(part).values()) for part in (model.encoder, model.network))
+    windows = [(example, window) for example, block in batch for window in block]
+    sizes = [len(window.ids) for _, window in windows]
+
+    def encode_share(share: list[tuple[Example, EncoderWindow]], seed: int) -> list[Tensor]:
+        with model.runtime.autocast(), seeded_dropout(seed):
+            return encode(model, share)
+
+    shares = _shared_out(windows, sizes)
+    encoded = list(pool.map(encode_share, shares, _seeds(len(shares))))
+    leaves = {
+        (id(example), window.own): vectors.detach().requires_grad_()
+        for share, parts in zip(shares, encoded, strict=True)
+        for (example, window), vectors in zip(share, parts, strict=True)
+    }
+
+    def read(
+        share: list[tuple[Example, list[EncoderWindow], int]], seed: int
+    ) -> tuple[float, Sequence[Tensor]]:
+        losses = []
+        with model.runtime.autocast(), seeded_dropout(seed):
+            for example, block, number in share:
+                vectors = torch.cat([leaves[id(example), window.own] for window in block])
+                losses.append(_loss(model, example, block, vectors, number, syntax_weight))
+        loss = scale * torch.stack(losses).sum()
+        return loss.item(), _gradients([loss], [*leaves.values(), *upper])
+
+    jobs = [(example, block, n) for example, block in batch for n in range(len(example.annotations))]
+    readers = _shared_out(jobs, [batch_words([job[:2]]) + 50 for job in jobs])
+    losses, gradients = zip(*pool.map(read, readers, _seeds(len(readers))), strict=True)
+    _accumulate([*leaves.values(), *upper], gradients)
+
+    def descend(share: list[tuple[Example, EncoderWindow]], parts: list[Tensor]) -> Sequence[Tensor]:
+        return _gradients(parts, lower, [leaves[id(example), window.own].grad for example, window in share])
+
+    _accumulate(lower, pool.map(descend, shares, encoded))
+    return sum(losses)
+
+
+def _loss(
     model: HeadwordModel,
     example: Example,
-    block: Sequence[Window],
-    pool: Executor,
-    *,
-    scale: float,
-    syntax_weight: float,
-) -> float:
-    """Add the gradient of `scale` times the block's loss to each parameter's; returns that loss."""
-    words = example.words.under(block)
-    inside = range(words.offset, words.offset + len(words))
-    lower, upper = (list(trained_parameters(part).values()) for part in (model.encoder, model.network))
+    block: list[EncoderWindow],
+    vectors: Tensor,
+    number: int,
+    syntax: float,
+) -> Tensor:
+    """Of the example's `number`th annotation. Its syntax counts once, with the first."""
+    (corpus, _, gold), network, words = example.annotations[number], model.network, example.words.under(block)
+    vectors = network.read(vectors, model.scheme_index(corpus.scheme))
+    targets = gold.within(range(words.offset, words.offset + len(words)), vectors.device)
+    if corpus.partial:
+        return corpus.weight * pair_loss(network, vectors, words, targets)
+    loss = corpus.weight * coreference_loss(network, vectors, words, targets, corpus.singletons)
+    return loss if number else loss + syntax * syntax_loss(network, vectors, words, example.syntax)
 
-    def encode(window: Window, seed: int) -> Tensor:
-        with model.runtime.autocast(), seeded_dropout(seed):
-            return example.encode(model, [window])
 
-    parts = list(pool.map(encode, block, _seeds(len(block))))
-    encoded = torch.cat([part.detach() for part in parts]).requires_grad_()
-
-    def read(number: int, seed: int) -> tuple[float, Sequence[Tensor]]:
-        corpus, _, gold = example.annotations[number]
-        with model.runtime.autocast(), seeded_dropout(seed):
-            vectors = model.network.read(encoded, model.scheme_index(corpus.scheme))
-            targets = gold.within(inside, vectors.device)
-            loss = corpus.weight * coreference_loss(model.network, vectors, words, targets, corpus.singletons)
-            if number == 0:
-                loss = loss + syntax_weight * syntax_loss(model.network, vectors, words, example.syntax)
-        return scale * loss.item(), _gradients(scale * loss, [encoded, *upper])
-
-    count = len(example.annotations)
-    losses, gradients = zip(*pool.map(read, range(count), _seeds(count)), strict=True)
-    _accumulate([encoded, *upper], gradients)
-    assert encoded.grad is not None
-    below = encoded.grad.split([len(part) for part in parts])
-    _accumulate(lower, pool.map(_gradients, parts, [lower] * len(parts), below))
-    return sum(losses)
+def _shared_out(items: Sequence[T], sizes: Sequence[int]) -> list[list[T]]:
+    """Shares of about one size: the largest item goes first, each to the share that has least."""
+    shares: list[list[int]] = [[] for _ in range(SHARES)]
+    for index in sorted(range(len(items)), key=lambda index: -sizes[index]):
+        min(shares, key=lambda share: sum(sizes[i] for i in share)).append(index)
+    return [[items[index] for index in share] for share in shares if share]
 
 
 def _seeds(count: int) -> list[int]:
     return torch.randint(2**31, (count,)).tolist()
 
 
-def _gradients(output: Tensor, inputs: Sequence[Tensor], outer: Tensor | None = None) -> Sequence[Tensor]:
-    return torch.autograd.grad(output, inputs, outer, materialize_grads=True)
+def _gradients(
+    outputs: Sequence[Tensor], inputs: Sequence[Tensor], outer: Sequence[Tensor | None] | None = None
+) -> Sequence[Tensor]:
+    return torch.autograd.grad(outputs, inputs, outer, materialize_grads=True)
 
 
 def _accumulate(tensors: Sequence[Tensor], gradients: Iterable[Sequence[Tensor]]) -> None:

@@ -10,9 +10,10 @@ import torch
 
 from comealps_datasets.evaluation.coreference import score_documents
 from comealps_datasets.models.headword.decoding import decode
+from comealps_datasets.models.headword.linking import link
 from comealps_datasets.models.headword.model import HeadwordModel, as_entities, blocks
 from comealps_datasets.records.treebank import Entity, TreebankDocument
-from comealps_datasets.training.examples import Example
+from comealps_datasets.training.examples import Example, encode
 
 
 def held_out_scores(
@@ -22,14 +23,17 @@ def held_out_scores(
 
     def predict(example: Example) -> dict[tuple[str, float], tuple[Entity, ...]]:
         found = {}
-        forms = [node.form for sentence in example.annotations[0].document.sentences for node in sentence]
         with torch.no_grad(), model.runtime.autocast():
-            parts = [(example.encode(model, b), example.words.under(b)) for b in blocks(example.windows)]
-            for name, bias in product({a.corpus.scheme for a in example.annotations}, biases):
-                scheme = model.config.schemes[name].model_copy(update={"link_bias": bias})
-                found[name, bias] = as_entities(
-                    decode(model.network, parts, scheme, model.scheme_index(name), forms).chains
+            parts = [
+                (
+                    torch.cat(encode(model, [(example, window) for window in block])),
+                    example.words.under(block),
                 )
+                for block in blocks(example.windows)
+            ]
+            for name, bias in product({a.corpus.scheme for a in example.annotations}, biases):
+                evidence = decode(model.network, parts, model.scheme_index(name), example.sentences, bias)
+                found[name, bias] = as_entities(link(evidence, model.config.schemes[name]).chains)
         return found
 
     keys: dict[str, list[TreebankDocument]] = defaultdict(list)

@@ -7,12 +7,15 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from comealps_datasets.corpus.labelled import read_gap
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.treebanks import read_treebank
 from comealps_datasets.models.headword.config import Architecture
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.treebank import TreebankDocument
 from comealps_datasets.records.validated import validated
+from comealps_datasets.training.genders import with_genders_swapped
+from comealps_datasets.training.templates import read_templates
 
 Part = Literal["train", "dev", "test"]
 
@@ -31,16 +34,31 @@ class Corpus(_Table):
     exclude: tuple[str, ...] = ()
     passes: float = Field(default=1.0, gt=0)
     weight: float = Field(default=1.0, gt=0)
+    partial: bool = False
+    swap_genders: bool = False
+    hold_out: bool = True
+    beside_recipe: bool = False
 
     def documents(self, part: Part, data_dir: Path) -> list[TreebankDocument]:
         """Without files of their own, dev and test are each a tenth of the training files' documents."""
+        if part != "train" and not self.hold_out:
+            return []
         if part != "train" and (path := getattr(self, part)):
-            return read_treebank(data_dir / path, lang=self.lang)
-        documents = read_treebank(data_dir / self.train, lang=self.lang)
+            return self._read(data_dir / path)
+        documents = self._read(data_dir / self.train)
         wanted = [d for d in documents if not any(fnmatch(d.doc_id, pattern) for pattern in self.exclude)]
         held_out = {0: "train" if self.dev else "dev", 9: "train" if self.test else "test"}
         ordered = sorted(wanted, key=lambda document: document.doc_id)
-        return [d for place, d in enumerate(ordered) if held_out.get(place % 10, "train") == part]
+        if self.hold_out:
+            ordered = [d for place, d in enumerate(ordered) if held_out.get(place % 10, "train") == part]
+        return list(with_genders_swapped(ordered)) if self.swap_genders else ordered
+
+    def _read(self, path: Path) -> list[TreebankDocument]:
+        if path.suffix == ".toml":
+            return list(read_templates(path, self.lang))
+        return (
+            list(read_gap(path, self.lang)) if path.suffix == ".tsv" else read_treebank(path, lang=self.lang)
+        )
 
 
 class Schedule(_Table):
@@ -63,8 +81,8 @@ class Recipe(_Table):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if (self.model is None) == (self.start_from is None):
-            raise ValueError("give either a [model] table or start_from")
+        if self.model is None and self.start_from is None:
+            raise ValueError("give a [model] table, start_from, or both")
         if strays := set(self.training.choose_on) - {corpus.scheme for corpus in self.corpus}:
             raise ValueError(f"choose_on names {min(strays)!r}, which is no corpus's scheme")
         return self

@@ -1,35 +1,48 @@
-"""The model that training starts from: a new one, or a trained one to fine-tune."""
+"""The model that training starts from: a new one, a trained one, or a trained network on a new encoder."""
 
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from itertools import accumulate
 from pathlib import Path
 
 import torch
+from torch import Tensor
 
 from comealps_datasets.languages.codes import language_code
 from comealps_datasets.models.encoders.runtime import Runtime
 from comealps_datasets.models.files import ModelFiles
 from comealps_datasets.models.headword.catalogue import choose_scheme, find_model, read_config
-from comealps_datasets.models.headword.config import ModelConfig, Scheme
+from comealps_datasets.models.headword.config import FORMAT_VERSION, Architecture, ModelConfig, Scheme
 from comealps_datasets.models.headword.model import HeadwordModel
-from comealps_datasets.models.headword.weights import read_parameters, set_parameters
+from comealps_datasets.models.headword.weights import read_parameters, set_parameters, trained_parameters
+from comealps_datasets.training.examples import Batch, Example, batch_words, encode
 from comealps_datasets.training.recipe import Recipe
 
 _SCHEME_WEIGHTS = "network.scheme.weight"
+_BRIDGE_WORDS = 24_000
+_RIDGE = 0.05  # of the mean variance of a channel
 
 
 def starting_model(recipe: Recipe, runtime: Runtime) -> HeadwordModel:
     schemes = {c.scheme: Scheme(lang=language_code(c.lang), singletons=c.singletons) for c in recipe.corpus}
-    if recipe.model is None:
-        model = _trained_model(str(recipe.start_from), schemes, runtime, recipe.training.dropout)
+    if recipe.start_from is None:
+        assert recipe.model is not None
+        model = HeadwordModel(_config(recipe.model, schemes), runtime, recipe.training.dropout)
     else:
-        encoder = recipe.model.encoder
-        revision = None if Path(encoder).is_dir() else ModelFiles(encoder).identity["revision"]
-        config = ModelConfig(architecture=recipe.model, encoder_revision=revision, schemes=schemes)
-        model = HeadwordModel(config, runtime, recipe.training.dropout)
+        model = _trained_model(recipe, recipe.start_from, schemes, runtime)
     model.prepare()
     return model
 
 
-def _trained_model(name: str, schemes: dict[str, Scheme], runtime: Runtime, dropout: float) -> HeadwordModel:
+def _config(architecture: Architecture, schemes: dict[str, Scheme], width: int | None = None) -> ModelConfig:
+    encoder = architecture.encoder
+    revision = None if Path(encoder).is_dir() else ModelFiles(encoder).identity["revision"]
+    return ModelConfig(
+        architecture=architecture, encoder_revision=revision, network_width=width, schemes=schemes
+    )
+
+
+def _trained_model(recipe: Recipe, name: str, schemes: dict[str, Scheme], runtime: Runtime) -> HeadwordModel:
     """It keeps the schemes that it knows, after the recipe's. A new one starts as its language's."""
     files = find_model(name)
     earlier, parameters = read_config(files), read_parameters(files)
@@ -40,6 +53,43 @@ def _trained_model(name: str, schemes: dict[str, Scheme], runtime: Runtime, drop
     if _SCHEME_WEIGHTS in parameters:
         rows = torch.tensor([list(earlier.schemes).index(key) for key in nearest])
         parameters[_SCHEME_WEIGHTS] = parameters[_SCHEME_WEIGHTS][rows]
-    model = HeadwordModel(earlier.model_copy(update={"schemes": schemes}), runtime, dropout)
+    if recipe.model is None:
+        config = earlier.model_copy(update={"schemes": schemes, "format_version": FORMAT_VERSION})
+    else:
+        config = _config(recipe.model, schemes, len(parameters["network.norm.weight"]))
+    model = HeadwordModel(config, runtime, recipe.training.dropout)
+    if recipe.model is not None:
+        new = ("encoder.", "network.bridge.")
+        parameters |= {key: value for key, value in trained_parameters(model).items() if key.startswith(new)}
     set_parameters(model, parameters, name)
     return model
+
+
+def fit_bridge(model: HeadwordModel, name: str, batches: Iterable[Batch], pool: Executor) -> None:
+    """Map the new encoder's word vectors to those that the network of `name` knows, by least squares.
+
+    The network then works from the first step, which saves the epochs that would teach it again.
+    """
+    earlier = HeadwordModel.load(find_model(name), model.runtime)
+
+    def both(batch: Batch) -> tuple[Tensor, Tensor]:
+        with torch.no_grad(), model.runtime.autocast():
+            ours = encode(model, [(example, window) for example, block in batch for window in block])
+            theirs = [known(example)[block[0].own.start : block[-1].own.stop] for example, block in batch]
+            return torch.cat(ours).double(), earlier.network.bridge(torch.cat(theirs)).double()
+
+    def known(example: Example) -> Tensor:
+        return torch.cat([vectors for vectors, _ in earlier.subdocuments(example.sentences)])
+
+    model.eval()
+    batches = list(batches)
+    before = accumulate(map(batch_words, batches), initial=0)
+    sample = [batch for batch, words in zip(batches, before, strict=False) if words < _BRIDGE_WORDS]
+    inputs, outputs = map(torch.cat, zip(*pool.map(both, sample), strict=True))
+    centred = inputs - inputs.mean(0)
+    gram = centred.T @ centred
+    gram.diagonal().add_(_RIDGE * gram.diagonal().mean() + 1e-6)
+    weight = torch.linalg.solve(gram, centred.T @ outputs).T
+    model.network.bridge.load_state_dict(
+        {"weight": weight, "bias": outputs.mean(0) - weight @ inputs.mean(0)}
+    )

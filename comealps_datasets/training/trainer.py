@@ -17,11 +17,11 @@ from comealps_datasets.models.headword.weights import save_model, set_parameters
 from comealps_datasets.pipeline.threads import thread_pool
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.training.checkpoint import Progress, restore_checkpoint, save_checkpoint
-from comealps_datasets.training.examples import Batch, Example, batch_words, epoch_batches, read_examples
-from comealps_datasets.training.gradients import add_gradients
+from comealps_datasets.training.examples import Batch, Example, epoch_batches, read_examples
+from comealps_datasets.training.gradients import SHARES, add_gradients
 from comealps_datasets.training.held_out import held_out_scores
 from comealps_datasets.training.recipe import Recipe, Schedule, read_recipe
-from comealps_datasets.training.start import starting_model
+from comealps_datasets.training.start import fit_bridge, starting_model
 
 _CHECKPOINT_SECONDS = 120
 _WARM_UP = 0.05
@@ -41,19 +41,24 @@ def train(
 
     Returns the CoNLL F1 of each scheme on its held-out documents.
     """
+    home = Path() if isinstance(recipe, Recipe) else Path(recipe).parent
     recipe = recipe if isinstance(recipe, Recipe) else read_recipe(recipe)
     output, schedule = Path(output), recipe.training
     torch.manual_seed(schedule.seed)
     model = starting_model(recipe, choose_runtime(device, precision))
-    examples = read_examples(recipe.corpus, "train", Path(data_dir), model)
-    held_out = read_examples(recipe.corpus, "dev", Path(data_dir), model)
+    examples = read_examples(recipe.corpus, "train", Path(data_dir), home, model)
+    held_out = read_examples(recipe.corpus, "dev", Path(data_dir), home, model)
     _check(recipe, examples, held_out)
     epochs = [list(epoch_batches(examples, schedule, epoch)) for epoch in range(schedule.epochs)]
     output.mkdir(parents=True, exist_ok=True)
 
-    # Most blocks have two or four windows, so more workers than two would often stand idle.
-    with thread_pool(min(torch.get_num_threads(), 2) if model.runtime.device.type == "cpu" else 1) as pool:
-        state = _run(model, epochs, held_out, recipe, output / "checkpoint.safetensors", progress, pool)
+    checkpoint = output / "checkpoint.safetensors"
+    with thread_pool(
+        min(torch.get_num_threads(), SHARES) if model.runtime.device.type == "cpu" else 1
+    ) as pool:
+        if recipe.model and recipe.start_from and not checkpoint.exists():
+            fit_bridge(model, recipe.start_from, epochs[0], pool)
+        state = _run(model, epochs, held_out, recipe, checkpoint, progress, pool)
         scores = held_out_scores(model, held_out, pool, _LINK_BIASES)
 
     biases = {name: max(found, key=found.__getitem__) for name, found in scores.items()}
@@ -70,15 +75,18 @@ def train(
         "held_out": final,
     }
     (output / "training.json").write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
-    (output / "checkpoint.safetensors").unlink()
+    checkpoint.unlink()
     return final
 
 
 def _check(recipe: Recipe, examples: Sequence[Example], held_out: Sequence[Example]) -> None:
+    chosen = set(recipe.training.choose_on)
+    if not (schemes := {corpus.scheme for corpus in recipe.corpus if corpus.hold_out}) or chosen - schemes:
+        raise InputError("the epoch is chosen on held-out documents; a corpus of its scheme needs hold_out")
     for part, found in (("train on", examples), ("hold out", held_out)):
         annotated = {a.corpus for example in found for a in example.annotations if a.document.entities}
         for corpus in recipe.corpus:
-            if corpus not in annotated:
+            if corpus not in annotated and (corpus.hold_out or found is examples):
                 raise InputError(f"the corpus {corpus.train} has no document with coreference to {part}")
 
 
@@ -150,8 +158,7 @@ def _step(
 ) -> float:
     """One update, `done` of the way through training. Returns the loss for each word."""
     model.train()
-    weights = {"scale": 1 / batch_words(batch), "syntax_weight": schedule.syntax_weight}
-    total = sum(add_gradients(model, example, block, pool, **weights) for example, block in batch)
+    total = add_gradients(model, batch, pool, syntax_weight=schedule.syntax_weight)
     torch.nn.utils.clip_grad_norm_(trained_parameters(model).values(), 1.0)
     for group in optimizer.param_groups:
         group["lr"] = group["peak"] * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))

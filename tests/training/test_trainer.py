@@ -10,7 +10,7 @@ from comealps_datasets.training import trainer
 from comealps_datasets.training.recipe import read_recipe
 
 FOLDER = Path(__file__).parents[2] / "scripts/recipes"
-RECIPES = sorted(FOLDER.rglob("*.toml"))
+RECIPES = sorted(set(FOLDER.rglob("*.toml")) - {FOLDER / "english-texts.toml"})
 PEOPLE = [("Ida", "she"), ("Ben", "he"), ("Nora", "she"), ("Tom", "he")]
 CORPUS = (
     '[[corpus]]\nscheme = "{}"\nlang = "en"\nsingletons = false\ntrain = "tiny.conllu"\ndev = "tiny.conllu"\n'
@@ -81,6 +81,13 @@ def test_fine_tuning_adds_a_scheme_and_keeps_the_others(cli, recipe, tmp_path):
     assert "mine: held-out CoNLL F1" in out
     schemes = json.loads((tmp_path / "tuned/config.json").read_text())["schemes"]
     assert list(schemes) == ["mine", "ontonotes", "gum", "litbank"]
+
+
+def test_a_trained_network_moves_to_another_encoder(recipe, tmp_path):
+    path = recipe('start_from = "headword-en"\n' + model("google-t5/t5-small"), epochs=1)
+    train(path, tmp_path / "model", data_dir=tmp_path, progress=False)
+    assert json.loads((tmp_path / "model/config.json").read_text())["network_width"] == 768
+    assert "Entity=" in resolve(tmp_path / "tiny.conllu", model=str(tmp_path / "model"))
 
 
 def test_a_misspelt_key_gets_the_nearest(recipe):

@@ -138,7 +138,7 @@ def _parse(text: str, where: str) -> _Line:
     if values["version"] != VERSION:
         raise InputError(
             f"{where}: the dump has version {values['version']!r}, and this release reads version {VERSION}; "
-            "upgrade comealps-datasets"
+            "upgrade COME-ALPs"
         )
     return validated(_Line, values, where)
 

@@ -5,11 +5,8 @@ from dataclasses import dataclass
 
 from comealps_datasets.languages.record import Language
 from comealps_datasets.records.document import Document, Side, SourceMention, Span
+from comealps_datasets.text.number import is_notional
 from comealps_datasets.text.segmentation import segment
-
-
-def is_plural(noun: str, language: Language) -> bool:
-    return noun.casefold() in language.agreement["plural_nouns"]
 
 
 def last_word(side: Side, span: Span) -> int:
@@ -33,14 +30,7 @@ class Pronoun:
 
     @property
     def is_notional(self) -> bool:
-        """Whether the source itself differs in number from its noun: `the staff ... they`."""
-        noun, lists = self.antecedent, self.language.agreement
-        if noun is None or any(word in lists["additive_conjunctions"] for word in noun.text.split(" ")[1:-1]):
-            return False
-        head = noun.text[noun.head_start - noun.start : noun.head_end - noun.start]
-        if self.form in lists["plural_pronouns"]:
-            return not is_plural(head, self.language)
-        return is_plural(head, self.language) and noun.type != "name"
+        return self.antecedent is not None and is_notional(self.form, self.antecedent, self.language)
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from comealps_datasets.evaluation.translation.grammars.base import NONE, Classes, Grammar, key
-from comealps_datasets.evaluation.translation.questions import Pronoun, is_plural, last_word
+from comealps_datasets.evaluation.translation.questions import Pronoun, last_word
 from comealps_datasets.records.document import SourceMention, Span
 from comealps_datasets.steps.projection.bitext import Bitext
+from comealps_datasets.text.grammars.base import NONE, Classes, Grammar, key
+from comealps_datasets.text.number import is_plural
 
 Gap = Literal["empty_line", "untranslated"]
 

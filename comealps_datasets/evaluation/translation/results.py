@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from comealps_datasets.evaluation.translation.bootstrap import accuracy
 from comealps_datasets.evaluation.translation.verdicts import VERDICTS, Verdict
+from comealps_datasets.records.output import write_files
 
 FORMAT_VERSION = 1
 DISTANCES = ("0", "1", "2", "3+", "none")
@@ -127,13 +127,9 @@ class Evaluation:
 
     def write_details(self, path: str | Path) -> None:
         """JSON Lines, one for each system and pronoun. An older file is replaced only by a complete one."""
-        path = Path(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=path.parent, prefix=".details-") as staging:
-            draft = Path(staging, "details")
-            with draft.open("w", encoding="utf-8", newline="\n") as file:
-                for system in self.systems:
-                    for judgement in system.judgements:
-                        line = {"format_version": FORMAT_VERSION, "system": system.name, **asdict(judgement)}
-                        file.write(json.dumps(line, ensure_ascii=False) + "\n")
-            draft.replace(path)
+        lines = (
+            {"format_version": FORMAT_VERSION, "system": system.name, **asdict(judgement)}
+            for system in self.systems
+            for judgement in system.judgements
+        )
+        write_files({Path(path): (json.dumps(line, ensure_ascii=False) + "\n" for line in lines)})

@@ -12,8 +12,6 @@ from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.evaluation.translation import bootstrap, results
 from comealps_datasets.evaluation.translation.aligned import align_translations
-from comealps_datasets.evaluation.translation.grammars import grammar_of
-from comealps_datasets.evaluation.translation.grammars.base import Grammar
 from comealps_datasets.evaluation.translation.names import renderings
 from comealps_datasets.evaluation.translation.outputs import Systems, named, read_output
 from comealps_datasets.evaluation.translation.questions import Pronoun, Questions, last_word, questions_of
@@ -27,6 +25,8 @@ from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Mention, Side
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.steps.projection.bitext import Bitext
+from comealps_datasets.text.grammars import grammar_of
+from comealps_datasets.text.grammars.base import Grammar
 from comealps_datasets.tools.aligners.registry import make_aligner
 from comealps_datasets.tools.protocols import Aligner, Learner
 

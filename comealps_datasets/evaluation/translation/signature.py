@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from importlib.metadata import version
 
-from comealps_datasets.evaluation.translation.grammars.base import Grammar
 from comealps_datasets.evaluation.translation.questions import Questions
 from comealps_datasets.evaluation.translation.verdicts import RULES_VERSION
+from comealps_datasets.text.grammars.base import Grammar
 
 
 def signature(

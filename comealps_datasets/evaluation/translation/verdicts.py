@@ -7,9 +7,9 @@ only on evidence that the reference bears out, and a system that does as the ref
 import unicodedata
 from typing import Literal
 
-from comealps_datasets.evaluation.translation.grammars.base import NONE, Classes, Grammar, key
 from comealps_datasets.evaluation.translation.questions import Pronoun
 from comealps_datasets.evaluation.translation.renderings import Rendering, Word
+from comealps_datasets.text.grammars.base import NONE, Classes, Grammar, key
 
 RULES_VERSION = 1  # in the signature: raise it with any change, but to a record's tables, that moves a score
 

@@ -7,6 +7,7 @@ from comealps_datasets.models.files import ModelFiles, loading
 from comealps_datasets.models.headword.config import FORMAT_VERSION, ModelConfig
 from comealps_datasets.records.errors import ModelError, unknown
 
+LARGE = "headword-en-large"
 SHIPPED = ("headword-en", "headword-multi")
 
 
@@ -23,10 +24,10 @@ def read_config(files: ModelFiles) -> ModelConfig:
     stored = files.json("config.json")
     if not isinstance(stored, dict) or "format_version" not in stored:
         raise ModelError(f"{files.name!r} is not a headword model: its config.json has no format_version")
-    if stored["format_version"] != FORMAT_VERSION:
+    if stored["format_version"] not in range(1, FORMAT_VERSION + 1):
         raise ModelError(
             f"the model {files.name!r} has format version {stored['format_version']}, and this release "
-            f"reads {FORMAT_VERSION}; upgrade COME-ALPs"
+            f"reads up to {FORMAT_VERSION}; upgrade COME-ALPs"
         )
     with loading(files.name):
         return ModelConfig.model_validate(stored)

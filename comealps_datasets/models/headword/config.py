@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 has no `network_width`
 
 
 class Architecture(BaseModel):
@@ -39,4 +39,5 @@ class ModelConfig(BaseModel):
     format_version: int = FORMAT_VERSION
     architecture: Architecture
     encoder_revision: str | None = None
+    network_width: int | None = None  # of a network that was first trained on another encoder
     schemes: dict[str, Scheme]  # in the order of the scheme embeddings; the first is the default

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from comealps_datasets.languages.record import Language
 from comealps_datasets.records.treebank import Node, NodeMention, TreebankDocument
 
 UPOS = (
@@ -14,9 +15,6 @@ UPOS = (
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
 UNKNOWN = -100  # what torch's cross-entropy ignores
-
-# For corpora without trees.
-_CONJUNCTIONS = frozenset(["and", "or", "nor", "&", "und", "oder", "sowie", "et", "ou", "y", "o", "и", "или"])
 
 
 class Gold(NamedTuple):
@@ -50,32 +48,36 @@ def gold_syntax(nodes: Sequence[Node]) -> Syntax:
     return Syntax(torch.tensor(upos), torch.tensor(parents))
 
 
-def gold_mentions(document: TreebankDocument) -> Gold:
+def gold_mentions(document: TreebankDocument, language: Language, *, lone: bool = False) -> Gold:
+    """With `lone`, a singleton keeps the number of its entity."""
     by_head: dict[int, list[tuple[NodeMention, int]]] = defaultdict(list)
     for number, entity in enumerate(document.entities):
         for mention in entity:
             head = mention.nodes[0] if mention.head is None else mention.head
-            by_head[head].append((mention, number if len(entity) > 1 else -1))
+            by_head[head].append((mention, number if lone or len(entity) > 1 else -1))
 
     rows: dict[int, tuple[int, ...]] = {}
     for head, mentions in by_head.items():
         shortest = min(mention.nodes[-1] for mention, _ in mentions)
         # Where two mentions still want one word, a chain's wins over a singleton, then the longer.
         for mention, entity_number in sorted(mentions, key=lambda pair: (pair[1] >= 0, len(pair[0].nodes))):
-            anchor = _conjunction(mention, head, shortest, document.nodes) or head
+            anchor = _conjunction(mention, head, shortest, document.nodes, language) or head
             rows[anchor] = (anchor, mention.nodes[0], mention.nodes[-1], head, entity_number)
     return Gold(*torch.tensor(sorted(rows.values()), dtype=torch.long).reshape(-1, 5).T)
 
 
-def _conjunction(mention: NodeMention, head: int, inner_end: int, nodes: Sequence[Node]) -> int | None:
+def _conjunction(
+    mention: NodeMention, head: int, inner_end: int, nodes: Sequence[Node], language: Language
+) -> int | None:
     """The word that stands for a coordination, so that `Ida and Ben` and `Ida` do not share one.
 
     `inner_end` is where the shortest mention with the same head ends.
     """
     later = [index for index in mention.nodes if index > head]
     if nodes[head].deprel is None:
-        words = (i for i in later if i > inner_end and nodes[i].form.casefold() in _CONJUNCTIONS)
-        return next(words, None)
+        words = [i for i in later if nodes[i].form in language.coordinators]
+        # A conjunction right after the head joins whole phrases, whether or not the first is marked.
+        return next((i for i in words if i > inner_end or i == head + 1), None)
     conjuncts = {index for index in later if nodes[index].parent == head and nodes[index].deprel == "conj"}
     for relation in ("cc", "punct"):
         for index in later:

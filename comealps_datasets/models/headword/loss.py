@@ -50,6 +50,31 @@ def coreference_loss(network: Network, vectors: Tensor, words: Words, gold: Gold
     )
 
 
+def pair_loss(network: Network, vectors: Tensor, words: Words, gold: Gold) -> Tensor:
+    """For a text in which only a few mentions are marked: does each two of them end up in one chain?"""
+    items = network.proposer.items(gold, words.sentence.to(vectors.device))
+    items, entity = items[items >= 0], gold.entity[items >= 0]
+    proposal, candidates = network.propose(vectors, words, items)
+    antecedents = network.scorer(candidates, 0, network.architecture.antecedents)
+    choices = functional.pad(antecedents.fine.float(), (1, 0)).softmax(1)[:, 1:]
+    links = choices.new_zeros(len(choices), len(choices)).scatter(1, antecedents.best, choices)
+    places = torch.searchsorted(proposal.kept, items)
+    together = same_chain(links)[places[:, None], places]
+    right = torch.where(entity[:, None] == entity, together, 1 - together)
+    return -(right.clamp_min(0) + 1e-6).log().tril(-1).sum()
+
+
+def same_chain(links: Tensor) -> Tensor:
+    """[mentions, mentions]: the probability of sharing a chain, from that of each link back."""
+    together = links.new_ones(1, 1)
+    for mention in range(1, len(links)):
+        row = (links[mention, :mention, None] * together).sum(0)
+        together = torch.cat(
+            [torch.cat([together, row[:, None]], 1), functional.pad(row, (0, 1), value=1.0)[None]]
+        )
+    return together
+
+
 def _binary_loss(logits: Tensor, true: Tensor) -> Tensor:
     targets = torch.zeros_like(logits).index_fill_(0, true, 1.0)
     return functional.binary_cross_entropy_with_logits(logits, targets, reduction="sum")

@@ -9,16 +9,19 @@ from comealps_datasets.models.encoders.base import load_encoder
 from comealps_datasets.models.encoders.runtime import Runtime
 from comealps_datasets.models.encoders.subwords import Subwords
 from comealps_datasets.models.files import ModelFiles
+from comealps_datasets.models.headword.analysis import Analysis, Evidence, Prediction
 from comealps_datasets.models.headword.catalogue import read_config
 from comealps_datasets.models.headword.config import ModelConfig
-from comealps_datasets.models.headword.decoding import Analysis, Prediction, decode
+from comealps_datasets.models.headword.decoding import decode
+from comealps_datasets.models.headword.linking import link
 from comealps_datasets.models.headword.network import Network
 from comealps_datasets.models.headword.weights import read_parameters, set_parameters
-from comealps_datasets.models.headword.windows import Window, Words, cut, word_vectors
+from comealps_datasets.models.headword.windows import EncoderWindow, Words, cut, word_vectors
 from comealps_datasets.records.treebank import Entity, NodeMention
+from comealps_datasets.text.speakers import Turn
 
 SUBDOCUMENT_WINDOWS = 8
-_CPU_BATCH = 640  # subwords
+CPU_BATCH = 640  # subwords
 
 
 class HeadwordModel(nn.Module):
@@ -46,7 +49,7 @@ class HeadwordModel(nn.Module):
         self.encoder.prepare(self.runtime, self.subwords.calibration())
         self.network.to(self.runtime.device)
 
-    def cut(self, sentences: Sequence[Sequence[str]]) -> tuple[Words, list[Window]]:
+    def cut(self, sentences: Sequence[Sequence[str]]) -> tuple[Words, list[EncoderWindow]]:
         architecture = self.config.architecture
         return cut(sentences, self.subwords, architecture.window, architecture.context)
 
@@ -56,28 +59,32 @@ class HeadwordModel(nn.Module):
         """A shorter `window`, which repeats no context, is quicker for what a sentence alone decides."""
         words, windows = cut(sentences, self.subwords, window, 0) if window else self.cut(sentences)
         # A CPU is quickest on what fits its cache, a GPU on as much as it can get.
-        fitting = max(_CPU_BATCH // (window or self.config.architecture.window), 1)
+        fitting = max(CPU_BATCH // (window or self.config.architecture.window), 1)
         size = fitting if self.runtime.device.type == "cpu" else SUBDOCUMENT_WINDOWS
         for block in blocks(windows):
             batches = [block[first : first + size] for first in range(0, len(block), size)]
             yield torch.cat([self._encode(batch) for batch in batches]), words.under(block)
 
-    def _encode(self, windows: Sequence[Window]) -> Tensor:
+    def _encode(self, windows: Sequence[EncoderWindow]) -> Tensor:
         hidden = self.encoder(torch.cat([w.ids for w in windows]), [len(w.ids) for w in windows])
         return word_vectors(hidden, windows)
 
     def scheme_index(self, scheme: str) -> int:
         return list(self.config.schemes).index(scheme)
 
-    def predict(self, sentences: Sequence[Sequence[str]], scheme: str) -> Analysis:
+    def predict(
+        self, sentences: Sequence[Sequence[str]], scheme: str, turns: Sequence[Turn] = ()
+    ) -> Analysis:
         """Chains over the document's words, in time and memory that grow linearly with it."""
+        return link(self.evidence(sentences, scheme), self.config.schemes[scheme], turns)
+
+    def evidence(self, sentences: Sequence[Sequence[str]], scheme: str) -> Evidence:
+        index, bias = self.scheme_index(scheme), self.config.schemes[scheme].link_bias
         with torch.inference_mode(), self.runtime.autocast():
-            parts = self.subdocuments(sentences)
-            forms = [form for sentence in sentences for form in sentence]
-            return decode(self.network, parts, self.config.schemes[scheme], self.scheme_index(scheme), forms)
+            return decode(self.network, self.subdocuments(sentences), index, sentences, bias)
 
 
-def blocks(windows: Sequence[Window]) -> Iterator[Sequence[Window]]:
+def blocks(windows: Sequence[EncoderWindow]) -> Iterator[Sequence[EncoderWindow]]:
     """The windows of each sub-document."""
     return (windows[n : n + SUBDOCUMENT_WINDOWS] for n in range(0, len(windows), SUBDOCUMENT_WINDOWS))
 

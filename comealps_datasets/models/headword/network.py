@@ -20,6 +20,8 @@ class Network(nn.Module):
     def __init__(self, config: ModelConfig, width: int, dropout: float = 0.0) -> None:
         super().__init__()
         self.architecture = config.architecture
+        self.bridge = nn.Linear(width, config.network_width) if config.network_width else nn.Identity()
+        width = config.network_width or width
         self.dropout = Dropout(dropout)
         self.input_norm = nn.LayerNorm(width)
         # The scheme enters above the encoder, so one encoder pass serves a text in several schemes.
@@ -37,7 +39,7 @@ class Network(nn.Module):
 
     def read(self, vectors: Tensor, scheme: int) -> Tensor:
         """The encoder's word vectors as a reader of this scheme sees them."""
-        vectors = self.dropout(self.input_norm(vectors))
+        vectors = self.dropout(self.input_norm(self.bridge(vectors).float()))
         hidden = functional.gelu(self.expand(vectors) + self.scheme.weight[scheme])
         return self.norm(vectors + self.contract(hidden))
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from comealps_datasets.languages.record import Language
-from comealps_datasets.models.headword.decoding import Analysis, Prediction
+from comealps_datasets.models.headword.analysis import Analysis, Prediction
 from comealps_datasets.models.headword.spans import REACH
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "ADJ", "DET")

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from comealps_datasets.models.files import ModelFiles, loading
 from comealps_datasets.models.headword.config import ModelConfig
 from comealps_datasets.records.errors import ModelError
+from comealps_datasets.records.output import write_files
 
 
 def trained_parameters(module: nn.Module) -> dict[str, nn.Parameter]:
@@ -17,11 +18,8 @@ def trained_parameters(module: nn.Module) -> dict[str, nn.Parameter]:
 
 
 def save_tensors(tensors: Mapping[str, Tensor], path: Path, metadata: dict[str, str] | None = None) -> None:
-    """Written beside `path` and renamed, so that a kill leaves the earlier file whole."""
-    draft = path.with_suffix(".partial")
-    save_file({name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}, draft, metadata)
-    draft.chmod(0o644)
-    draft.replace(path)
+    stored = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+    write_files({path: [save(stored, metadata)]})
 
 
 def save_model(parameters: Mapping[str, Tensor], config: ModelConfig, folder: Path) -> None:

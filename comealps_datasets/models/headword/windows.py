@@ -9,16 +9,16 @@ import torch
 from torch import Tensor
 
 from comealps_datasets.models.encoders.subwords import MAX_WORD_SUBWORDS, Subwords
+from comealps_datasets.records.window import Window
 
 _STEM_LETTERS = 4
 
 
 @dataclass(frozen=True)
-class Window:
-    words: range  # the words that it answers for; `ids` opens with some earlier ones as context
+class EncoderWindow(Window):
     ids: Tensor  # [subwords]
-    first: Tensor  # [words] where each word's first subword is in `ids`
-    last: Tensor  # [words]
+    first: Tensor  # [own words] where each word's first subword is in `ids`
+    last: Tensor
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,14 @@ class Words:
     def __len__(self) -> int:
         return len(self.form)
 
-    def under(self, windows: Sequence[Window]) -> "Words":
-        part = slice(windows[0].words.start, windows[-1].words.stop)
+    def under(self, windows: Sequence[EncoderWindow]) -> "Words":
+        part = slice(windows[0].own.start, windows[-1].own.stop)
         return Words(part.start, self.sentence[part], self.form[part], self.stem[part])
 
 
 def cut(
     sentences: Sequence[Sequence[str]], subwords: Subwords, size: int, context: int
-) -> tuple[Words, list[Window]]:
+) -> tuple[Words, list[EncoderWindow]]:
     """Windows of whole sentences, at most `size` subwords with their `context`, and about equally long."""
     forms = [form for sentence in sentences for form in sentence]
     (blank,) = subwords.of(["_"])
@@ -58,7 +58,7 @@ def cut(
             start -= 1
         bounds = torch.tensor(before[words.start : words.stop + 1]) - before[start] + len(subwords.opening)
         ids = torch.tensor(subwords.sequence(pieces[start : words.stop]))
-        windows.append(Window(words, ids, bounds[:-1], bounds[1:] - 1))
+        windows.append(EncoderWindow(range(start, words.stop), words, ids, bounds[:-1], bounds[1:] - 1))
 
     folded = [form.casefold() for form in forms]
     sentence = torch.tensor([number for number, unit in enumerate(units) for _ in unit], dtype=torch.long)
@@ -93,7 +93,7 @@ def _numbered(strings: Sequence[str]) -> Tensor:
     return torch.tensor([numbers.setdefault(string, len(numbers)) for string in strings], dtype=torch.long)
 
 
-def word_vectors(hidden: Tensor, windows: Sequence[Window]) -> Tensor:
+def word_vectors(hidden: Tensor, windows: Sequence[EncoderWindow]) -> Tensor:
     """[words, width] from the encoder's packed output: the mean of a word's first and last subword."""
     offsets = list(accumulate((len(window.ids) for window in windows[:-1]), initial=0))
     first = torch.cat([window.first + offset for window, offset in zip(windows, offsets, strict=True)])

@@ -1,10 +1,13 @@
 """Our headword model as a resolver."""
 
 from comealps_datasets.languages.record import shipped
-from comealps_datasets.models.headword.catalogue import default_model
+from comealps_datasets.models.headword.catalogue import LARGE, default_model
+from comealps_datasets.models.headword.linking import RULES_VERSION
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.document import Candidate, Chain, Side
+from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.reading import mention_type
+from comealps_datasets.text.speakers import turns
 from comealps_datasets.tools.headword import HeadwordTool
 
 _QUOTES = ('"', "“", "”", "„", "«", "»")
@@ -33,17 +36,20 @@ class HeadwordResolver(HeadwordTool):
     ) -> None:
         name, _, scheme = (model or "").partition("#")
         super().__init__(name or default_model(lang), scheme or None, lang, model_store=model_store)
+        if name == LARGE and self.config.schemes[self.scheme].lang != lang:
+            raise InputError(f"{LARGE}, the resolver of --preset accurate, reads English and not {lang!r}")
         self.language = shipped(lang)
         self.relatives = bool(self.language.models.relatives) and not scheme
 
     def fingerprint(self) -> dict[str, str]:
-        return super().fingerprint() | ({"relative_pronouns": "marked"} if self.relatives else {})
+        rules = {"rules": RULES_VERSION} | ({"relative_pronouns": "marked"} if self.relatives else {})
+        return super().fingerprint() | rules
 
     def resolve(self, text: Side, doc_id: str) -> list[Chain]:
         from comealps_datasets.models.headword.relatives import with_relative_pronouns
 
         sentences = [text.forms[words.start : words.stop] for words in text.sentence_words]
-        analysis = self.model().predict(sentences, self.scheme)
+        analysis = self.model().predict(sentences, self.scheme, list(turns(text)))
         chains = analysis.chains
         if self.relatives:
             chains = with_relative_pronouns(analysis, text.forms, self.language)
@@ -56,6 +62,7 @@ class HeadwordResolver(HeadwordTool):
                     head=text.offsets(range(mention.head, mention.head + 1)),
                     type=mention_type(mention.upos, mention.end + 1 - mention.start),
                     confidence=round(mention.confidence, 3),
+                    margin=None if mention.margin is None else round(mention.margin, 2),
                 )
                 for mention in chain
             )

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from comealps_datasets.evaluation.translation.grammars import grammar_of
 from comealps_datasets.languages.record import language_of
+from comealps_datasets.text.grammars import grammar_of
 
 LINES = Path(__file__).with_name("changed_nouns.txt").read_text("utf-8").splitlines()
 CHANGED_NOUNS = [line.split(" | ") for line in LINES if not line.startswith("#")]

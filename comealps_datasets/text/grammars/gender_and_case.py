@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from comealps_datasets.evaluation.translation.grammars.base import NONE, Classes, Grammar, key, word_at
 from comealps_datasets.languages.record import Language
+from comealps_datasets.text.grammars.base import NONE, Classes, Grammar, key, word_at
 
 _ANY = Classes({"m", "f", "n", "pl"})
 _PLURAL = Classes({"pl"})

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from comealps_datasets.evaluation.translation.grammars.base import NONE, Classes, Grammar
+from comealps_datasets.text.grammars.base import NONE, Classes, Grammar
 
 
 class NaturalGender(Grammar):

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from comealps_datasets.evaluation.translation.grammars.base import NONE, Classes, Grammar, key, word_at
 from comealps_datasets.languages.record import Language
+from comealps_datasets.text.grammars.base import NONE, Classes, Grammar, key, word_at
 
 _SINGULAR, _PLURAL = Classes({"m.sg", "f.sg"}), Classes({"m.pl", "f.pl"})
 _ANY = _SINGULAR | _PLURAL

@@ -1,10 +1,10 @@
 """What agreement means in a target language. Its record names one of these schemes."""
 
-from comealps_datasets.evaluation.translation.grammars.base import Grammar
-from comealps_datasets.evaluation.translation.grammars.gender_and_case import GenderAndCase
-from comealps_datasets.evaluation.translation.grammars.gender_and_number import GenderAndNumber
-from comealps_datasets.evaluation.translation.grammars.natural_gender import NaturalGender
 from comealps_datasets.languages.record import Language
+from comealps_datasets.text.grammars.base import Grammar
+from comealps_datasets.text.grammars.gender_and_case import GenderAndCase
+from comealps_datasets.text.grammars.gender_and_number import GenderAndNumber
+from comealps_datasets.text.grammars.natural_gender import NaturalGender
 
 _SCHEMES: dict[str, type[Grammar]] = {
     "gender_and_case": GenderAndCase,

@@ -1,0 +1,51 @@
+"""What the network makes of a document, and the chains that follow. Words count through the document."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """A mention, by word indices; `end` is inclusive."""
+
+    start: int
+    end: int
+    head: int
+    upos: str
+    confidence: float
+    margin: float | None = None  # the log-odds of its chain against the next best choice
+
+
+class Choice(NamedTuple):
+    """What a candidate may refer to."""
+
+    antecedents: dict[int, float]  # the probability of each earlier candidate
+    unlinked: float  # and of having none
+
+
+@dataclass(frozen=True)
+class Evidence:
+    sentences: Sequence[Sequence[str]]
+    tags: list[str]  # each word's part of speech
+    candidates: list[Prediction]  # in text order; `confidence` is that of being a mention
+    choices: list[Choice]  # one for each
+
+    @cached_property
+    def forms(self) -> list[str]:
+        return [form for sentence in self.sentences for form in sentence]
+
+    @cached_property
+    def sentence_of(self) -> list[int]:
+        return [number for number, sentence in enumerate(self.sentences) for _ in sentence]
+
+    def words_of(self, mention: Prediction) -> list[str]:
+        return self.forms[mention.start : mention.end + 1]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    chains: list[list[Prediction]]
+    phrases: list[Prediction]  # every likely mention, whether or not it is in a chain
+    tags: list[str]

@@ -1,0 +1,116 @@
+"""Who `I` and `you` are. The network reads only the words, so this follows from the voices."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from comealps_datasets.languages.record import Language
+from comealps_datasets.models.headword.analysis import Evidence
+from comealps_datasets.models.headword.chains import Link
+from comealps_datasets.models.headword.voices import Voice, voices
+from comealps_datasets.text.speakers import Turn
+
+# Each rule's confidence is about its precision on held-out dialogue.
+_SPEAKER, _QUOTED, _ADDRESSEE = Link(0.99, 4.6), Link(0.95, 2.9), Link(0.8, 1.4)
+_EXCHANGE_WORDS = 60  # deeper inside a long turn, `you` is the audience or anyone
+
+
+class Participants(NamedTuple):
+    traits: dict[int, dict[Hashable, Hashable]]  # by candidate
+    followers: dict[int, tuple[int, Link]]  # the candidates that take another's chain, and choose none
+
+
+def participants(evidence: Evidence, turns: Sequence[Turn], language: Language) -> Participants:
+    voice_of, forms = voices(evidence, turns, language), evidence.forms
+    named = dict(_named(evidence, turns, language))
+    addressees = _addressees(evidence, turns, named, language)
+    traits: dict[int, dict[Hashable, Hashable]] = defaultdict(dict)
+    groups: dict[Voice, list[tuple[int, Link]]] = defaultdict(list)
+
+    def claim(number: int, voice: Voice, link: Link) -> None:
+        groups[voice].append((number, link))
+        traits[number][voice] = "I"
+        if voice.speaker:
+            traits[number]["speaker"] = voice.speaker
+
+    for number, mention in enumerate(evidence.candidates):
+        voice, form = voice_of[mention.head], forms[mention.head]
+        is_pronoun = mention.start == mention.end and mention.upos == "PRON"
+        if number in named:
+            claim(number, Voice(named[number]), _SPEAKER)
+        elif is_pronoun and form in language.speech.speaker_pronouns:
+            claim(number, voice, _SPEAKER if voice.speaker else _QUOTED)
+        elif is_pronoun and form in language.second_person:
+            traits[number][voice] = "you"
+            if voice.speaker and (addressee := addressees.get(mention.head)):
+                claim(number, Voice(addressee), _ADDRESSEE)
+        elif is_pronoun and form in language.first_person:
+            traits[number][voice] = "we"
+
+    followers = {}
+    for voice, members in groups.items():
+        if voice.turn is None:
+            leader = members[0][0] if voice.subject is None else voice.subject
+            followers |= {number: (leader, link) for number, link in members if number != leader}
+    return Participants(traits, followers)
+
+
+def _named(evidence: Evidence, turns: Sequence[Turn], language: Language) -> Iterator[tuple[int, str]]:
+    """The candidates that are a speaker's label, whole name or given name."""
+    speakers = {turn.speaker for turn in turns if turn.speaker}
+    owners = defaultdict(set)
+    for speaker in speakers:
+        words = speaker.casefold().split()
+        for name in {"".join(words), *words[:1]} - language.heads["titles"].forms:
+            owners[name].add(speaker)
+    labels = {(turn.label[0], turn.label[-1]): turn.speaker for turn in turns if turn.label and turn.speaker}
+    for number, mention in enumerate(evidence.candidates if speakers else ()):
+        words = [w for w in evidence.words_of(mention) if w not in language.heads["genitive_markers"]]
+        fitting = owners.get("".join(words).casefold(), ()) if mention.upos == "PROPN" else ()
+        if speaker := labels.get((mention.start, mention.end)):
+            yield number, speaker
+        elif len(fitting) == 1 and evidence.tags[mention.start - 1 : mention.start] != ["PROPN"]:
+            yield number, min(fitting)
+
+
+def _addressees(
+    evidence: Evidence, turns: Sequence[Turn], named: dict[int, str], language: Language
+) -> dict[int, str]:
+    """For each `you` near a change of speaker: the one whom its turn calls by name, or else the neighbour."""
+    forms, tags = evidence.forms, evidence.tags
+    called = {}
+    for number, speaker in named.items():
+        mention = evidence.candidates[number]
+        opens = (
+            evidence.sentence_of[mention.start - 1] != evidence.sentence_of[mention.start]
+            or not mention.start
+        )
+        if (opens or tags[mention.start - 1] in ("PUNCT", "INTJ")) and tags[mention.end + 1 :][:1] == [
+            "PUNCT"
+        ]:
+            called[mention.head] = speaker
+    floors = [
+        (speaker, [word for turn in run for word in turn.words])
+        for speaker, run in groupby(turns, key=lambda turn: turn.speaker)
+    ]
+    found = {}
+    for index, (speaker, words) in enumerate(floors):
+        before = floors[index - 1][0] if index else None
+        after = floors[index + 1][0] if index + 1 < len(floors) else None
+        calls = [(word, called[word]) for word in words if called.get(word, speaker) != speaker]
+        for word in (word for word in words if forms[word] in language.second_person):
+            if any(form in language.speech.after_plural_you for form in forms[word + 1 : word + 2]):
+                continue
+            from_start, to_end = word - words[0], words[-1] - word
+            is_last = evidence.sentence_of[word] == evidence.sentence_of[words[-1]]
+            near = [(abs(word - place), name) for place, name in calls if abs(word - place) < _EXCHANGE_WORDS]
+            options = [
+                before if from_start < _EXCHANGE_WORDS else None,
+                after if to_end < _EXCHANGE_WORDS else None,
+            ]
+            if is_last and forms[words[-1]] == "?":  # a question is for whoever answers
+                options.reverse()
+            if addressee := min(near)[1] if near else options[0] or options[1]:
+                found[word] = addressee
+    return found

@@ -1,0 +1,33 @@
+"""The weights of the steps' small models. Each file in weights/ is written by the script that it names."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from hashlib import sha256
+from math import exp
+from pathlib import Path
+from typing import Any, NamedTuple
+
+FOLDER = Path(__file__).with_name("weights")
+
+Features = Mapping[str, float]
+
+
+class Fitted(NamedTuple):
+    values: dict[str, Any]
+    digest: str  # for the fingerprint
+
+
+@cache
+def fitted(name: str) -> Fitted:
+    values = json.loads((FOLDER / f"{name}.json").read_bytes())
+    return Fitted(values, sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16])
+
+
+def score(weights: Features, features: Features) -> float:
+    """A feature that the fit never saw counts for nothing."""
+    return sum(weights.get(name, 0.0) * value for name, value in features.items())
+
+
+def probability(weights: Features, features: Features) -> float:
+    return 1 / (1 + exp(-max(score(weights, features), -30)))

@@ -1,0 +1,142 @@
+"""`reliability`: the probability that a link is right, by a logistic model for each resolver."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from math import log, log1p
+
+from comealps_datasets.languages.record import Language
+from comealps_datasets.records.document import Document, Mention, Side, SourceMention
+from comealps_datasets.steps.fitted import Features, fitted, probability
+from comealps_datasets.text.grammars.base import Grammar
+from comealps_datasets.text.number import is_notional, is_plural
+
+_MAX_MARGIN = 9.0  # past it, a wider margin is no surer
+_LONGEST_PATH = 20  # links back towards the noun, which keeps a chain of thousands of pronouns linear
+
+
+def weights_for(resolver: Mapping[str, str]) -> Features | None:
+    """By a resolver's fingerprint. Other weights, rules or schemes err in other ways, and get no rating."""
+    for model in fitted("reliability").values["models"].values():
+        if model["resolver"].items() <= resolver.items():
+            return dict(model["weights"])
+    return None
+
+
+def with_reliability(
+    document: Document, weights: Features, source: Language, grammar: Grammar | None
+) -> Document:
+    ratings = {
+        mention.mention_id: round(probability(weights, features), 3)
+        for mention, _, features in links(document, source, grammar)
+    }
+    mentions = (replace(m, reliability=ratings.get(m.mention_id)) for m in document.source_mentions)
+    return replace(document, source_mentions=tuple(mentions))
+
+
+def links(
+    document: Document, source: Language, grammar: Grammar | None
+) -> Iterator[tuple[SourceMention, SourceMention, Features]]:
+    """Each mention that has an antecedent, the one that its rating speaks of, and the evidence."""
+    by_id = {mention.mention_id: mention for mention in document.source_mentions}
+    targets = {mention.mention_id: mention for mention in document.target_mentions}
+    paths: dict[str, list[SourceMention]] = defaultdict(list)  # by chain: its mentions since its last noun
+    for mention in document.source_mentions:
+        path = paths[mention.cluster_id]
+        if antecedent := by_id.get(mention.nominal_antecedent_id or mention.antecedent_id or ""):
+            between = path[-_LONGEST_PATH:] if mention.nominal_antecedent_id else []
+            evidence = _of_resolver(mention, between, antecedent)
+            evidence |= _of_text(mention, antecedent, document.source, source)
+            if mention.mention_id in targets and antecedent.mention_id in targets:
+                pair = targets[mention.mention_id], targets[antecedent.mention_id]
+                heads = document.source.text_of(mention.head), document.source.text_of(antecedent.head)
+                evidence |= _of_translation(
+                    *pair, heads[0], is_plural(heads[1], source), document.target, grammar
+                )
+            # Every sign has a weight for all mentions, and a correction for each family of them.
+            family, kind = kind_of(mention, source)
+            own = {f"{family}: {name}": value for name, value in evidence.items()}
+            yield mention, antecedent, {"bias": 1.0, f"is {kind}": 1.0, **evidence, **own}
+        path[:] = [] if mention.type in ("name", "nominal") else [*path[-_LONGEST_PATH:], mention]
+
+
+def kind_of(mention: SourceMention, language: Language) -> tuple[str, str]:
+    """A family of mentions that are resolved alike, and a kind within it."""
+    form, lists = mention.text.casefold(), language.agreement
+    if mention.type != "pronoun":
+        return "noun", mention.type or "verb"
+    if mention.person in (1, 2):
+        is_speaker = form in language.speech.speaker_pronouns
+        return "participant", "speaker" if is_speaker else f"person {mention.person}"
+    if mention.pronoun_type in ("personal", "possessive"):
+        is_person = form in lists["gendered_pronouns"]
+        return "third person", "person" if is_person else "group" if form in lists[
+            "plural_pronouns"
+        ] else "thing"
+    return "other pronoun", mention.pronoun_type or "indefinite"
+
+
+def _of_resolver(
+    mention: SourceMention, between: Sequence[SourceMention], antecedent: SourceMention
+) -> dict[str, float]:
+    """A pronoun reaches its noun through the pronouns between them, and any of their links may be wrong."""
+    chance = 1.0
+    for step in (mention, *between):
+        chance *= step.confidence or 1.0
+    is_first = antecedent.antecedent_id is None
+    return {
+        "margin": _margin(mention),
+        "least margin": min(map(_margin, (mention, *between))),
+        "doubt": -log(max(chance, 0.05)),
+        "pronouns between": log1p(len(between)),
+        "possessive": mention.pronoun_type == "possessive",
+        "antecedent is first": is_first,
+        "antecedent's margin": 0.0 if is_first else _margin(antecedent),
+    }
+
+
+def _margin(mention: SourceMention) -> float:
+    """On a scale that counts the first doublings of the odds most. A link by rule has none."""
+    return log1p(min(max(mention.margin or 0.0, 0.0), _MAX_MARGIN))
+
+
+def _of_text(
+    mention: SourceMention, antecedent: SourceMention, side: Side, language: Language
+) -> dict[str, float]:
+    head, theirs = (side.text_of(m.head).casefold() for m in (mention, antecedent))
+    words = side.words_in(mention.head).start - side.words_in(antecedent.head).start
+    has_noun = mention.nominal_antecedent_id is not None
+    is_third_person = language.person(head) == 3
+    return {
+        "sentences apart": log1p(mention.sentence - antecedent.sentence),
+        "words apart": log1p(abs(words)) / 2,
+        "same head": head == theirs,
+        "same words": mention.text.casefold() == antecedent.text.casefold(),
+        "antecedent is a name": antecedent.type == "name",
+        "antecedent is a verb": antecedent.type is None,
+        "antecedent's length": log(len(side.words_in(antecedent.span))),
+        "no noun": not has_noun,
+        "numbers differ": has_noun and is_third_person and is_notional(head, antecedent, language),
+    }
+
+
+def _of_translation(
+    mention: Mention, antecedent: Mention, source_form: str, plural: bool, side: Side, grammar: Grammar | None
+) -> dict[str, float]:
+    """If `it` became `elle` and its noun became masculine, the link is probably wrong."""
+    if mention.type != "pronoun":
+        is_same = side.text_of(mention.head).casefold() == side.text_of(antecedent.head).casefold()
+        return {"translated alike" if is_same else "translated apart": 1.0}
+    if grammar is None or antecedent.type == "pronoun":
+        return {}
+    used = grammar.pronoun(*_in_sentence(mention, side), source_form.casefold())
+    needed = grammar.noun(*_in_sentence(antecedent, side), plural=plural, name=antecedent.type == "name")
+    if used and needed:
+        return {"agrees" if used & needed else "disagrees": 1.0}
+    return {"neutral pronoun": 1.0} if used is not None and not used else {}
+
+
+def _in_sentence(mention: Mention, side: Side) -> tuple[Sequence[str], int]:
+    """The words of its head's sentence, and the head's place in them."""
+    words = side.sentence_words[side.sentence_at(mention.head)]
+    return side.forms[words.start : words.stop], side.words_in(mention.head).start - words.start

@@ -1,0 +1,87 @@
+"""Labels news and talks with a large model's chains, as CorefUD for `headword-en.toml` to learn from.
+
+Of each corpus it takes the passages with the most third-person pronouns, where the teacher has most to teach.
+None of the text is in a test set.
+"""
+
+import argparse
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from comealps_datasets.corpus.conllu import entity_ids, format_side
+from comealps_datasets.corpus.lines import read_lines
+from comealps_datasets.corpus.parallel import read_parallel
+from comealps_datasets.corpus.registry import find_corpus
+from comealps_datasets.languages.record import language_of
+from comealps_datasets.models.headword.model import as_entities
+from comealps_datasets.pipeline.threads import map_in_threads, worker_count
+from comealps_datasets.records.document import Document, Side
+from comealps_datasets.records.output import write_files
+from comealps_datasets.records.treebank import Entity
+from comealps_datasets.text.segmentation import segment
+from comealps_datasets.text.speakers import turns, with_labelled_speakers
+from comealps_datasets.tools.headword import HeadwordTool
+
+TALKS = ("dev2010", *(f"tst{year}" for year in range(2011, 2016)))  # ParCorFull's talks are in tst2010
+_PASSAGE_WORDS = 550
+ENGLISH = language_of("en")
+
+
+def corpora(data_dir: Path) -> Iterator[tuple[str, float, Iterable[Document]]]:
+    """Each with its name and its share of the words."""
+    talks = find_corpus("iwslt17-en-de").documents("validation", subsets=TALKS, data_dir=data_dir)
+    yield "talks", 0.45, talks
+    files = (data_dir / f"unlabelled/pdc.{lang}" for lang in ("en", "zh"))
+    yield "pdc", 0.35, read_parallel(*files, source_lang="en", target_lang="zh")
+    yield "commentary", 0.2, _commentary(data_dir / "unlabelled/news-commentary-v11.de-en.tsv.gz")
+
+
+def _commentary(path: Path) -> Iterator[Document]:
+    """Its tokeniser cut `it’s` in three, which no other text does."""
+    lines = (re.sub(r" ’ (?=(s|t|re|ve|ll|d|m)\b)", "’", row.partition("\t")[2]) for row in read_lines(path))
+    for text in "\n".join(lines).split("\n\n"):
+        yield Document(doc_id="", source=Side("en", tuple(text.split("\n"))), target=Side("de", ()))
+
+
+def passages(document: Document) -> Iterator[Side]:
+    side = with_labelled_speakers(document.source, ENGLISH)
+    start = words = 0
+    for stop, text in enumerate(side.segments, 1):
+        words += len(text.split())
+        if words >= _PASSAGE_WORDS:
+            yield Side("en", side.segments[start:stop], speakers=side.speakers[start:stop])
+            start, words = stop, 0
+
+
+def _pronouns(side: Side) -> int:
+    return sum(word in ENGLISH.third_person for word in re.findall(r"\w+", " ".join(side.segments)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data-dir", type=Path, required=True)
+    parser.add_argument("--model", default="headword-en-large")
+    parser.add_argument("--words", type=int, default=110_000, help="(default: %(default)s)")
+    parser.add_argument("--output", type=Path, default="runs/taught.conllu", help="(default: %(default)s)")
+    args = parser.parse_args()
+    chosen = {}
+    for name, share, documents in corpora(args.data_dir):
+        ranked = sorted(
+            (side for document in documents for side in passages(document)), key=_pronouns, reverse=True
+        )
+        for number, side in enumerate(islice(ranked, int(share * args.words / _PASSAGE_WORDS))):
+            chosen[f"{name}-{number}"] = segment(side)
+    tool, ids = HeadwordTool(args.model, None, "en"), entity_ids()
+
+    def entities(side: Side) -> tuple[Entity, ...]:
+        sentences = [side.forms[words.start : words.stop] for words in side.sentence_words]
+        return as_entities(tool.model().predict(sentences, tool.scheme, list(turns(side))).chains)
+
+    found = zip(chosen, map_in_threads(entities, chosen.values(), worker_count([tool])), strict=True)
+    write_files({args.output: (format_side(name, chosen[name], each, ids) for name, each in found)})
+
+
+if __name__ == "__main__":
+    main()
