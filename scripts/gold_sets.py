@@ -222,4 +222,4 @@ def is_marked(question: Question, document: Document) -> bool | None:
     pronoun = asked(question, document)
     nouns = (m for m in document.target_mentions if pronoun and m.mention_id == pronoun.nominal_antecedent_id)
     noun = next(nouns, None)
-    return noun and any(overlap(noun.span, span) for span in question.right)
+    return None if noun is None else any(overlap(noun.span, span) for span in question.right)

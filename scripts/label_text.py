@@ -1,7 +1,6 @@
 """Labels news and talks with a large model's chains, as CorefUD for `headword-en.toml` to learn from.
 
 Of each corpus it takes the passages with the most third-person pronouns, where the teacher has most to teach.
-None of the text is in a test set.
 """
 
 import argparse
@@ -10,10 +9,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
+import unlabelled
+
 from comealps_datasets.corpus.conllu import entity_ids, format_side
-from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.corpus.parallel import read_parallel
-from comealps_datasets.corpus.registry import find_corpus
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.headword.model import as_entities
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
@@ -24,25 +22,15 @@ from comealps_datasets.text.segmentation import segment
 from comealps_datasets.text.speakers import turns, with_labelled_speakers
 from comealps_datasets.tools.headword import HeadwordTool
 
-TALKS = ("dev2010", *(f"tst{year}" for year in range(2011, 2016)))  # ParCorFull's talks are in tst2010
 _PASSAGE_WORDS = 550
 ENGLISH = language_of("en")
 
 
 def corpora(data_dir: Path) -> Iterator[tuple[str, float, Iterable[Document]]]:
     """Each with its name and its share of the words."""
-    talks = find_corpus("iwslt17-en-de").documents("validation", subsets=TALKS, data_dir=data_dir)
-    yield "talks", 0.45, talks
-    files = (data_dir / f"unlabelled/pdc.{lang}" for lang in ("en", "zh"))
-    yield "pdc", 0.35, read_parallel(*files, source_lang="en", target_lang="zh")
-    yield "commentary", 0.2, _commentary(data_dir / "unlabelled/news-commentary-v11.de-en.tsv.gz")
-
-
-def _commentary(path: Path) -> Iterator[Document]:
-    """Its tokeniser cut `it’s` in three, which no other text does."""
-    lines = (re.sub(r" ’ (?=(s|t|re|ve|ll|d|m)\b)", "’", row.partition("\t")[2]) for row in read_lines(path))
-    for text in "\n".join(lines).split("\n\n"):
-        yield Document(doc_id="", source=Side("en", tuple(text.split("\n"))), target=Side("de", ()))
+    yield "talks", 0.45, unlabelled.talks(data_dir, "de")
+    yield "pdc", 0.35, unlabelled.news(data_dir, "zh")
+    yield "commentary", 0.2, unlabelled.commentary(data_dir)
 
 
 def passages(document: Document) -> Iterator[Side]:

@@ -45,8 +45,11 @@ def third_person(results: Iterable[Result]) -> list[Result]:
         speakers = defaultdict(list)
         for mention in document.source_mentions:
             speakers[mention.cluster_id].append(mention.text.casefold() in _I_WE_YOU)
-        mentions = tuple(m for m in document.target_mentions if fmean(speakers[m.cluster_id]) < 0.5)
-        kept.append((gold, replace(document, target_mentions=mentions)))
+        projected, added = (
+            tuple(m for m in mentions if fmean(speakers[m.cluster_id]) < 0.5)
+            for mentions in (document.target_mentions, document.target_only_mentions)
+        )
+        kept.append((gold, replace(document, target_mentions=projected, target_only_mentions=added)))
     return kept
 
 
@@ -61,7 +64,8 @@ def confident(results: Iterable[Result], threshold: float) -> list[Result]:
     for gold, document in results:
         rated = zip(document.target_mentions, confidences(document), strict=True)
         mentions = tuple(mention for mention, confidence in rated if confidence >= threshold)
-        kept.append((gold, replace(document, target_mentions=mentions)))
+        added = tuple(m for m in document.target_only_mentions if (m.confidence or 0) >= threshold)
+        kept.append((gold, replace(document, target_mentions=mentions, target_only_mentions=added)))
     return kept
 
 
@@ -70,7 +74,7 @@ def clusters(result: Result) -> tuple[list[list[Offsets]], list[list[Offsets]]]:
     gold, document = result
     limit = sum(len(segment) + 1 for segment in document.target.segments[: gold.scored_segments])
     ours = defaultdict(list)
-    for mention in document.target_mentions:
+    for mention in document.target_mentions + document.target_only_mentions:
         offset = document.target.segment_offsets[mention.segment]
         ours[mention.cluster_id].append((offset + mention.start, offset + mention.end))
 

@@ -4,12 +4,10 @@ Each cell is precision / recall / F1 in percent, by exact match on the target si
 """
 
 import argparse
-import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from statistics import fmean
-from typing import Any
 
+import card_figures
 import parcorfull
 from parcorfull import Result
 
@@ -19,13 +17,6 @@ from comealps_datasets.evaluation.metrics import Scores
 from comealps_datasets.records.settings import Settings
 
 INPUTS = {"gold": "gold English", "end-to-end": "end to end"}
-METHOD = (
-    "The target mentions were compared, by exact match and without singletons, with the chains that people "
-    "marked in ParCorFull 2.0 (Lapshinova-Koltunski et al.), on its tokenised text. Gold English as the "
-    "input measures the projection alone. ParCorFull mostly leaves out *I*, *we* and *you*, so the third-"
-    "person rows drop our chains of those; it also marks events and leaves some repeated nouns unmarked, "
-    "which lowers the end-to-end figures."
-)
 _SHARES = (1.0, 0.9, 0.75, 0.5, 0.25)
 
 Runs = Mapping[tuple[str, str], list[Result]]  # by input and subcorpus
@@ -61,18 +52,11 @@ def print_curve(name: str, results: list[Result]) -> None:
         print(f"| {share:.0%} | {threshold:.2f} | {cells(scores)} |")
 
 
-def card_figures(runs: Runs, settings: Settings) -> dict[str, Any]:
-    figures = []
+def store_for_cards(runs: Runs, settings: Settings) -> None:
     for kind, name, chains, results in rows({key: runs[key] for key in runs if key[1] in TARGET_LANGUAGES}):
-        scores = parcorfull.score(results)
-        metrics = scores.muc, scores.bcub, scores.ceafe
-        row = {"target_lang": TARGET_LANGUAGES[name], "corpus": name, "tuned": name in parcorfull.TUNED}
-        means = {
-            key: round(100 * fmean(getattr(m, key) for m in metrics), 1)
-            for key in ("precision", "recall", "f1")
-        }
-        figures.append(row | {"input": INPUTS[kind], "chains": chains} | means)
-    return {"method": METHOD, "settings": settings.published(), "rows": figures}
+        corpus = f"ParCorFull {name}" + " (tuned on)" * (name in parcorfull.TUNED)
+        measure = f"{corpus}, {INPUTS[kind]}{', third person' * (chains != 'all')}: CoNLL F1, exact"
+        card_figures.store(TARGET_LANGUAGES[name], settings, {measure: 100 * parcorfull.score(results).conll})
 
 
 def main() -> None:
@@ -81,7 +65,7 @@ def main() -> None:
     parser.add_argument("--corpus", action="append", choices=TARGET_LANGUAGES, help="default: all three")
     parser.add_argument("--input", action="append", choices=INPUTS, help="default: both")
     parser.add_argument("--curve", action="store_true", help="also print precision against confidence")
-    parser.add_argument("--card", type=Path, metavar="FILE", help="write the figures that cards show")
+    parser.add_argument("--card", action="store_true", help="store the figures for the cards")
     add_pipeline_options(parser)
     args = parser.parse_args()
     settings, _ = read_options(args)
@@ -98,7 +82,7 @@ def main() -> None:
             if kind == "end-to-end":
                 print_curve(name, parcorfull.third_person(results))
     if args.card:
-        args.card.write_text(json.dumps(card_figures(runs, settings), indent=1) + "\n", encoding="utf-8")
+        store_for_cards(runs, settings)
 
 
 if __name__ == "__main__":

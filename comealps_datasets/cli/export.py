@@ -12,6 +12,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--output", default=DEFAULT_OUTPUT, help="the folder to write into (default: ./%(default)s)"
     )
+    parser.add_argument(
+        "--whole-target", action="store_true", help="tagged and conllu: also zeros and target-only mentions"
+    )
     add_dataset_options(parser)
 
 

@@ -90,8 +90,18 @@ def replace_entities(
     return "".join(texts)
 
 
-def format_side(doc_id: str, side: Side, entities: Sequence[Entity], ids: Iterable[str] | None = None) -> str:
-    """A segmented side as one CorefUD document. A mention's nodes are indices into `side.words`."""
+def format_side(
+    doc_id: str,
+    side: Side,
+    entities: Sequence[Entity],
+    ids: Iterable[str] | None = None,
+    *,
+    enhanced: bool = False,
+) -> str:
+    """A segmented side as one CorefUD document. A mention's nodes are indices into `side.words`.
+
+    A word without characters is an empty node. UD then wants an `enhanced` graph for all of the file.
+    """
     sentences = []
     segment = None
     for number, words in enumerate(side.sentence_words, 1):
@@ -101,12 +111,18 @@ def format_side(doc_id: str, side: Side, entities: Sequence[Entity], ids: Iterab
             segment = span.segment
             comments.append(f"# newpar id = {escape_id(doc_id)}-seg{segment + 1}")
         comments.append(f"# sent_id = {escape_id(doc_id)}-{number}")
-        rows, text = [], ""
-        for position, index in enumerate(words, 1):
-            end = side.words[index].end
-            is_joined = index + 1 < len(side.words) and side.words[index + 1][:2] == (segment, end)
+        rows, text, position, empty = [], "", 0, 0
+        for index in words:
             form = unicodedata.normalize("NFC", " ".join(side.forms[index].split()))  # as UD demands
-            rows.append(Row(str(position), form, misc="SpaceAfter=No" if is_joined else "_"))
+            if not side.forms[index]:
+                empty += 1
+                rows.append(Row(f"{position}.{empty}", "_", upos="PRON", head="_", deps="1:dep"))
+                continue
+            position, empty, end = position + 1, 0, side.words[index].end
+            following = (word for word in side.words[index + 1 : index + 3] if word.start < word.end)
+            is_joined = any(word[:2] == (segment, end) for word in following)
+            deps = ("1:dep" if position > 1 else "0:root") if enhanced else "_"
+            rows.append(Row(str(position), form, deps=deps, misc="SpaceAfter=No" if is_joined else "_"))
             text += form if is_joined else f"{form} "
         comments.append(f"# text = {text.rstrip()}")
         sentences.append(Sentence(comments, rows))

@@ -1,6 +1,5 @@
 """The dataset card: the metadata that `datasets` and the Hub read, and prose from the templates in cards/."""
 
-import json
 import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,6 +16,7 @@ import yaml
 from comealps_datasets.dataset.features import COLUMNS, fields_of, schema
 from comealps_datasets.dataset.licenses import CorpusNotes, known_corpora, license_metadata
 from comealps_datasets.dataset.manifest import CONFIG_NAME, DATA, ConfigInfo, Form, Manifest
+from comealps_datasets.dataset.quality import figures_for
 from comealps_datasets.dataset.statistics import Statistics
 from comealps_datasets.records.document import Mention, SourceMention, Zero
 
@@ -162,25 +162,15 @@ def _get_command(part: _Part, repo_id: str | None) -> str:
 
 
 def _quality(parts: Sequence[_Part]) -> dict[str, Any]:
-    """The measured figures that hold for some part, and why none hold for the others."""
-    quality = json.loads((CARDS / "quality.json").read_text(encoding="utf-8"))
-    pairs = {("en", row["target_lang"]) for row in quality["rows"]}
-    measured: list[_Part] = []
+    """The parts that share a set of figures, and those that have none for one reason."""
+    measured: dict[tuple[tuple[str, float], ...], list[str]] = {}
     unmeasured: dict[str, list[str]] = {}
     for part in parts:
-        if (part.info.source_lang, part.info.target_lang) not in pairs:
-            unmeasured.setdefault("there is no measurement for the language pair", []).append(part.label)
-        elif part.info.settings != quality["settings"]:
-            unmeasured.setdefault("the settings differ from the measured ones", []).append(part.label)
+        if isinstance(figures := figures_for(part.info), str):
+            unmeasured.setdefault(figures, []).append(part.label)
         else:
-            measured.append(part)
-    targets = {part.info.target_lang for part in measured}
-    return {
-        "quality_method": quality["method"],
-        "quality_rows": [row for row in quality["rows"] if row["target_lang"] in targets],
-        "measured": [part.label for part in measured],
-        "unmeasured": unmeasured,
-    }
+            measured.setdefault(tuple(figures.items()), []).append(part.label)
+    return {"measured": measured, "unmeasured": unmeasured}
 
 
 @cache

@@ -17,6 +17,7 @@ class Statistics(BaseModel):
     source_mentions: int = 0
     target_chains: int = 0
     target_mentions: int = 0
+    target_only_mentions: int = 0
     projection: Counter[str] = Counter()  # source mentions by status; empty if projection did not run
     adjustments: Counter[str] = Counter()
     flags: Counter[str] = Counter()  # segments by flag
@@ -30,6 +31,7 @@ class Statistics(BaseModel):
         self.source_mentions += len(document.source_mentions)
         self.target_chains += len({mention.cluster_id for mention in document.target_mentions})
         self.target_mentions += len(document.target_mentions)
+        self.target_only_mentions += len(document.target_only_mentions)
         self.projection.update(m.projection for m in document.source_mentions if m.projection)
         self.adjustments.update(document.adjustments)
         for segment, flags in sorted(document.segment_flags.items()):

@@ -18,6 +18,7 @@ _OF_PAIR = ("mention_id", "cluster_id", "segment", "type", "person", "resolvers"
 _OF_SIDE = ("text", "start", "end", "sentence", "confidence")
 _ANTECEDENTS = ("antecedent", "nominal_antecedent")
 _FLAGS = SCHEMA.field("segment_flags").type.value_type
+_WHOLE_TARGET = ("target_zeros", "target_only_mentions")
 _SPEAKER = ("speaker", pa.string())
 _MENTION = SCHEMA.field("source_mentions").type.value_type
 
@@ -35,6 +36,7 @@ def mention_view(dataset: "Dataset", *, min_reliability: float = 0.0) -> "Datase
         for antecedent in _ANTECEDENTS:
             fields += [(f"{side}_{antecedent}", pa.string()), (f"{side}_{antecedent}_distance", pa.int32())]
     fields += [("flags", _FLAGS), _MENTION.field("pronoun_type"), _MENTION.field("reliability"), _SPEAKER]
+    fields += [("target_zero_position", pa.int32()), ("target_zero_confidence", pa.float64())]
     return _view(dataset, _mention_rows, fields, min_reliability)
 
 
@@ -51,6 +53,8 @@ def context_view(dataset: "Dataset", k: int, *, min_reliability: float = 0.0) ->
         fields += [(side, pa.string()), (f"{side}_context", pa.list_(pa.string()))]
         fields += [(f"{side}_mentions", mentions), (f"{side}_context_mentions", mentions)]
     fields += [("flags", _FLAGS), _SPEAKER, ("context_speakers", SCHEMA.field("speakers").type)]
+    for column in _WHOLE_TARGET:
+        fields += [SCHEMA.field(column), SCHEMA.field(column).with_name(_in_context(column))]
     return _view(dataset, partial(_context_rows, k=k), fields, min_reliability)
 
 
@@ -96,10 +100,12 @@ def _view(
 
 def _mention_rows(document: Row, minimum: float) -> Iterator[Row]:
     by_id = {side: {m["mention_id"]: m for m in document[f"{side}_mentions"]} for side in SIDES}
+    zeros = {zero["mention_id"]: zero for zero in document["target_zeros"]}
     for source in document["source_mentions"]:
         if not is_kept(source["reliability"], minimum):
             continue
         row = dict(source)  # the schema picks the fields
+        row |= {f"target_zero_{name}": value for name, value in zeros.get(source["mention_id"], {}).items()}
         for side in SIDES:
             segment = row[side] = document[side][source["segment"]]
             mention = by_id[side].get(source["mention_id"])
@@ -115,16 +121,21 @@ def _mention_rows(document: Row, minimum: float) -> Iterator[Row]:
 
 def _context_rows(document: Row, minimum: float, k: int) -> Iterator[Row]:
     document = with_reliable_links(document, minimum)
-    mentions = defaultdict(list)
-    for side in SIDES:
-        for mention in document[f"{side}_mentions"]:
-            mentions[side, mention["segment"]].append(mention)
+    columns, by_segment = ("source_mentions", "target_mentions", *_WHOLE_TARGET), defaultdict(list)
+    for column in columns:
+        for item in document[column]:
+            by_segment[column, item["segment"]].append(item)
     for segment in range(len(document["source"])):
         context = range(max(segment - k, 0), segment)
         row: Row = {"segment": segment, "context_speakers": document["speakers"][context.start : segment]}
         for side in SIDES:
             row[side] = document[side][segment]
             row[f"{side}_context"] = [document[side][index] for index in context]
-            row[f"{side}_mentions"] = mentions[side, segment]
-            row[f"{side}_context_mentions"] = [m for index in context for m in mentions[side, index]]
+        for column in columns:
+            row[column] = by_segment[column, segment]
+            row[_in_context(column)] = [item for index in context for item in by_segment[column, index]]
         yield row
+
+
+def _in_context(column: str) -> str:
+    return column.replace("_", "_context_", 1)

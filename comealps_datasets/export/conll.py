@@ -1,6 +1,7 @@
 """CoNLL-U and CoNLL-2012, for which the text is split into words again."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -20,7 +21,9 @@ def conllu(sides: Iterable[AnnotatedSide], *, tokenized: bool) -> Iterator[str]:
         side, entities = _over_words(annotated, tokenized)
         # A hyphen would end the id, and brackets and bars the annotation.
         ids = (re.sub(r"\W", "_", cluster_id) for cluster_id in entities)
-        yield format_side(annotated.document.doc_id, side, list(entities.values()), ids)
+        yield format_side(
+            annotated.document.doc_id, side, list(entities.values()), ids, enhanced=annotated.is_whole
+        )
 
 
 def conll2012(sides: Iterable[AnnotatedSide], *, tokenized: bool) -> Iterator[str]:
@@ -37,13 +40,20 @@ def conll2012(sides: Iterable[AnnotatedSide], *, tokenized: bool) -> Iterator[st
 
 
 def _over_words(annotated: AnnotatedSide, tokenized: bool) -> tuple[Side, dict[str, Entity]]:
-    """The side with words and sentences such that each mention is whole words of one sentence."""
-    side = replace(annotated.side, words=_words(annotated, tokenized))
+    """The side with words and sentences such that each mention is whole words of one sentence.
+
+    A zero is a word without characters.
+    """
+    zeros = [Span(zero.segment, zero.position, zero.position) for zero in annotated.zeros]
+    side = replace(annotated.side, words=tuple(sorted({*_words(annotated, zeros, tokenized), *zeros})))
 
     def over_words(mention: Mention) -> NodeMention:
         return NodeMention(tuple(side.words_in(mention.span)), side.words_in(mention.head)[0])
 
     entities = {name: tuple(map(over_words, mentions)) for name, mentions in annotated.clusters().items()}
+    for zero, place in zip(annotated.zeros, zeros, strict=True):
+        node = bisect_left(side.words, place)
+        entities[zero.cluster_id] = (*entities.get(zero.cluster_id, ()), NodeMention((node,), node))
     inside_mention = {
         node for entity in entities.values() for mention in entity for node in mention.nodes[1:]
     }
@@ -52,10 +62,10 @@ def _over_words(annotated: AnnotatedSide, tokenized: bool) -> tuple[Side, dict[s
     return replace(side, sentences=tuple(side.span_of(range(*pair)) for pair in bounds)), entities
 
 
-def _words(annotated: AnnotatedSide, tokenized: bool) -> tuple[Span, ...]:
+def _words(annotated: AnnotatedSide, zeros: Iterable[Span], tokenized: bool) -> tuple[Span, ...]:
     """Rows store no words, and the segmenter may have changed since: its words are cut where a span ends."""
     side = annotated.side
-    spans = [*segment(side, tokenized=tokenized).words, *side.sentences]
+    spans = [*segment(side, tokenized=tokenized).words, *side.sentences, *zeros]
     spans += (span for mention in annotated.mentions for span in (mention.span, mention.head))
     cuts: list[set[int]] = [{0, len(text)} for text in side.segments]
     for span in spans:

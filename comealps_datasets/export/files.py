@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.export import conll, plain, tagged
-from comealps_datasets.export.sides import AnnotatedSide, sides_of
+from comealps_datasets.export.sides import AnnotatedSide, sides_of, whole_targets
 from comealps_datasets.records.document import Document
-from comealps_datasets.records.errors import unknown
+from comealps_datasets.records.errors import InputError, unknown
 from comealps_datasets.records.output import write_files
 
 FORMATS = ("tagged", "dict", "conllu", "conll2012", "jsonl", "text")
@@ -26,15 +26,20 @@ def export_config(
     split: str = "test",
     subset: str | None = None,
     output: str | Path = DEFAULT_OUTPUT,
+    whole_target: bool = False,
 ) -> list[Path]:
     """Write a split into the folder `output`, one document at a time, and return the files' paths.
 
+    With `whole_target`, `tagged` and `conllu` also carry zeros and target-only mentions, as `jsonl` does.
     Files of an earlier export are replaced only once all the new ones are complete.
     """
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
+    if whole_target and format not in ("tagged", "conllu", "jsonl"):
+        raise InputError(f"--whole-target goes with tagged, conllu and jsonl; {format} cannot hold zeros")
     stored = StoredDataset(dataset)
-    writers = _writers(format, tokenized=bool(stored.split(config, split).info.settings.get("tokenized")))
+    tokenized = bool(stored.split(config, split).info.settings.get("tokenized"))
+    writers = _writers(format, tokenized=tokenized, whole_target=whole_target)
     stem = ".".join([config, split, quote(subset, safe="")] if subset else [config, split])
     contents = {
         Path(output, f"{stem}.{ending}"): write(stored.documents(config, split, subset))
@@ -44,12 +49,12 @@ def export_config(
     return list(contents)
 
 
-def _writers(format: str, *, tokenized: bool) -> dict[str, _Writer]:
+def _writers(format: str, *, tokenized: bool, whole_target: bool) -> dict[str, _Writer]:
     """The writer of each of a format's files, by the end of the file's name."""
     by_format: dict[str, dict[str, _Writer]] = {
-        "tagged": _both_sides("xml", tagged.tagged),
+        "tagged": _both_sides("xml", tagged.tagged, whole_target),
         "dict": _both_sides("json", plain.dictionary),
-        "conllu": _both_sides("conllu", partial(conll.conllu, tokenized=tokenized)),
+        "conllu": _both_sides("conllu", partial(conll.conllu, tokenized=tokenized), whole_target),
         "conll2012": _both_sides("conll", partial(conll.conll2012, tokenized=tokenized)),
         "jsonl": {"jsonl": plain.rows},
         "text": {**_both_sides("txt", plain.lines), "docids": plain.doc_ids},
@@ -57,8 +62,11 @@ def _writers(format: str, *, tokenized: bool) -> dict[str, _Writer]:
     return by_format[format]
 
 
-def _both_sides(ending: str, write: Callable[[Iterable[AnnotatedSide]], Iterator[str]]) -> dict[str, _Writer]:
+def _both_sides(
+    ending: str, write: Callable[[Iterable[AnnotatedSide]], Iterator[str]], whole_target: bool = False
+) -> dict[str, _Writer]:
+    targets = whole_targets if whole_target else partial(sides_of, side="target")
     return {
         f"source.{ending}": lambda documents: write(sides_of(documents, "source")),
-        f"target.{ending}": lambda documents: write(sides_of(documents, "target")),
+        f"target.{ending}": lambda documents: write(targets(documents)),
     }

@@ -7,7 +7,7 @@ from itertools import pairwise
 from xml.sax.saxutils import escape, quoteattr
 
 from comealps_datasets.export.sides import AnnotatedSide
-from comealps_datasets.records.document import Mention
+from comealps_datasets.records.document import Mention, Zero
 
 FORMAT_VERSION = "1"
 
@@ -19,28 +19,37 @@ _LINE_BREAKS = {character: f"&#{ord(character)};" for character in "\r\n\x85\u20
 
 def tagged(sides: Iterable[AnnotatedSide]) -> Iterator[str]:
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<corpus format_version="{FORMAT_VERSION}">\n'
-    for document, side, mentions in sides:
-        by_segment = defaultdict(list)
+    for document, side, mentions, zeros, _ in sides:
+        by_segment, zeros_by_segment = defaultdict(list), defaultdict(list)
         for mention in mentions:
             by_segment[mention.segment].append(mention)
+        for zero in zeros:
+            zeros_by_segment[zero.segment].append(zero)
         yield _tag("doc", id=document.doc_id, lang=side.lang, subset=document.subset, domain=document.domain)
         for index, text in enumerate(side.segments):
-            yield f'\n<seg id="{index + 1}">{tag_segment(text, by_segment[index])}</seg>'
+            content = tag_segment(text, by_segment[index], zeros_by_segment[index])
+            yield f'\n<seg id="{index + 1}">{content}</seg>'
         yield "\n</doc>\n"
     yield "</corpus>\n"
 
 
-def tag_segment(text: str, mentions: Sequence[Mention]) -> str:
+def tag_segment(text: str, mentions: Sequence[Mention], zeros: Sequence[Zero] = ()) -> str:
     """Elements cannot overlap, so a mention that crosses an earlier one's end is written in several parts."""
     starting = defaultdict(list)
     for mention in mentions:
         starting[mention.start].append(mention)
     endings = Counter(mention.end for mention in mentions)
+    empty: dict[int, str] = defaultdict(str)
+    for zero in zeros:
+        empty[zero.position] += (
+            _tag("zero", mention_id=zero.mention_id, cluster_id=zero.cluster_id)[:-1] + "/>"
+        )
     pieces: list[str] = []
     stack: list[Mention] = []
     interrupted: list[Mention] = []
     parts: Counter[Mention] = Counter()
-    for start, end in pairwise(sorted({0, len(text), *starting, *endings})):
+    for start, end in pairwise(sorted({0, len(text), *starting, *endings, *empty})):
+        pieces.append(empty[start])
         for mention in sorted(interrupted + starting[start], key=lambda mention: -mention.end):
             parts[mention] += 1
             part = str(parts[mention]) if parts[mention] > 1 else ""
@@ -57,7 +66,7 @@ def tag_segment(text: str, mentions: Sequence[Mention]) -> str:
                 endings[end] -= 1
             else:
                 interrupted.append(mention)
-    return "".join(pieces)
+    return "".join(pieces) + empty[len(text)]
 
 
 def _text(text: str) -> str:

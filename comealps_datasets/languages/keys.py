@@ -80,10 +80,17 @@ class Agreement(Strategy[AgreementList]):
 
 class Models(Table):
     resolver: str = "headword-multi"
+    span_model: str = "headword-multi"
     span_schemes: tuple[str, ...] = ()
     pronoun_groups: tuple[WordClass, ...] = ()
     relatives: WordClass = Forms()
     relatives_after_prepositions: WordClass = Forms()
+
+
+class Dropping(Table):
+    roles: tuple[Literal["subject", "object", "possessive"], ...] = ()
+    attached: WordClass = Forms()
+    hosts: WordList = _NO_WORDS
 
 
 class Speech(Table):
@@ -113,7 +120,10 @@ class Record(WordClasses):
     demonstrative_determiners: WordClass = Forms()
     possessives: WordClass = Forms()
     also_personal: WordClass = Forms()
+    subject_pronouns: WordClass = Forms()
+    object_pronouns: WordClass = Forms()
     reflexives: WordClass = Forms()
+    bound_reflexives: WordClass = Forms()
     relatives: WordClass = Forms()
     adverbs: WordClass = Forms()
     also_demonstrative: WordClass = Forms()
@@ -125,5 +135,6 @@ class Record(WordClasses):
     sentences: SentenceRules = SentenceRules()
     heads: Heads = Heads()
     agreement: Agreement = Agreement()
+    dropping: Dropping = Dropping()
     speech: Speech = Speech()
     models: Models = Models()

@@ -12,6 +12,8 @@ from typing import Any
 
 from comealps_datasets.records.errors import ComealpsError, ModelError
 
+WEIGHTS = Path(__file__).with_name("weights")  # a folder for each model that we ship
+
 
 @contextmanager
 def loading(name: str, way_out: str = "") -> Iterator[None]:

@@ -32,17 +32,21 @@ class ModelStore:
 
         return choose_runtime(self.device, self.precision)
 
-    def encoder(self, files: ModelFiles, layers: int) -> tuple["Encoder", "Subwords"]:
+    def encoder(
+        self, files: ModelFiles, layers: int, update: ModelFiles | None = None
+    ) -> tuple["Encoder", "Subwords"]:
         """The first `layers` of a pretrained encoder, ready to run, and its vocabulary."""
         from comealps_datasets.models.encoders.base import load_encoder
         from comealps_datasets.models.encoders.subwords import Subwords
 
         def load() -> tuple["Encoder", Subwords]:
             subwords, encoder = Subwords(files), load_encoder(files, layers)
+            if update:
+                _apply(update, encoder)
             encoder.prepare(self.runtime, subwords.calibration())
             return encoder, subwords
 
-        return self._once((files, layers), load)
+        return self._once((files, layers, update), load)
 
     def headword(self, files: ModelFiles) -> "HeadwordModel":
         from comealps_datasets.models.headword.model import HeadwordModel
@@ -55,3 +59,16 @@ class ModelStore:
                 if key not in self._loaded:
                     self._loaded[key] = load()
         return cast(T, self._loaded[key])
+
+
+def _apply(files: ModelFiles, encoder: "Encoder") -> None:
+    import torch
+
+    from comealps_datasets.models.encoders.update import Update
+    from comealps_datasets.models.headword.weights import read_parameters, set_parameters
+
+    update = Update.model_validate(files.json("config.json"))
+    with torch.random.fork_rng(devices=[]):  # loading leaves the caller's random numbers alone
+        encoder.adapt(update.adapted_layers, update.lora_rank)
+    set_parameters(encoder, read_parameters(files), files.name)
+    encoder.merge()

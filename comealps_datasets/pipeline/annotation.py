@@ -20,11 +20,14 @@ from comealps_datasets.records.stopping import stop_if_asked
 from comealps_datasets.steps.fitted import Features, fitted
 from comealps_datasets.steps.mentions import source_mentions
 from comealps_datasets.steps.merging import merge
+from comealps_datasets.steps.projection.additions import with_additions
+from comealps_datasets.steps.projection.attached import with_attached_pronouns
 from comealps_datasets.steps.projection.bitext import Bitext, Outcome
 from comealps_datasets.steps.projection.flags import with_alignment_flags
 from comealps_datasets.steps.projection.paper import project_by_hull
-from comealps_datasets.steps.projection.rules import default_outcomes
+from comealps_datasets.steps.projection.rules import ReadSpans, default_outcomes
 from comealps_datasets.steps.projection.settling import merge_projections, settle, with_target_mentions
+from comealps_datasets.steps.projection.zeros import with_zeros
 from comealps_datasets.steps.rating import weights_for, with_reliability
 from comealps_datasets.text.grammars import grammar_of
 from comealps_datasets.text.segmentation import segment
@@ -53,7 +56,11 @@ class Pipeline:
         self.aligners = ALIGNERS.make_all(aligners, models)
         self._by_hull = settings.projection == "paper"
         schemes = self.target_lists.models.span_schemes
-        self.span_model = SpanModel(schemes, models) if schemes and aligners and not self._by_hull else None
+        self.span_model = (
+            SpanModel(self.target_lists.models.span_model, schemes, models)
+            if schemes and aligners and not self._by_hull
+            else None
+        )
 
         self._segment = partial(segment, tokenized=settings.tokenized)
         self._merge = partial(merge, strategy=settings.merge, alpha=settings.alpha)
@@ -74,8 +81,13 @@ class Pipeline:
         }
         if self.span_model:
             found["span_model"] = self.span_model.fingerprint()
-        steps = ["reliability"] if self._rating else []
-        return found | {"fitted": {name: fitted(name).digest for name in steps}}
+        projects = bool(self.aligners) and not self._by_hull
+        used = {
+            "reliability": self._rating,
+            "projection": self.span_model,
+            "zeros": projects and self.target_lists.dropping.roles,
+        }
+        return found | {"fitted": {name: fitted(name).digest for name in used if used[name]}}
 
     @cached_property
     def _rating(self) -> Features | None:
@@ -150,13 +162,23 @@ class Pipeline:
             if others:
                 settled = self._merge_projections(document, [settled, *others])
             document = with_target_mentions(document, settled, self.target_lists, self._min_confidence)
-            return with_alignment_flags(document, texts[0])
+            document = with_alignment_flags(document, texts[0])
+            if not self._by_hull:
+                document = with_attached_pronouns(document, texts[0], self._min_confidence)
+                document = with_zeros(document, texts[0], self._min_confidence)
+                document = with_additions(
+                    document, texts[0], self._read_spans, self.target_grammar, self._min_confidence
+                )
+            return document
+
+    @property
+    def _read_spans(self) -> ReadSpans | None:
+        return partial(cached_readings, self.span_model, cache=self.cache) if self.span_model else None
 
     def _outcomes(self, document: Document, text: Bitext) -> list[Outcome]:
         if self._by_hull:
             return [project_by_hull(mention, text) for mention in document.source_mentions]
-        read_spans = partial(cached_readings, self.span_model, cache=self.cache) if self.span_model else None
-        return default_outcomes(document.source_mentions, text, read_spans)
+        return default_outcomes(document.source_mentions, text, self._read_spans)
 
     @contextmanager
     def _timed(self, step: str) -> Iterator[None]:

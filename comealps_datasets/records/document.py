@@ -140,6 +140,11 @@ class Side:
         """The index of the sentence in which `span` starts."""
         return max(bisect_left(self.sentences, (span.segment, span.start + 1)) - 1, 0)
 
+    def sentence_around(self, word: int) -> tuple[tuple[str, ...], int]:
+        """The forms of a word's sentence, and its place among them."""
+        words = self.sentence_words[self.sentence_at(self.words[word])]
+        return self.forms[words.start : words.stop], word - words.start
+
     @cached_property
     def segment_offsets(self) -> tuple[int, ...]:
         """Where each segment starts in the segments joined by newlines."""

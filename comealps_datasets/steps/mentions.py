@@ -30,7 +30,7 @@ def source_mentions(
     """The mentions in text order, and how many were clipped or left out, by reason."""
     adjustments: Counter[str] = Counter()
     taken: set[Span] = set()
-    names = _Names(doc_id, side)
+    names = Names(doc_id, side)
     mentions: list[SourceMention] = []
     for chain in chains:
         kept: dict[Span, SourceMention] = {}
@@ -62,7 +62,7 @@ def _point(side: Side, offset: int) -> Span:
     return Span(segment, place, place)
 
 
-class _Names:
+class Names:
     """Ids count the characters that are not space, so they survive another segmentation of the text."""
 
     def __init__(self, doc_id: str, side: Side) -> None:
@@ -80,7 +80,7 @@ def _visible(text: str) -> int:
 
 
 def _placed(
-    candidate: Candidate, side: Side, names: _Names, lists: Language, adjustments: Counter[str]
+    candidate: Candidate, side: Side, names: Names, lists: Language, adjustments: Counter[str]
 ) -> SourceMention | None:
     """A tool's span stays as it is, but for space at its ends and what lies outside its head's segment."""
     words = _words_between(side, candidate.start, candidate.end)
@@ -112,7 +112,7 @@ def _placed(
 
 
 def _linked(
-    chain: Sequence[SourceMention], side: Side, names: _Names, lists: Language
+    chain: Sequence[SourceMention], side: Side, names: Names, lists: Language
 ) -> Iterator[SourceMention]:
     cluster_id = names.of(chain[0].span, "c")
     nominal_id = None

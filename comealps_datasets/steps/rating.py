@@ -129,14 +129,9 @@ def _of_translation(
         return {"translated alike" if is_same else "translated apart": 1.0}
     if grammar is None or antecedent.type == "pronoun":
         return {}
-    used = grammar.pronoun(*_in_sentence(mention, side), source_form.casefold())
-    needed = grammar.noun(*_in_sentence(antecedent, side), plural=plural, name=antecedent.type == "name")
+    pronoun, noun = (side.sentence_around(side.words_in(m.head).start) for m in (mention, antecedent))
+    used = grammar.pronoun(*pronoun, source_form.casefold())
+    needed = grammar.noun(*noun, plural=plural, name=antecedent.type == "name")
     if used and needed:
         return {"agrees" if used & needed else "disagrees": 1.0}
     return {"neutral pronoun": 1.0} if used is not None and not used else {}
-
-
-def _in_sentence(mention: Mention, side: Side) -> tuple[Sequence[str], int]:
-    """The words of its head's sentence, and the head's place in them."""
-    words = side.sentence_words[side.sentence_at(mention.head)]
-    return side.forms[words.start : words.stop], side.words_in(mention.head).start - words.start

@@ -8,10 +8,10 @@ from comealps_datasets.tools.headword import HeadwordTool
 
 
 class SpanModel(HeadwordTool):
-    def __init__(self, schemes: Sequence[str], model_store: ModelStore) -> None:
+    def __init__(self, name: str, schemes: Sequence[str], model_store: ModelStore) -> None:
         """The opinions of the `schemes` are averaged."""
         self.schemes = schemes
-        super().__init__("headword-multi", schemes[0], None, model_store=model_store)
+        super().__init__(name, schemes[0], None, model_store=model_store)
 
     def fingerprint(self) -> dict[str, str]:
         return super().fingerprint() | {"scheme": "+".join(self.schemes)}

@@ -19,7 +19,10 @@ from comealps_datasets.training.examples import Example, encode
 def held_out_scores(
     model: HeadwordModel, examples: Sequence[Example], pool: Executor, biases: Sequence[float] = (0.0,)
 ) -> dict[str, dict[float, float]]:
-    """CoNLL F1 by head match without singletons, for each scheme and each link bias."""
+    """CoNLL F1 by head match without singletons, for each scheme and each link bias.
+
+    A corpus without chains is scored on its spans.
+    """
 
     def predict(example: Example) -> dict[tuple[str, float], tuple[Entity, ...]]:
         found = {}
@@ -46,7 +49,12 @@ def held_out_scores(
             keys[name].append(key)
             for bias in biases:
                 responses[name, bias].append(replace(key, entities=found[name, bias]))
-    return {
-        name: {bias: score_documents(key, responses[name, bias]).conll for bias in biases}
-        for name, key in keys.items()
-    }
+
+    def conll(name: str, bias: float) -> float:
+        has_chains = any(len(entity) > 1 for key in keys[name] for entity in key.entities)
+        match = "head" if has_chains else "exact"
+        return score_documents(
+            keys[name], responses[name, bias], match=match, keep_singletons=not has_chains
+        ).conll
+
+    return {name: {bias: conll(name, bias) for bias in biases} for name in keys}

@@ -15,6 +15,7 @@ from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.treebank import TreebankDocument
 from comealps_datasets.records.validated import validated
 from comealps_datasets.training.genders import with_genders_swapped
+from comealps_datasets.training.phrases import phrase_documents
 from comealps_datasets.training.templates import read_templates
 
 Part = Literal["train", "dev", "test"]
@@ -35,6 +36,7 @@ class Corpus(_Table):
     passes: float = Field(default=1.0, gt=0)
     weight: float = Field(default=1.0, gt=0)
     partial: bool = False
+    phrases: bool = False
     swap_genders: bool = False
     hold_out: bool = True
     beside_recipe: bool = False
@@ -56,9 +58,10 @@ class Corpus(_Table):
     def _read(self, path: Path) -> list[TreebankDocument]:
         if path.suffix == ".toml":
             return list(read_templates(path, self.lang))
-        return (
-            list(read_gap(path, self.lang)) if path.suffix == ".tsv" else read_treebank(path, lang=self.lang)
-        )
+        if path.suffix == ".tsv":
+            return list(read_gap(path, self.lang))
+        documents = read_treebank(path, lang=self.lang)
+        return list(phrase_documents(documents, self.lang)) if self.phrases else documents
 
 
 class Schedule(_Table):

@@ -84,7 +84,7 @@ def _filled(pattern: str, templates: _Templates, genders: list[int], chance: ran
 
 def _without_brackets(marked: str) -> tuple[str, list[list[tuple[int, int]]]]:
     """The text, and the offsets of each letter's mentions."""
-    chains, opened, removed = defaultdict(list), [], 0
+    chains, opened, removed = defaultdict(list), list[int](), 0
     for bracket in _BRACKET.finditer(marked):
         if bracket[1]:
             chains[bracket[1]].append((opened.pop(), bracket.start() - removed))

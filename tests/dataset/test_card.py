@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from comealps_datasets.corpus.registry import find_corpus
-from comealps_datasets.dataset import card
+from comealps_datasets.dataset import card, quality
 from comealps_datasets.dataset.features import COLUMNS, SCHEMA
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.licenses import hub_license, license_metadata
@@ -85,18 +85,20 @@ def test_it_says_what_made_a_config():
 
 
 def test_figures_are_given_only_for_what_was_measured(tmp_path, monkeypatch):
-    card_of()  # loads the template, which the folder below lacks
-    monkeypatch.setattr(card, "CARDS", tmp_path)
-    row = {"target_lang": "fr", "corpus": "Gold", "tuned": False, "input": "end to end", "chains": "all"}
-    row |= {"precision": 12.34, "recall": 5, "f1": 7.12}
-    rows = [row, row | {"target_lang": "de", "corpus": "Other"}]
-    (tmp_path / "quality.json").write_text(
-        json.dumps({"method": "How.", "settings": {"alpha": 0.5}, "rows": rows})
-    )
-    assert "| fr | Gold | no | end to end | all | 12.3 | 5.0 | 7.1 |" in card_of()
-    assert "Other" not in card_of() and "not measured" not in card_of()
-    for changes in ({"target_lang": "zh"}, {"source_lang": "de"}, {"settings": {"alpha": 0.9}}):
-        assert "not measured" in card_of(**changes) and "12.3" not in card_of(**changes)
+    monkeypatch.setattr(quality, "QUALITY", tmp_path / "quality.json")
+    entry = {"target_lang": "fr", "settings": {"alpha": 0.5}, "models": {"span_model": {"revision": "a"}}}
+    entries = [entry | {"figures": {"Gold": 12.34}}, entry | {"target_lang": "de", "figures": {"Other": 5}}]
+    (tmp_path / "quality.json").write_text(json.dumps(entries))
+    same = {"tools": {"span_model": {"revision": "a", "precision": "fp32"}}}
+    assert "| Gold | 12.3 |" in card_of(**same)
+    assert "Other" not in card_of(**same) and "not measured" not in card_of(**same)
+    for changes, reason in (
+        ({"target_lang": "zh"}, "language pair"),
+        ({"source_lang": "de"}, "language pair"),
+        ({"settings": {"alpha": 0.9}}, "settings differ"),
+        ({"tools": {"span_model": {"revision": "b"}}}, "models differ"),
+    ):
+        assert reason in card_of(**same | changes) and "12.3" not in card_of(**same | changes)
 
 
 MARKUP = [

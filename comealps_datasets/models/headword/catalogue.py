@@ -1,14 +1,13 @@
 """Finding a headword model and reading its settings, without loading it."""
 
-from pathlib import Path
-
 from comealps_datasets.languages.record import shipped
-from comealps_datasets.models.files import ModelFiles, loading
+from comealps_datasets.models.files import WEIGHTS, ModelFiles, loading
 from comealps_datasets.models.headword.config import FORMAT_VERSION, ModelConfig
 from comealps_datasets.records.errors import ModelError, unknown
 
 LARGE = "headword-en-large"
 SHIPPED = ("headword-en", "headword-multi")
+SPAN_MODELS = ("spans-zh",)  # they know phrases, and no coreference
 
 
 def default_model(lang: str) -> str:
@@ -17,7 +16,7 @@ def default_model(lang: str) -> str:
 
 def find_model(name: str) -> ModelFiles:
     """A shipped model, a folder or a Hub id."""
-    return ModelFiles(str(Path(__file__).parents[1] / "weights" / name) if name in SHIPPED else name)
+    return ModelFiles(str(WEIGHTS / name) if name in (*SHIPPED, *SPAN_MODELS) else name)
 
 
 def read_config(files: ModelFiles) -> ModelConfig:

@@ -48,7 +48,7 @@ def participants(evidence: Evidence, turns: Sequence[Turn], language: Language) 
         elif is_pronoun and form in language.first_person:
             traits[number][voice] = "we"
 
-    followers = {}
+    followers: dict[int, tuple[int, Link]] = {}
     for voice, members in groups.items():
         if voice.turn is None:
             leader = members[0][0] if voice.subject is None else voice.subject
@@ -68,8 +68,8 @@ def _named(evidence: Evidence, turns: Sequence[Turn], language: Language) -> Ite
     for number, mention in enumerate(evidence.candidates if speakers else ()):
         words = [w for w in evidence.words_of(mention) if w not in language.heads["genitive_markers"]]
         fitting = owners.get("".join(words).casefold(), ()) if mention.upos == "PROPN" else ()
-        if speaker := labels.get((mention.start, mention.end)):
-            yield number, speaker
+        if labelled := labels.get((mention.start, mention.end)):
+            yield number, labelled
         elif len(fitting) == 1 and evidence.tags[mention.start - 1 : mention.start] != ["PROPN"]:
             yield number, min(fitting)
 
@@ -82,13 +82,10 @@ def _addressees(
     called = {}
     for number, speaker in named.items():
         mention = evidence.candidates[number]
-        opens = (
-            evidence.sentence_of[mention.start - 1] != evidence.sentence_of[mention.start]
-            or not mention.start
-        )
-        if (opens or tags[mention.start - 1] in ("PUNCT", "INTJ")) and tags[mention.end + 1 :][:1] == [
-            "PUNCT"
-        ]:
+        left = mention.start - 1
+        opens = left < 0 or evidence.sentence_of[left] != evidence.sentence_of[mention.start]
+        closes = tags[mention.end + 1 : mention.end + 2] == ["PUNCT"]
+        if closes and (opens or tags[left] in ("PUNCT", "INTJ")):
             called[mention.head] = speaker
     floors = [
         (speaker, [word for turn in run for word in turn.words])

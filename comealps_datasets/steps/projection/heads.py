@@ -7,6 +7,7 @@ from math import exp
 
 from comealps_datasets.records.document import SourceMention
 from comealps_datasets.records.reading import Reading, mention_type
+from comealps_datasets.steps.fitted import fitted
 from comealps_datasets.steps.projection.bitext import Bitext, Outcome, Placement, is_punctuation
 from comealps_datasets.steps.projection.possessors import possession
 from comealps_datasets.steps.projection.trimmed import balanced
@@ -17,23 +18,23 @@ _NOUNS = ("NOUN", "PROPN")
 
 @dataclass(frozen=True)
 class Weights:
-    """What each sign is worth, in the span model's log-probability. Chosen on ParCorFull news and TED."""
+    """What each sign is worth, in the span model's log-probability."""
 
-    mention: float = 0.5  # of the log-probability that the anchor heads a mention at all
-    head: float = 1.5  # the anchor is linked to the source's head
-    inside: float = 8.0  # for each word that is linked to the mention
-    outside: float = 2.5  # against each word that is linked to other words only
-    weak: float = 0.5  # for each word that has only a weak link to it
-    unlinked: float = 0.2  # against each word without a link
-    function: float = 0.8  # the share of these four that a function word or punctuation gets
-    preposition: float = 4.0  # against opening with one, unless the source does
-    orphan: float = 2.0  # against leaving out the article before the first word
-    edge: float = 1.5  # for an end that is linked to the same end of the source's span
-    pronoun: float = 2.0  # against a pronoun as the anchor of a phrase
-    doubt: float = 6.0  # the most that the span model can hold against an end; it knows no clauses
+    mention: float  # of the log-probability that the anchor heads a mention at all
+    head: float  # the anchor is linked to the source's head
+    inside: float  # for each word that is linked to the mention
+    outside: float  # against each word that is linked to other words only
+    weak: float  # for each word that has only a weak link to it
+    unlinked: float  # against each word without a link
+    function: float  # the share of these four that a function word or punctuation gets
+    preposition: float  # against opening with one, unless the source does
+    orphan: float  # against leaving out the article before the first word
+    edge: float  # for an end that is linked to the same end of the source's span
+    pronoun: float  # against a pronoun as the anchor of a phrase
+    doubt: float  # the most that the span model can hold against an end; it knows no clauses
 
 
-WEIGHTS = Weights()
+WEIGHTS = Weights(**fitted("projection").values["weights"])
 
 
 def anchors(mention: SourceMention, text: Bitext) -> list[int]:

@@ -1,7 +1,7 @@
 """A pronoun's place in the translation, for target languages whose pronouns are listed."""
 
 from comealps_datasets.records.document import SourceMention
-from comealps_datasets.steps.projection.bitext import Bitext, Placement
+from comealps_datasets.steps.projection.bitext import Bitext, Placement, is_punctuation
 
 _WEAK = 0.6  # what is left of the confidence when the link is a weak one,
 _TAKEN = 0.5  # and when another source word has a better claim
@@ -10,6 +10,26 @@ _MIN_CONFIDENCE = 0.2
 
 def is_lone_pronoun(mention: SourceMention, text: Bitext) -> bool:
     return mention.type == "pronoun" and len(text.source.words_in(mention.span)) == 1
+
+
+def role_of(mention: SourceMention, text: Bitext) -> str:
+    """`subject`, `object` or `possessive`; or `either`, where the neighbours of `you` or `it` do not tell."""
+    side, lists = text.source, text.source_lists
+    if mention.pronoun_type == "possessive":
+        return "possessive"
+    if mention.text not in lists.subject_pronouns or mention.text not in lists.object_pronouns:
+        return "subject" if mention.text in lists.subject_pronouns else "object"
+    word, sentence = side.words_in(mention.span).start, side.sentence_words[mention.sentence]
+    before, after = (side.forms[near] if near in sentence else "" for near in (word - 1, word + 1))
+    if is_punctuation(before) or before in lists.conjunctions or after in lists.auxiliaries:
+        return "subject"
+    if before in lists.auxiliaries and not is_punctuation(after):
+        return "subject"
+    return (
+        "object"
+        if before in lists.adpositions or is_punctuation(after) or lists.is_closed_class(after)
+        else "either"
+    )
 
 
 def pronoun_places(mention: SourceMention, text: Bitext) -> list[Placement]:

@@ -27,9 +27,10 @@ def default_outcomes(
     pronouns = [pronoun_places(m, text) if is_lone_pronoun(m, text) else [] for m in mentions]
     pending = [mention for mention, places in zip(mentions, pronouns, strict=True) if not places]
     if read_spans is None:
-        rest = iter(_without_model(pending, text))
-        return [places or next(rest) for places in pronouns]
-
+        rest = iter(project_trimmed(mention, text) for mention in pending)
+        return _only_to_own_nouns(mentions, [places or next(rest) for places in pronouns], pronouns, text)
+    is_dropping = bool(text.target_lists.dropping.roles)
+    pending = [mention for mention in pending if not (is_dropping and is_lone_pronoun(mention, text))]
     doubtful = {
         p[0].head: _following(p[0].head, text) for p in pronouns if p and may_be_determiner(p[0].head, text)
     }
@@ -38,7 +39,7 @@ def default_outcomes(
 
     def outcome(mention: SourceMention, places: list[Placement]) -> Outcome:
         if not places:
-            if is_verb(mention, text):
+            if is_verb(mention, text) or (is_dropping and is_lone_pronoun(mention, text)):
                 return project_trimmed(mention, text)
             return project_by_head(mention, text, readings, weights)
         word = places[0].head
@@ -51,23 +52,28 @@ def default_outcomes(
                     return [Placement(range(word, noun + 1), noun, confidence, "nominal")]
         return places
 
-    return list(map(outcome, mentions, pronouns))
+    outcomes = list(map(outcome, mentions, pronouns))
+    return _only_to_own_nouns(mentions, outcomes, pronouns, text) if is_dropping else outcomes
 
 
 def _following(word: int, text: Bitext) -> range:
     return range(word + 1, min(word + 3, text.target.sentence_words[text.target_sentence(word)].stop))
 
 
-def _without_model(mentions: Sequence[SourceMention], text: Bitext) -> list[Outcome]:
+def _only_to_own_nouns(
+    mentions: Sequence[SourceMention],
+    outcomes: Sequence[Outcome],
+    pronouns: Sequence[list[Placement]],
+    text: Bitext,
+) -> list[Outcome]:
     """A dropped pronoun tends to be linked to its verb, so it may only go to one of its chain's nouns."""
-    outcomes = [project_trimmed(mention, text) for mention in mentions]
-    nouns = defaultdict(set)
+    nouns, forms = defaultdict(set), text.target.forms
     for mention, outcome in zip(mentions, outcomes, strict=True):
         if not isinstance(outcome, str) and not is_lone_pronoun(mention, text):
-            nouns[mention.cluster_id].add(text.target.forms[outcome[0].head])
+            nouns[mention.cluster_id].add(forms[outcome[0].head])
     return [
         outcome
-        if isinstance(outcome, str) or text.target.forms[outcome[0].head] in nouns[mention.cluster_id]
+        if places or isinstance(outcome, str) or forms[outcome[0].head] in nouns[mention.cluster_id]
         else "unaligned"
-        for mention, outcome in zip(mentions, outcomes, strict=True)
+        for mention, outcome, places in zip(mentions, outcomes, pronouns, strict=True)
     ]

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from comealps_datasets.models.files import ModelFiles
+from comealps_datasets.models.files import WEIGHTS, ModelFiles
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.document import Alignment
 from comealps_datasets.tools.protocols import WordPair
 
 LABSE = ModelFiles("sentence-transformers/LaBSE", "836121a0533e5664b21c7aacc5d22951f2b8b25b")
+LABSE_LAYER, LABSE_THRESHOLD = 6, 0.45
+UPDATE = ModelFiles(str(WEIGHTS / "aligner"))
 _LABSE_VOCABULARY = 501_153  # tells a local copy too
 
 
@@ -22,19 +24,24 @@ class EmbeddingAligner:
         self._store = model_store
 
     @cached_property
-    def _layer_and_threshold(self) -> tuple[int, float]:
+    def _choices(self) -> tuple[int, float, ModelFiles | None]:
+        """The layer, the threshold, and our update if it fits the encoder."""
         config = self.files.json("config.json")
         if config.get("vocab_size") == _LABSE_VOCABULARY:
-            return 6, 0.1
+            return LABSE_LAYER, LABSE_THRESHOLD, UPDATE
         # awesome-align's choices for mBERT: layer 8 of 12.
-        return max(config.get("num_hidden_layers", 12) * 2 // 3, 1), 0.001
+        return max(config.get("num_hidden_layers", 12) * 2 // 3, 1), 0.001, None
 
     def fingerprint(self) -> dict[str, str]:
-        runtime, (layer, threshold) = self._store.runtime.fingerprint(), self._layer_and_threshold
-        return self.files.identity | runtime | {"layer": str(layer), "threshold": str(threshold)}
+        layer, threshold, update = self._choices
+        ours = {"layer": str(layer), "threshold": str(threshold)}
+        ours |= {"update": update.identity["revision"]} if update else {}
+        return self.files.identity | self._store.runtime.fingerprint() | ours
 
     def align(self, pairs: Sequence[WordPair]) -> list[Alignment]:
         from comealps_datasets.tools.aligners.matching import Matcher
 
-        runtime, (layer, threshold) = self._store.runtime, self._layer_and_threshold
-        return Matcher(*self._store.encoder(self.files, layer), runtime, threshold).align(pairs)
+        store, (layer, threshold, update) = self._store, self._choices
+        return Matcher(
+            *store.encoder(self.files, layer, update), store.runtime, threshold, bool(update)
+        ).align(pairs)

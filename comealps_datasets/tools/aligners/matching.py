@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy.ndimage import correlate
 from torch import Tensor
 
 from comealps_datasets.models.encoders.base import Encoder
@@ -21,9 +22,21 @@ _PAIRS_AT_ONCE = 128  # bounds the vectors that a long document holds
 _WEAK = 0.25  # a word gives its weak link at least this probability, though it is not returned
 
 
-class _Encoded(NamedTuple):
+# For our tuned encoder, chosen on the first 100 gold pairs of each set.
+TEMPERATURE = 2.5
+_ROUNDS = 2
+# What a link adds to the logit of the word pairs around it, which tells two equal words apart.
+_AROUND = np.array([[1, 1, 0, 0, 0], [1, 4, 2, 1, 0], [0, 2, 0, 2, 0], [0, 1, 2, 4, 1], [0, 0, 0, 1, 1]]) / 2
+
+
+class Encoded(NamedTuple):
     vectors: Tensor  # [subwords, width]
     starts: np.ndarray  # [words] each word's first subword
+
+    @property
+    def owners(self) -> np.ndarray:
+        """[subwords] the word of each."""
+        return np.searchsorted(self.starts, np.arange(len(self.vectors)), "right") - 1
 
 
 @dataclass(frozen=True)
@@ -32,6 +45,7 @@ class Matcher:
     subwords: Subwords
     runtime: Runtime
     threshold: float
+    uses_neighbours: bool = False
 
     def align(self, pairs: Sequence[WordPair]) -> list[Alignment]:
         forms = list({word[:MAX_WORD_CHARACTERS] for pair in pairs for side in pair for word in side})
@@ -50,20 +64,22 @@ class Matcher:
     def _alignments(self, parts: Sequence[Part], pieces: Mapping[str, list[int]]) -> Iterator[Alignment]:
         for first in range(0, len(parts), _PAIRS_AT_ONCE):
             some = parts[first : first + _PAIRS_AT_ONCE]
-            encoded = self._encode(some, pieces)
-            yield from (_match(encoded[source], encoded[target], self.threshold) for source, target in some)
+            with torch.inference_mode():
+                encoded = self.encode(some, pieces)
+            for source, target in some:
+                yield match(encoded[source], encoded[target], self.threshold, self.uses_neighbours)
 
-    def _encode(self, parts: Sequence[Part], pieces: Mapping[str, list[int]]) -> dict[Sentence, _Encoded]:
+    def encode(self, parts: Sequence[Part], pieces: Mapping[str, list[int]]) -> dict[Sentence, Encoded]:
         """Each distinct sentence once."""
         ids = {s: self.subwords.sequence([pieces[word] for word in s]) for part in parts for s in part}
         encoded, opening = {}, len(self.subwords.opening)
         for batch in _batches(ids, _BATCH[self.runtime.device.type]):
             lengths = [len(ids[sentence]) for sentence in batch]
-            with torch.inference_mode(), self.runtime.autocast():
+            with self.runtime.autocast():
                 hidden = self.encoder(torch.tensor([id_ for s in batch for id_ in ids[s]]), lengths)
             for sentence, vectors in zip(batch, hidden.float().cpu().split(lengths), strict=True):
                 bounds = np.cumsum([0, *(len(pieces[word]) for word in sentence)])
-                encoded[sentence] = _Encoded(vectors[opening : opening + bounds[-1]], bounds[:-1])
+                encoded[sentence] = Encoded(vectors[opening : opening + bounds[-1]], bounds[:-1])
         return encoded
 
 
@@ -81,13 +97,22 @@ def _batches(ids: Mapping[Sentence, list[int]], size: int) -> Iterator[list[Sent
         yield batch
 
 
-def _match(source: _Encoded, target: _Encoded, threshold: float) -> Alignment:
+def match(source: Encoded, target: Encoded, threshold: float, uses_neighbours: bool) -> Alignment:
     """Two words are linked if any two of their subwords are. A score is the directions' mean probability."""
-    similarity = source.vectors @ target.vectors.T
+
+    def by_word(subwords: np.ndarray) -> np.ndarray:
+        return np.maximum.reduceat(np.maximum.reduceat(subwords, source.starts, -2), target.starts, -1)
+
+    def mutual(logits: Tensor) -> np.ndarray:
+        return by_word((logits.softmax(1) * logits.softmax(0)).sqrt().numpy())
+
+    similarity = alone = source.vectors @ target.vectors.T
+    for _ in range(_ROUNDS if uses_neighbours else 0):
+        around = correlate(mutual(similarity / TEMPERATURE), _AROUND, mode="constant")
+        similarity = alone + TEMPERATURE * torch.from_numpy(around[np.ix_(source.owners, target.owners)])
     forward, backward = similarity.softmax(1).numpy(), similarity.softmax(0).numpy()
-    subwords = np.stack([np.minimum(forward, backward), np.maximum(forward, backward), forward + backward])
-    both, either, total = np.maximum.reduceat(
-        np.maximum.reduceat(subwords, source.starts, 1), target.starts, 2
+    both, either, total = by_word(
+        np.stack([np.minimum(forward, backward), np.maximum(forward, backward), forward + backward])
     )
 
     def links(chosen: np.ndarray) -> tuple[Link, ...]:
@@ -95,5 +120,5 @@ def _match(source: _Encoded, target: _Encoded, threshold: float) -> Alignment:
         scores = (total[chosen].astype(np.float64) / 2).round(3)
         return tuple(map(Link, rows.tolist(), columns.tolist(), scores.tolist()))
 
-    linked = both > threshold
+    linked = (mutual(similarity / TEMPERATURE) if uses_neighbours else both) > threshold
     return Alignment(links(linked), links((either > _WEAK) & ~linked))
