@@ -4,10 +4,12 @@ import lazy_loader
 
 __all__ = [
     "ComealpsError",
+    "CoreferenceCollator",
     "InputError",
     "ModelError",
     "Settings",
     "align",
+    "amend",
     "annotate",
     "annotate_files",
     "build",
@@ -23,6 +25,7 @@ __all__ = [
     "score",
     "score_attention",
     "show",
+    "token_view",
     "train",
     "validate",
     "write_page",

@@ -1,3 +1,4 @@
+from .amending.amendment import amend as amend
 from .api.alignment import align as align
 from .api.building import annotate_files as annotate_files
 from .api.building import build as build
@@ -7,6 +8,8 @@ from .api.resolution import resolve as resolve
 from .dataset.folder import gather as gather
 from .dataset.hub import publish as publish
 from .dataset.release import get as get
+from .dataset.tokens import CoreferenceCollator as CoreferenceCollator
+from .dataset.tokens import token_view as token_view
 from .dataset.validation import validate as validate
 from .dataset.views import context_view as context_view
 from .dataset.views import mention_view as mention_view

@@ -15,7 +15,7 @@ from comealps_datasets.corpus.inspection import inspect_corpus
 from comealps_datasets.corpus.pairs import storable
 from comealps_datasets.corpus.parallel import ReadingOptions, open_corpus, with_id_prefix
 from comealps_datasets.corpus.registry import CorpusConfig, find_corpus
-from comealps_datasets.dataset.folder import check_destination, write_config, write_shard
+from comealps_datasets.dataset.folder import check_amendments, check_destination, write_config, write_shard
 from comealps_datasets.dataset.manifest import ConfigInfo
 from comealps_datasets.dataset.parquet import read_groups
 from comealps_datasets.dataset.staging import read_manifests
@@ -50,6 +50,7 @@ def build(
     engine: str = "threads",
     shard: tuple[int, int] | None = None,
     progress: bool = True,
+    overwrite: bool = False,
 ) -> Built:
     """Annotate a known corpus. Without `splits`, those that hold `subsets` are built, or else `test`."""
     corpus = find_corpus(config)
@@ -66,7 +67,9 @@ def build(
         split: partial(corpus.documents, split, subsets=chosen, data_dir=data_dir)
         for split, chosen in parts.items()
     }
-    return write_annotated(info, readers, output, settings, engine=engine, shard=shard, progress=progress)
+    return write_annotated(
+        info, readers, output, settings, engine=engine, shard=shard, progress=progress, overwrite=overwrite
+    )
 
 
 def choose_parts(corpus: CorpusConfig, splits: Sequence[str], subsets: Sequence[str]) -> dict[str, list[str]]:
@@ -117,6 +120,7 @@ def annotate_files(
     engine: str = "threads",
     shard: tuple[int, int] | None = None,
     progress: bool = True,
+    overwrite: bool = False,
 ) -> Built:
     """Annotate your own files. The arguments are the flags of `comealps annotate`."""
     reading: dict[str, Any] = {
@@ -159,7 +163,14 @@ def annotate_files(
     )
     info = info.model_copy(update={"command": ["comealps", "annotate", *flags]})
     return write_annotated(
-        info, {split: read}, output, settings, engine=engine, shard=shard, progress=progress
+        info,
+        {split: read},
+        output,
+        settings,
+        engine=engine,
+        shard=shard,
+        progress=progress,
+        overwrite=overwrite,
     )
 
 
@@ -216,9 +227,12 @@ def write_annotated(
     engine: str = "threads",
     shard: tuple[int, int] | None = None,
     progress: bool = True,
+    overwrite: bool = False,
 ) -> Built:
     start, output, settings = time.perf_counter(), Path(output), settings or Settings()
     check_destination(output, info, list(readers))
+    if not overwrite:
+        check_amendments(output, info.name, dict.fromkeys(readers, 0))
     pipeline = Pipeline(settings, info.source_lang, info.target_lang)
     for split, read in readers.items():
         inspect_corpus(read(), f"{info.name} {split}")

@@ -3,6 +3,7 @@
 import argparse
 
 from comealps_datasets.cli.corpus_options import add_corpus_options
+from comealps_datasets.cli.options import add_overwrite_option
 from comealps_datasets.cli.settings import add_pipeline_options, add_scale_options, read_options
 from comealps_datasets.records.errors import InputError
 
@@ -21,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--description", metavar="TEXT")
     add_pipeline_options(parser)
     add_scale_options(parser)
+    add_overwrite_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -35,4 +37,7 @@ def run(args: argparse.Namespace) -> None:
         if isinstance(options.get(key), list):
             raise InputError(f"{args.config}: annotate takes one {key}, not a list")
     languages = {"source_lang": options.pop("source", "en"), "target_lang": options.pop("target")}
-    print_built(annotate_files(**languages, **options, settings=settings), is_shard="shard" in options)
+    print_built(
+        annotate_files(**languages, **options, settings=settings, overwrite=args.overwrite),
+        is_shard="shard" in options,
+    )

@@ -2,6 +2,7 @@
 
 import argparse
 
+from comealps_datasets.cli.options import add_overwrite_option
 from comealps_datasets.cli.settings import add_pipeline_options, add_scale_options, read_options
 
 
@@ -16,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--subset", action="append", help="only this part, such as tst2017; may repeat")
     add_pipeline_options(parser)
     add_scale_options(parser)
+    add_overwrite_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -30,5 +32,7 @@ def run(args: argparse.Namespace) -> None:
         for split, chosen in choose_parts(corpus, splits, subsets).items():
             corpus.files(split, subsets=chosen, data_dir=options.get("data_dir"))
     for name in corpora:
-        built = build(name, splits=splits, subsets=subsets, settings=settings, **options)
+        built = build(
+            name, splits=splits, subsets=subsets, settings=settings, overwrite=args.overwrite, **options
+        )
         print_built(built, is_shard="shard" in options)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from comealps_datasets.cli.options import DEFAULT_FOLDER
+from comealps_datasets.cli.options import DEFAULT_FOLDER, add_overwrite_option
 from comealps_datasets.cli.written import print_written
 from comealps_datasets.dataset.folder import gather, sharded_configs
 
@@ -16,8 +16,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=DEFAULT_FOLDER,
         help="the folder that the shards were written to (default: ./%(default)s)",
     )
+    add_overwrite_option(parser)
 
 
 def run(args: Namespace) -> None:
     for config in args.configs or sharded_configs(args.output):
-        print_written(args.output, config, gather(args.output, config))
+        print_written(args.output, config, gather(args.output, config, overwrite=args.overwrite))

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from comealps_datasets.cli.corpus_options import READING_OPTIONS, add_corpus_options
-from comealps_datasets.cli.options import DEFAULT_FOLDER
+from comealps_datasets.cli.options import DEFAULT_FOLDER, add_overwrite_option
 from comealps_datasets.cli.written import print_written
 from comealps_datasets.corpus.parallel import read_parallel
 from comealps_datasets.dataset.release import find_release, get
@@ -28,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--output", type=Path, default=DEFAULT_FOLDER, help="the folder to write (default: ./%(default)s)"
     )
+    add_overwrite_option(parser)
     own = parser.add_argument_group(
         "the text of a config that was made by `annotate`", "These flags mean what they mean there."
     )
@@ -53,7 +54,9 @@ def run(args: Namespace) -> None:
         )
         options = {"origin": args.origin, "splits": args.split, "data_dir": args.data_dir}
         try:
-            statistics = get(manifest.name, args.output, documents=documents, **options)
+            statistics = get(
+                manifest.name, args.output, documents=documents, overwrite=args.overwrite, **options
+            )
         except InputError as error:  # the other configs are still worth having
             failures.append(str(error))
         else:

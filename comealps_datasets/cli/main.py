@@ -22,6 +22,7 @@ COMMANDS = {
     "get": "fetch a corpus and join the released annotations to it",
     "gather": "join the shards of a job array into one dataset",
     "export": "write a dataset as tagged text, CoNLL, JSON or plain lines",
+    "amend": "load corrections back from an edited export",
     "view": "write a page that shows the chains of a config",
     "validate": "check a dataset's offsets and ids",
     "publish": "upload a dataset to the Hugging Face Hub",

@@ -25,3 +25,7 @@ def call(function: Callable[..., T], args: Namespace, **others: Any) -> T:
     """Each flag is the argument of its name; `others` are those that no flag is named after."""
     parameters = inspect.signature(function).parameters
     return function(**{name: value for name, value in vars(args).items() if name in parameters} | others)
+
+
+def add_overwrite_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--overwrite", action="store_true", help="replace a split even if it was amended")

@@ -30,6 +30,10 @@ class _Unfinished:
 
 def read_entities(document: ConllDocument) -> tuple[Entity, ...]:
     """The entities in the order of their first mentions, with the heads that the brackets name."""
+    return tuple(sorted(named_entities(document).values(), key=lambda chain: _text_order(chain[0])))
+
+
+def named_entities(document: ConllDocument) -> dict[str, Entity]:
     names = ["eid" if name == "GRP" else name for name in document.layout.split("-")]
     entities: dict[str, list[NodeMention]] = defaultdict(list)
     opened: dict[str, list[tuple[_Unfinished, int]]] = defaultdict(list)  # by label; with the first node
@@ -85,8 +89,7 @@ def read_entities(document: ConllDocument) -> tuple[Entity, ...]:
         mention = min(unfinished, key=lambda mention: mention.line)
         raise error(mention.line, f"a mention of {mention.entity} starts, but never ends")
     # The official scorer gives a span that is in two entities to the later one, so the order is its order.
-    chains = (tuple(sorted(entities[name], key=_text_order)) for name in sorted(entities))
-    return tuple(sorted(chains, key=lambda chain: _text_order(chain[0])))
+    return {name: tuple(sorted(entities[name], key=_text_order)) for name in sorted(entities)}
 
 
 def _parts(label: str) -> tuple[str, int, int]:

@@ -51,12 +51,14 @@ def write_shard(
     return statistics
 
 
-def gather(output: Path, config: str) -> dict[str, Statistics]:
+def gather(output: Path, config: str, *, overwrite: bool = False) -> dict[str, Statistics]:
     """Turn the shards of `config` into the rows that one unsharded run gives, and delete them."""
     if config not in (waiting := sharded_configs(output)):
         raise unknown(f"config with shards in {output}", config, waiting)
     home = output / _SHARDS / config
     shards = {folder.name: _read_shards(folder) for folder in sorted(home.iterdir())}
+    if not overwrite:
+        check_amendments(output, config, dict.fromkeys(shards, 0))
     for name, parts in shards.items():
         check_destination(output, next(iter(parts.values())).info, [name])
     with staging(output) as stage:
@@ -91,6 +93,17 @@ def check_destination(output: Path, info: ConfigInfo, splits: list[str]) -> None
                     f"split {name} of {info.name} in {output} is {_origin(split.info)}, not {_origin(info)}; "
                     "give the config another name"
                 )
+
+
+def check_amendments(output: Path, config: str, splits: Mapping[str, int]) -> None:
+    """Refuse to replace a split that has other amendments than the so many that `splits` would bring."""
+    stored = manifest.splits if (manifest := read_manifests(output).get(config)) else {}
+    for name in splits.keys() & stored.keys():
+        if (count := stored[name].statistics.amendments) > splits[name]:
+            raise InputError(
+                f"split {name} of {config} in {output} has {count:,} change(s) from `comealps amend`; "
+                "name another --output, or discard them with --overwrite"
+            )
 
 
 def _origin(info: ConfigInfo) -> str:

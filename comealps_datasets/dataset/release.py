@@ -7,7 +7,7 @@ from pathlib import Path
 from comealps_datasets.corpus.registry import find_corpus
 from comealps_datasets.dataset.card import CARD
 from comealps_datasets.dataset.features import Row
-from comealps_datasets.dataset.folder import check_destination
+from comealps_datasets.dataset.folder import check_amendments, check_destination
 from comealps_datasets.dataset.parquet import write_rows
 from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.dataset.staging import staging
@@ -45,6 +45,7 @@ def get(
     splits: Sequence[str] = (),
     data_dir: str | Path | None = None,
     documents: Iterable[Document] | None = None,
+    overwrite: bool = False,
 ) -> dict[str, Statistics]:
     """Write the released annotations of `config` with their text; by default all its splits.
 
@@ -59,6 +60,10 @@ def get(
         raise InputError(f"the files hold one split of {config}; name it with --split: {', '.join(chosen)}")
     for split in chosen.values():
         check_destination(output, split.info, list(chosen))
+    if not overwrite:
+        check_amendments(
+            output, config, {name: split.statistics.amendments for name, split in chosen.items()}
+        )
     written, failures = {}, {}
     with staging(output) as stage:
         for name, split in chosen.items():

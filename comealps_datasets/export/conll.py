@@ -19,11 +19,15 @@ _VISIBLE = re.compile(r"[^\s\0]+")
 def conllu(sides: Iterable[AnnotatedSide], *, tokenized: bool) -> Iterator[str]:
     for annotated in sides:
         side, entities = _over_words(annotated, tokenized)
-        # A hyphen would end the id, and brackets and bars the annotation.
-        ids = (re.sub(r"\W", "_", cluster_id) for cluster_id in entities)
+        ids = map(entity_id, entities)
         yield format_side(
             annotated.document.doc_id, side, list(entities.values()), ids, enhanced=annotated.is_whole
         )
+
+
+def entity_id(cluster_id: str) -> str:
+    """A hyphen would end the id, and brackets and bars the annotation."""
+    return re.sub(r"\W", "_", cluster_id)
 
 
 def conll2012(sides: Iterable[AnnotatedSide], *, tokenized: bool) -> Iterator[str]:

@@ -19,13 +19,14 @@ _LINE_BREAKS = {character: f"&#{ord(character)};" for character in "\r\n\x85\u20
 
 def tagged(sides: Iterable[AnnotatedSide]) -> Iterator[str]:
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<corpus format_version="{FORMAT_VERSION}">\n'
-    for document, side, mentions, zeros, _ in sides:
+    for document, side, mentions, zeros, is_whole in sides:
         by_segment, zeros_by_segment = defaultdict(list), defaultdict(list)
         for mention in mentions:
             by_segment[mention.segment].append(mention)
         for zero in zeros:
             zeros_by_segment[zero.segment].append(zero)
-        yield _tag("doc", id=document.doc_id, lang=side.lang, subset=document.subset, domain=document.domain)
+        facts = {"subset": document.subset, "domain": document.domain, "whole_target": "true" * is_whole}
+        yield _tag("doc", id=document.doc_id, lang=side.lang, **facts)
         for index, text in enumerate(side.segments):
             content = tag_segment(text, by_segment[index], zeros_by_segment[index])
             yield f'\n<seg id="{index + 1}">{content}</seg>'

@@ -116,6 +116,7 @@ class WordClasses(Table):
 
 
 class Record(WordClasses):
+    indefinites: WordClass = Forms()
     coordinators: WordClass = Forms()
     demonstrative_determiners: WordClass = Forms()
     possessives: WordClass = Forms()

@@ -17,6 +17,9 @@ def source_type(
     is_acronym = len(text) > 1 and text.isupper() and candidate.type != "pronoun"  # US, IT, WHO
     if lists.is_pronoun(text) and not is_acronym:
         return "pronoun"
+    may_be_pronoun = lists.is_closed_class(side.forms[head]) or side.forms[head] in lists.indefinites
+    if candidate.type == "pronoun" and lists.indefinites and not may_be_pronoun:  # a tagger's slip on `Tom`
+        return _type_by_spelling(side, head, lists)
     if candidate.type == "name" and is_common_noun(side, side.words_in(span), head, lists):
         return "nominal"
     return candidate.type or (None if candidate.head else _type_by_spelling(side, head, lists))

@@ -6,6 +6,7 @@ from comealps_datasets import annotate
 from comealps_datasets.corpus.treebanks import read_treebank
 from comealps_datasets.languages.record import language_of, parse_records
 from comealps_datasets.records.document import Candidate, Side
+from comealps_datasets.steps.mention_types import source_type
 from comealps_datasets.steps.mentions import source_mentions
 from comealps_datasets.text.segmentation import segment
 
@@ -128,3 +129,10 @@ def test_pronoun_types_agree_with_gum(data_dir):
             if len(words := side.words_in(mention.span)) == 1 and words[0] in gold:
                 agreed.append(mention.pronoun_type == gold[words[0]])
     assert len(agreed) == 2228 and sum(agreed) / len(agreed) >= 0.99
+
+
+@pytest.mark.parametrize(("form", "expected"), [("Tom", "name"), ("Someone", "pronoun"), ("She", "pronoun")])
+def test_only_a_listed_word_is_an_english_pronoun_whatever_the_tagger_says(form, expected):
+    side = segment(Side("en", (f"{form} came.",)))
+    candidate = Candidate(0, len(form), type="pronoun")
+    assert source_type(candidate, side, side.words[0], 0, language_of("en")) == expected

@@ -1,0 +1,75 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from transformers import AutoTokenizer
+
+from comealps_datasets import CoreferenceCollator, InputError, annotate, token_view
+
+SOURCE = ["Ida bought a lamp.", "It broke.", "She threw it away."]
+TARGET = ["艾达买了一盏灯。", "它坏了。", "她把它扔了。"]
+
+
+@pytest.fixture(scope="module")
+def documents():
+    return annotate(SOURCE, TARGET, target_lang="zh", progress=False)
+
+
+@pytest.fixture(scope="module")
+def tokenizer():
+    return AutoTokenizer.from_pretrained("FacebookAI/xlm-roberta-base")
+
+
+def links(tokenizer, row, side):
+    ids = row["input_ids" if side == "input" else "labels"]
+    return [
+        tuple(tokenizer.decode(ids[a:b]).strip() for a, b in (link[:2], link[2:]))
+        for link in row[f"{side}_links"]
+    ]
+
+
+def test_links_and_chain_numbers_on_both_sides(documents, tokenizer):
+    row = token_view(documents, tokenizer, k=2, prefix="translate: ")[2]
+    assert tokenizer.decode(row["input_ids"], skip_special_tokens=True) == "translate: " + " ".join(SOURCE)
+    assert links(tokenizer, row, "input") == [("It", "a lamp"), ("She", "Ida"), ("it", "It")]
+    found = links(tokenizer, row, "label")
+    assert len(found) == 3 and "它" in found[0][0] and "一盏灯" in found[0][1]
+    for ours, theirs in zip(row["input_links"], row["label_links"], strict=True):
+        assert row["input_clusters"][ours[0]] == row["label_clusters"][theirs[0]] >= 0
+
+
+def test_a_byte_level_tokenizer_in_the_other_direction_on_a_stream(documents):
+    tokenizer = AutoTokenizer.from_pretrained("FacebookAI/roberta-base")
+    options = {"k": 1, "reverse": True, "target_context": False}
+    rows = list(token_view(documents.to_iterable_dataset(), tokenizer, **options))
+    assert rows == list(token_view(documents, tokenizer, **options))
+    assert links(tokenizer, rows[1], "input") == [("它", "一盏灯")]
+    assert tokenizer.decode(rows[1]["labels"], skip_special_tokens=True) == SOURCE[1]
+
+
+@settings(max_examples=8)
+@given(st.integers(3, 22))
+def test_truncation_drops_the_oldest_context_and_leaves_no_half_link(documents, tokenizer, limit):
+    for row in token_view(documents, tokenizer, max_length=limit):
+        assert max(len(row["input_ids"]), len(row["labels"])) <= limit
+        text, whole = (
+            tokenizer.decode(row["input_ids"], skip_special_tokens=True),
+            SOURCE[: row["segment"] + 1],
+        )
+        assert whole[-1].startswith(text) or text in [" ".join(whole[first:]) for first in range(3)]
+        assert set(links(tokenizer, row, "input")) <= {("It", "a lamp"), ("She", "Ida"), ("it", "It")}
+
+
+def test_the_collator_pads_and_makes_matrices(documents, tokenizer):
+    first, second, _ = token_view(documents, tokenizer)
+    batch = CoreferenceCollator(tokenizer)([first, second])
+    assert batch["labels"][0, -1] == -100 and batch["input_clusters"][0, -1] == -1
+    assert batch["attention_mask"].sum(1).tolist() == [len(first["input_ids"]), len(second["input_ids"])]
+    ((start, _, *antecedent),) = second["input_links"]
+    assert batch["input_links"].nonzero().tolist() == [[1, start, token] for token in range(*antecedent)]
+
+
+def test_bad_arguments_are_named(documents, tokenizer):
+    with pytest.raises(InputError, match="fast tokenizer"):
+        token_view(documents, str.split)
+    with pytest.raises(InputError, match="has no source_mentions"):
+        token_view(documents.remove_columns("source_mentions"), tokenizer)
