@@ -39,7 +39,10 @@ def test_the_readme(cli, capsys, data_dir):
     assert len(printed) == 10 and sum(line.endswith("None") for line in printed) < 5
 
 
-@pytest.mark.parametrize(("page", "expected"), [("docs/dataset.md", "Elle"), ("docs/new-pair.md", "Він")])
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [("docs/dataset.md", "Elle"), ("docs/new-pair.md", "Він"), ("docs/batches.md", "linked tokens")],
+)
 def test_python_examples(page, expected, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     build_demo()
