@@ -24,14 +24,12 @@ from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Candidate, Document, Side
 from comealps_datasets.records.settings import Settings
-from comealps_datasets.steps.fitted import probability
 from comealps_datasets.steps.projection.zeros import Missing, missing_pronouns
 
 _TALKS, _SEGMENTS = 40, 50  # of the talks, and of each long document
 _DELETED = 0.5
-_PENALTY = 3.0
-# Held-out GuoFeng does best at 0.35. It seldom marks a dropped possessive, whose odds are then too low.
-THRESHOLDS = {"subject": 0.35, "object": 0.35, "either": 0.35, "possessive": 0.2}
+_PENALTY = 1.5
+THRESHOLD = 0.35  # the best F1 on the held-out part of GuoFeng
 
 
 class Example(NamedTuple):
@@ -59,12 +57,12 @@ def projected(document: Document, pipeline: Pipeline) -> Document:
 def with_deletions(document: Document, pipeline: Pipeline) -> WithZeros:
     document, chance = projected(_opening(document), pipeline), random.Random(document.doc_id)
     lines = list(document.target.segments)
+    possessives = {m.mention_id for m in document.source_mentions if m.pronoun_type == "possessive"}
     for mention in reversed(document.target_mentions):
         if pipeline.target_lists.person(mention.text) and chance.random() < _DELETED:
-            line = lines[mention.segment]
-            lines[mention.segment] = (
-                f"{line[: mention.start]}<{mention.text}>_{line[mention.end :].removeprefix('的')}"
-            )
+            line, particle = lines[mention.segment], "的" * (mention.mention_id in possessives)
+            rest = line[mention.end :].removeprefix("的")
+            lines[mention.segment] = f"{line[: mention.start]}<{mention.text}{particle}>_{rest}"
     pairs = [pair for pair in zip(document.source.segments, lines, strict=True) if ">_" in pair[1]]
     return guofeng.with_zeros(document.doc_id, pairs or [("", "")])
 
@@ -82,13 +80,15 @@ def examples(gold: WithZeros, pipeline: Pipeline, *, is_deleted: bool) -> Iterat
 
 
 def _paired(pronouns: Sequence[Missing], zeros: Iterable[GoldZero]) -> dict[Missing, int]:
-    """The gold does not say which English pronoun a zero is. The nearest of its person is taken."""
+    """The gold does not say which English pronoun a zero is. It is the nearest that is alike."""
     by_segment, options = defaultdict(list), []
     for zero in zeros:
         by_segment[zero.segment].append(zero)
     for pronoun in pronouns:
         for zero in by_segment[pronoun.mention.segment]:
-            if pronoun.text.target_lists.person(zero.pronoun.removesuffix("的")) == pronoun.mention.person:
+            form = zero.pronoun.removesuffix("的")
+            is_alike = (form != zero.pronoun) == (pronoun.role == "possessive")
+            if is_alike and pronoun.text.target_lists.person(form) == pronoun.mention.person:
                 distance = fmean(
                     abs(pronoun.position(gap) - zero.position) for gap in pronoun.anchors.values()
                 )
@@ -124,9 +124,9 @@ def print_held_out(found: Sequence[Example]) -> None:
         for pronoun, gaps, *_ in (e for e in found if e.is_held_out and e.is_deleted == kind):
             best = pronoun.best_gap(place)
             is_right = any(abs(pronoun.position(gap) - pronoun.position(best.gap)) <= 1 for gap in gaps)
-            rated.append((probability(dropped, pronoun.evidence(best)), is_right))
+            rated.append((pronoun.chance_dropped(best, dropped), is_right))
             total += bool(gaps)
-        for threshold in (0.0, 0.2, 0.35, 0.5):
+        for threshold in (0.0, 0.2, THRESHOLD, 0.5):
             kept = [is_right for chance, is_right in rated if chance >= threshold]
             print(f"| {name} | {threshold} | {len(kept)} | {fmean(kept):.1%} | {sum(kept) / total:.1%} |")
 
@@ -147,7 +147,7 @@ def main() -> None:
     found = [example for each in map_in_threads(of, texts, worker_count(pipeline.tools)) for example in each]
     print_held_out(found)
     place, dropped = fit(found)
-    fitting.store("zeros", {"thresholds": THRESHOLDS, "dropped": dropped, "place": place})
+    fitting.store("zeros", {"threshold": THRESHOLD, "dropped": dropped, "place": place})
 
 
 if __name__ == "__main__":

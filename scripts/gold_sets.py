@@ -196,14 +196,24 @@ def head_match(results: Iterable[tuple[Sequence[Mention], Sequence[Sequence[Span
 
 
 def verdicts(document: Document, chains: Sequence[Sequence[Span]]) -> dict[str, bool | None]:
-    """Whether each link is right, by its mention's id. None if the gold has no such mention."""
-    spans = matched(document.source_mentions, chains)
-    chain_of = {span: number for number, chain in enumerate(chains) for span in chain}
-    ours = {name: chain_of[span] for name, span in spans.items()}
+    """Whether each link is right, by its mention's id. None if the gold has no such mention.
+
+    The antecedent's head must lie in a mention of the gold chain, and itself be no mention of another.
+    """
+    spans, by_id = (
+        matched(document.source_mentions, chains),
+        {m.mention_id: m for m in document.source_mentions},
+    )
+    chain_of = {span: chain for chain in chains for span in chain}
+
+    def is_right(chain: Sequence[Span], antecedent: Mention) -> bool:
+        is_elsewhere = antecedent.span in chain_of and antecedent.span not in chain
+        return not is_elsewhere and any(holds(span, antecedent.head) for span in chain)
+
     return {
-        m.mention_id: ours[m.mention_id] == ours.get(antecedent) if m.mention_id in ours else None
-        for m in document.source_mentions
-        if (antecedent := m.nominal_antecedent_id or m.antecedent_id)
+        name: is_right(chain_of[spans[name]], by_id[antecedent]) if name in spans else None
+        for name, mention in by_id.items()
+        if (antecedent := mention.nominal_antecedent_id or mention.antecedent_id)
     }
 
 

@@ -120,7 +120,7 @@ def test_english_is_resolved_once_for_all_targets_and_a_new_projection_runs_no_m
 
     monkeypatch.setattr("comealps_datasets.models.store.ModelStore.headword", unloadable)
     assert chains(
-        Pipeline(Settings(), "en", "zh").annotate(document(english, "本买了风筝。他放了它。", "zh"))
+        Pipeline(Settings(), "en", "ru").annotate(document(english, "Бен купил змея. Он его запустил.", "ru"))
     ) == chains(first)
     monkeypatch.setattr("comealps_datasets.models.store.ModelStore.encoder", unloadable)
     assert Pipeline(Settings(), "en", "fr").annotate(french) == first

@@ -31,12 +31,9 @@ def with_zeros(document: Document, text: Bitext, min_confidence: float) -> Docum
     taken: dict[tuple[int, int], Zero] = {}
     for pronoun in missing_pronouns(document, text):
         best = pronoun.best_gap(model["place"])
-        chance = probability(model["dropped"], pronoun.evidence(best))
+        chance = pronoun.chance_dropped(best, model["dropped"])
         mention, confidence = pronoun.mention, round(chance * best.chance, 3)
-        if (
-            chance >= model["thresholds"][pronoun.role]
-            and confidence * (mention.confidence or 1.0) >= min_confidence
-        ):
+        if chance >= model["threshold"] and confidence * (mention.confidence or 1.0) >= min_confidence:
             place = mention.segment, pronoun.position(best.gap)
             if place not in taken or (taken[place].confidence or 0) < confidence:
                 taken[place] = Zero(
@@ -151,12 +148,21 @@ class Missing:
         return self._by_role(self.signs(gap))
 
     def _by_role(self, signs: Iterable[str]) -> dict[str, float]:
-        return {name: 1.0 for sign in signs for name in (sign, f"{self.role}: {sign}")}
+        """A subject and an object stand in different places, so only `either` borrows their weights."""
+        roles = {"subject": 0.5, "object": 0.5, "either": 1.0} if self.role == "either" else {self.role: 1.0}
+        return {f"{role}: {sign}": share for sign in signs for role, share in roles.items()}
 
     def best_gap(self, weights: Features) -> Best:
         scores = {gap: score(weights, self.features(gap)) for gap in self.gaps}
         gap = max(scores, key=scores.__getitem__)
         return Best(gap, 1 / sum(exp(each - scores[gap]) for each in scores.values()))
+
+    def chance_dropped(self, best: Best, weights: Features) -> float:
+        """Gold data seldom marks a dropped possessive, but it is one if its noun's translation is there."""
+        chance = probability(weights, self.evidence(best))
+        if self.role == "possessive" and self.ahead[:1] == self.content[:1]:
+            return max(chance, self.text.targets(self.content[:1]).get(best.gap, 0.0))
+        return chance
 
     def evidence(self, best: Best) -> Features:
         """Of a clause that is still there, and lacks only the pronoun."""
