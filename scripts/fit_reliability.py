@@ -103,7 +103,9 @@ def main() -> None:
     found = list(examples(args.data_dir, settings))
     print_cross_validation(found)
     model = {
-        "resolver": {key: resolver[key] for key in ("revision", "scheme", "rules")},
+        "resolver": {
+            key: resolver[key] for key in ("revision", "partner", "scheme", "rules") if key in resolver
+        },
         "weights": fit(found),
     }
     fitting.store(

@@ -50,7 +50,7 @@ def _pronouns(side: Side) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, required=True)
-    parser.add_argument("--model", default="headword-en-large")
+    parser.add_argument("--model", default="runs/headword-en-large", help="(default: %(default)s)")
     parser.add_argument("--words", type=int, default=110_000, help="(default: %(default)s)")
     parser.add_argument("--output", type=Path, default="runs/taught.conllu", help="(default: %(default)s)")
     args = parser.parse_args()
@@ -65,7 +65,7 @@ def main() -> None:
 
     def entities(side: Side) -> tuple[Entity, ...]:
         sentences = [side.forms[words.start : words.stop] for words in side.sentence_words]
-        return as_entities(tool.model().predict(sentences, tool.scheme, list(turns(side))).chains)
+        return as_entities(tool.predict(sentences, list(turns(side))).chains)
 
     found = zip(chosen, map_in_threads(entities, chosen.values(), worker_count([tool])), strict=True)
     write_files({args.output: (format_side(name, chosen[name], each, ids) for name, each in found)})

@@ -15,7 +15,7 @@ from comealps_datasets.training.recipe import Corpus
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", help="headword-en, headword-multi or a folder that `comealps train` wrote")
+    parser.add_argument("model", help="a shipped resolver, or a folder that `comealps train` wrote")
     parser.add_argument("--data-dir", type=Path, required=True)
     parser.add_argument("--part", choices=("dev", "test"), default="test")
     parser.add_argument("--scheme", action="append", help="only this corpus; may repeat")
@@ -25,7 +25,7 @@ def main() -> None:
     tool = HeadwordTool(args.model, None, None, "auto", args.precision)
     print("| scheme | documents | head match | exact match |\n|---|--:|--:|--:|")
     for corpus in corpora:
-        if args.scheme and corpus.scheme not in args.scheme:
+        if not corpus.hold_out or (args.scheme and corpus.scheme not in args.scheme):
             continue
         key, tool.scheme = corpus.documents(args.part, args.data_dir), corpus.scheme
         found = map_in_threads(partial(document_entities, tool), key, worker_count([tool]))

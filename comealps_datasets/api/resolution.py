@@ -65,7 +65,7 @@ def _entities(
 ) -> tuple[Entity, ...]:
     from comealps_datasets.models.headword.model import as_entities
 
-    return as_entities(tool.model().predict(sentences, tool.scheme, spoken).chains)
+    return as_entities(tool.predict(sentences, spoken).chains)
 
 
 def _is_conll(path: Path, encoding: str | None) -> bool:

@@ -10,9 +10,7 @@ from comealps_datasets.cli.settings import add_runtime_options
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="CoNLL-U, CoNLL-2012 or plain text")
-    parser.add_argument(
-        "--model", help="headword-en, headword-multi, a folder or a Hub id (default: by language)"
-    )
+    parser.add_argument("--model", help="one of `comealps list`, a folder or a Hub id (default: by language)")
     parser.add_argument("--scheme", help="the annotation scheme to follow; see `comealps list`")
     parser.add_argument("--lang", "--source", help="the text's language (default: told from its words)")
     parser.add_argument("--output", type=Path, help="the CorefUD file (default: stdout)")

@@ -9,6 +9,7 @@ from comealps_datasets.records.errors import unknown
 
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
+    "accurate": {"coreference": ("headword:headword-en-large",)},
     "precise": {"chains": "pronominal", "min_confidence": 0.5},
     "paper": {
         "coreference": ("neuralcoref", "fastcoref"),

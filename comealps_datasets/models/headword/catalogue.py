@@ -6,7 +6,8 @@ from comealps_datasets.models.headword.config import FORMAT_VERSION, ModelConfig
 from comealps_datasets.records.errors import ModelError, unknown
 
 LARGE = "headword-en-large"
-SHIPPED = ("headword-en", "headword-multi")
+SHIPPED = ("headword-en", LARGE, "headword-multi")
+PARTNERS = {LARGE: "headword-en"}  # the two err apart, and their mean beats either
 SPAN_MODELS = ("spans-zh",)  # they know phrases, and no coreference
 
 

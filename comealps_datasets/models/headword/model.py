@@ -1,4 +1,4 @@
-"""The encoder and the network together: words in, chains out."""
+"""The encoder and the network together: words in, candidates and their antecedents out."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -9,16 +9,14 @@ from comealps_datasets.models.encoders.base import load_encoder
 from comealps_datasets.models.encoders.runtime import Runtime
 from comealps_datasets.models.encoders.subwords import Subwords
 from comealps_datasets.models.files import ModelFiles
-from comealps_datasets.models.headword.analysis import Analysis, Evidence, Prediction
+from comealps_datasets.models.headword.analysis import Evidence, Prediction
 from comealps_datasets.models.headword.catalogue import read_config
 from comealps_datasets.models.headword.config import ModelConfig
 from comealps_datasets.models.headword.decoding import decode
-from comealps_datasets.models.headword.linking import link
 from comealps_datasets.models.headword.network import Network
 from comealps_datasets.models.headword.weights import read_parameters, set_parameters
 from comealps_datasets.models.headword.windows import EncoderWindow, Words, cut, word_vectors
 from comealps_datasets.records.treebank import Entity, NodeMention
-from comealps_datasets.text.speakers import Turn
 
 SUBDOCUMENT_WINDOWS = 8
 CPU_BATCH = 640  # subwords
@@ -72,13 +70,8 @@ class HeadwordModel(nn.Module):
     def scheme_index(self, scheme: str) -> int:
         return list(self.config.schemes).index(scheme)
 
-    def predict(
-        self, sentences: Sequence[Sequence[str]], scheme: str, turns: Sequence[Turn] = ()
-    ) -> Analysis:
-        """Chains over the document's words, in time and memory that grow linearly with it."""
-        return link(self.evidence(sentences, scheme), self.config.schemes[scheme], turns)
-
     def evidence(self, sentences: Sequence[Sequence[str]], scheme: str) -> Evidence:
+        """In time and memory that grow linearly with the document."""
         index, bias = self.scheme_index(scheme), self.config.schemes[scheme].link_bias
         with torch.inference_mode(), self.runtime.autocast():
             return decode(self.network, self.subdocuments(sentences), index, sentences, bias)

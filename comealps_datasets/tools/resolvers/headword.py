@@ -49,7 +49,7 @@ class HeadwordResolver(HeadwordTool):
         from comealps_datasets.models.headword.relatives import with_relative_pronouns
 
         sentences = [text.forms[words.start : words.stop] for words in text.sentence_words]
-        analysis = self.model().predict(sentences, self.scheme, list(turns(text)))
+        analysis = self.predict(sentences, list(turns(text)))
         chains = analysis.chains
         if self.relatives:
             chains = with_relative_pronouns(analysis, text.forms, self.language)

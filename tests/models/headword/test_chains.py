@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from comealps_datasets.models.headword.analysis import Choice
+from comealps_datasets.models.headword.analysis import Choice, Evidence, Prediction
 from comealps_datasets.models.headword.chains import Chains
+from comealps_datasets.models.headword.ensemble import averaged
 
 
 def test_a_pronoun_between_two_names_joins_one_and_they_stay_apart():
@@ -30,3 +31,16 @@ def test_no_chain_has_two_values_of_a_trait(candidates):
     held = {(chains.chain_of(number), trait) for number, (trait, _) in enumerate(candidates) if trait}
     assert len(held) == len(dict(held))
     assert all(0 < link.confidence <= 1 for link in chains.links.values())
+
+
+def test_two_models_opinions_are_averaged_by_head():
+    def evidence(heads, choices):
+        return Evidence(
+            [], ["NOUN"] * 9, [Prediction(head, head, head, "NOUN", 1.0) for head in heads], choices
+        )
+
+    none = Choice({}, 1.0)
+    first = evidence([0, 2, 5], [none, Choice({0: 0.4}, 0.6), Choice({0: 0.6, 1: 0.4}, 0.0)])
+    second = evidence([1, 0, 5], [none, none, Choice({0: 0.5, 1: 0.2}, 0.3)])
+    _, only_first, both = averaged(first, second).choices
+    assert only_first == Choice({0: 0.2}, 0.8) and both == Choice({0: 0.4, 1: 0.2}, 0.15)

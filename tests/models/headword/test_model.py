@@ -32,9 +32,7 @@ def test_a_chain_runs_through_a_document_of_several_subdocuments(monkeypatch):
     monkeypatch.setattr("comealps_datasets.models.headword.model.SUBDOCUMENT_WINDOWS", 1)
     filler = [f"Rain fell on day {day} and roads flooded .".split() for day in range(90)]
     sentences = [["Ida", "Lindqvist", "left", "."], *filler, ["Ida", "Lindqvist", "returned", "."]]
-    found = (
-        HeadwordTool("headword-en", None, "en", "auto", "auto").model().predict(sentences, "ontonotes").chains
-    )
+    found = HeadwordTool("headword-en", None, "en").predict(sentences).chains
     assert [0, 4 + 90 * 9] in [[mention.start for mention in chain] for chain in found]
     assert max(Counter((m.start, m.end) for chain in found for m in chain).values()) == 1
 
