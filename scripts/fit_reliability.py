@@ -108,9 +108,7 @@ def main() -> None:
         },
         "weights": fit(found),
     }
-    fitting.store(
-        "reliability", {"models": fitted("reliability").values["models"] | {resolver["model"]: model}}
-    )
+    fitting.store("reliability", {"models": fitted("reliability")["models"] | {resolver["model"]: model}})
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from comealps_datasets.records.document import Chain, Document, Side
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.records.stopping import stop_if_asked
-from comealps_datasets.steps.fitted import Features, fitted
+from comealps_datasets.steps.fitted import Features, digest, fitted
 from comealps_datasets.steps.mentions import source_mentions
 from comealps_datasets.steps.merging import merge
 from comealps_datasets.steps.projection.additions import with_additions
@@ -82,12 +82,12 @@ class Pipeline:
         if self.span_model:
             found["span_model"] = self.span_model.fingerprint()
         projects = bool(self.aligners) and not self._by_hull
-        used = {
+        weights = {
             "reliability": self._rating,
-            "projection": self.span_model,
-            "zeros": projects and self.target_lists.dropping.roles,
+            "projection": self.span_model and fitted("projection"),
+            "zeros": projects and self.target_lists.dropping.roles and fitted("zeros"),
         }
-        return found | {"fitted": {name: fitted(name).digest for name in used if used[name]}}
+        return found | {"fitted": {name: digest(values) for name, values in weights.items() if values}}
 
     @cached_property
     def _rating(self) -> Features | None:

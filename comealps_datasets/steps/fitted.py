@@ -6,22 +6,21 @@ from functools import cache
 from hashlib import sha256
 from math import exp
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 FOLDER = Path(__file__).with_name("weights")
 
 Features = Mapping[str, float]
 
 
-class Fitted(NamedTuple):
-    values: dict[str, Any]
-    digest: str  # for the fingerprint
-
-
 @cache
-def fitted(name: str) -> Fitted:
-    values = json.loads((FOLDER / f"{name}.json").read_bytes())
-    return Fitted(values, sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16])
+def fitted(name: str) -> dict[str, Any]:
+    return dict(json.loads((FOLDER / f"{name}.json").read_bytes()))
+
+
+def digest(values: object) -> str:
+    """For the fingerprint."""
+    return sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def score(weights: Features, features: Features) -> float:

@@ -17,7 +17,7 @@ _LONGEST_PATH = 20  # links back towards the noun, which keeps a chain of thousa
 
 def weights_for(resolver: Mapping[str, str]) -> Features | None:
     """By a resolver's fingerprint. Other weights, rules or schemes err in other ways, and get no rating."""
-    for model in fitted("reliability").values["models"].values():
+    for model in fitted("reliability")["models"].values():
         if model["resolver"].items() <= resolver.items():
             return dict(model["weights"])
     return None

@@ -34,7 +34,7 @@ class Weights:
     doubt: float  # the most that the span model can hold against an end; it knows no clauses
 
 
-WEIGHTS = Weights(**fitted("projection").values["weights"])
+WEIGHTS = Weights(**fitted("projection")["weights"])
 
 
 def anchors(mention: SourceMention, text: Bitext) -> list[int]:

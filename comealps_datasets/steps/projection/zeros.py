@@ -27,7 +27,7 @@ class Best(NamedTuple):
 
 
 def with_zeros(document: Document, text: Bitext, min_confidence: float) -> Document:
-    model = fitted("zeros").values
+    model = fitted("zeros")
     taken: dict[tuple[int, int], Zero] = {}
     for pronoun in missing_pronouns(document, text):
         best = pronoun.best_gap(model["place"])
