@@ -13,6 +13,7 @@ from comealps_datasets.records.document import (
     Document,
     Mention,
     MentionType,
+    ProjectionStatus,
     SourceMention,
     Span,
     Zero,
@@ -235,7 +236,9 @@ class Editor:
         nouns: dict[str, str] = {}
         for name, mention in sorted(self.sources.items(), key=lambda item: text_order(item[1].span)):
             ids: dict[str, Any] = {"mention_id": mention.mention_id, "cluster_id": mention.cluster_id}
-            status = mention.projection if mention.projection not in (None, "projected", "dropped") else None
+            status: ProjectionStatus | None = (
+                mention.projection if mention.projection not in (None, "projected", "dropped") else None
+            )
             if (target := self.targets.get(name)) and target.segment == mention.segment:
                 targets.append(
                     replace(target, **ids, amended=target.amended or target.cluster_id != mention.cluster_id)

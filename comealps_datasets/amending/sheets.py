@@ -173,6 +173,6 @@ def _of_conllu(document: ConllDocument, side: Side) -> list[Mark]:
             )
             if first.segment != last.segment:
                 raise InputError(f"{place}: this mention runs on into the next segment")
-            head = spans[mention.head] if mention.head in nodes else None
+            head = spans[mention.head] if mention.head is not None and mention.head in nodes else None
             marks.append(Mark(first._replace(end=last.end), chain, place, None, head))
     return marks

@@ -152,7 +152,7 @@ class _View:
         offsets = accumulate(
             (len(segment) + len(self.separator) for segment in segments), initial=len(prefix)
         )
-        spans, last, links = [], {}, []
+        spans, last, links = [], dict[int, list[int]](), []
         for offset, own in zip(offsets, mentions, strict=False):
             for mention in own:
                 start, end = offset + mention["start"], offset + mention["end"]
