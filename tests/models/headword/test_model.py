@@ -59,4 +59,4 @@ def test_a_damaged_or_newer_model_is_named(cli, copy):
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_shipped_weights_are_small(name):
-    assert find_model(name).path("model.safetensors").stat().st_size < 20_000_000
+    assert find_model(name).path("model.safetensors").stat().st_size < 15_000_000
