@@ -64,8 +64,7 @@ def main() -> None:
     tool, ids = HeadwordTool(args.model, None, "en"), entity_ids()
 
     def entities(side: Side) -> tuple[Entity, ...]:
-        sentences = [side.forms[words.start : words.stop] for words in side.sentence_words]
-        return as_entities(tool.predict(sentences, list(turns(side))).chains)
+        return as_entities(tool.predict(side.sentence_forms, list(turns(side))).chains)
 
     found = zip(chosen, map_in_threads(entities, chosen.values(), worker_count([tool])), strict=True)
     write_files({args.output: (format_side(name, chosen[name], each, ids) for name, each in found)})

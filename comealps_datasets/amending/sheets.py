@@ -14,6 +14,7 @@ from comealps_datasets.corpus.brackets import named_entities
 from comealps_datasets.corpus.conll import ConllDocument
 from comealps_datasets.corpus.conllu import read_conll
 from comealps_datasets.corpus.lines import first_line, read_lines, read_whole
+from comealps_datasets.corpus.xml_text import parse_xml
 from comealps_datasets.export.tagged import FORMAT_VERSION
 from comealps_datasets.records.document import Side, Span
 from comealps_datasets.records.errors import InputError
@@ -64,10 +65,12 @@ def _trimmed(mark: Mark, side: Side) -> Mark:
 
 def _of_rows(path: Path, encoding: str | None) -> Iterator[Sheet]:
     for number, line in enumerate(read_lines(path, encoding), 1):
+        if not line.strip():
+            continue
         place = f"{path}, line {number:,}"
         try:
-            for side in ("source", "target") if line.strip() else ():
-                row = json.loads(line)
+            row = json.loads(line)
+            for side in ("source", "target"):
                 items = (
                     row[f"{side}_mentions"]
                     + row.get(f"{side}_only_mentions", [])
@@ -96,11 +99,7 @@ def _of_item(item: dict[str, Any], segments: Sequence[str], place: str) -> Mark:
 
 
 def _of_tagged(path: Path, side: str | None, encoding: str | None) -> Iterator[Sheet]:
-    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, remove_comments=True)
-    try:
-        root = etree.fromstring(read_whole(path, encoding).lstrip().encode(), parser)
-    except etree.XMLSyntaxError as error:
-        raise InputError(f"{path} is not well-formed XML: {error.msg}") from None
+    root = parse_xml(read_whole(path, encoding), path, remove_comments=True)
     if (version := root.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
         raise InputError(f"{path} has format version {version}; upgrade COME-ALPs")
     for document in root.iter("doc"):

@@ -52,7 +52,7 @@ def resolve(
             replace_entities(path, partial(document_entities, tool), encoding)
         )  # ids hold its name
     side = segment(with_labelled_speakers(Side(lang, lines), language_of(lang)))
-    sentences = [side.forms[sentence.start : sentence.stop] for sentence in side.sentence_words]
+    sentences = side.sentence_forms
     return format_side(storable(path.stem), side, _entities(tool, sentences, list(turns(side))))
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from comealps_datasets.corpus.lines import read_whole
 from comealps_datasets.corpus.pairs import clean_segment
+from comealps_datasets.corpus.xml_text import SPACES
 from comealps_datasets.languages.codes import language_code
 from comealps_datasets.records.errors import InputError
 
@@ -31,7 +32,6 @@ _ESCAPE = re.compile(
     r"|<!\[CDATA\[(?P<raw>.*?)(?:\]\]>|\Z)|(?P<comment><!--[^<>]*-->)",
     re.DOTALL,
 )
-_SPACES = re.compile(r"[ \t\r\n]+")
 _MENTION = re.compile(r"<mention\s[^<>]*\b(mention|cluster)_id\s*=")
 _HEADLINES = ("hl", "h1")  # WMT's, which hold segments
 _FACTS = ("title", "speaker", "talkid")  # IWSLT's, which hold text on one line
@@ -169,9 +169,9 @@ def _tags(path: Path, text: str) -> Iterator[tuple[str, dict[str, str], str, str
                     "back, use `comealps amend`; to annotate its text anew, export it with `--format text`"
                 )
             # Subtitles were joined with two spaces, and an editor may have wrapped the lines.
-            content, position = _SPACES.sub(" ", unescape(text[position : edge.start()])), edge.end()
+            content, position = SPACES.sub(" ", unescape(text[position : edge.start()])), edge.end()
         elif name in _FACTS and (fact := _FACT.match(text, position, position + 1_000)):
-            content = _SPACES.sub(" ", unescape(fact[1]))
+            content = SPACES.sub(" ", unescape(fact[1]))
         attributes = {
             key.lower(): clean_segment(unescape("".join(value)), place)
             for key, *value in _ATTRIBUTE.findall(tag["attributes"])

@@ -10,6 +10,7 @@ from pathlib import Path
 from lxml import etree
 
 from comealps_datasets.corpus.lines import read_lines
+from comealps_datasets.corpus.xml_text import parse_xml
 from comealps_datasets.records.document import Candidate, Chain, Document, Side
 from comealps_datasets.records.errors import InputError, unknown
 
@@ -80,11 +81,7 @@ def _read_side(root: Path, lang: str, name: str) -> tuple[Side, tuple[Chain, ...
 
 def _elements(path: Path, tag: str) -> list[etree._Element]:
     text = _CONFLICT.sub(r"\1", "".join(f"{line}\n" for line in read_lines(path)))
-    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
-    try:
-        return list(etree.fromstring(text.lstrip().encode(), parser).iter(f"{{*}}{tag}"))
-    except etree.XMLSyntaxError as error:
-        raise InputError(f"{path} is not well-formed XML: {error.msg}") from None
+    return list(parse_xml(text, path).iter(f"{{*}}{tag}"))
 
 
 def _hull(markable: etree._Element, indices: Mapping[str, int], path: Path) -> range:

@@ -14,6 +14,7 @@ from lxml import etree
 from comealps_datasets.corpus.columns import Wanted, WantedSide, language_of_tag, same_tag
 from comealps_datasets.corpus.lines import read_blocks
 from comealps_datasets.corpus.pairs import Pair, clean_segment
+from comealps_datasets.corpus.xml_text import SPACES
 from comealps_datasets.records.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -21,7 +22,6 @@ logger = logging.getLogger(__name__)
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _CODES = ("bpt", "ept", "it", "ph", "ut")  # these hold the original's markup, and no text
 _BREAK = re.compile(r"<(br|tab)\b|\\(n|t|line|tab)\b", re.IGNORECASE)
-_SPACES = re.compile(r"[ \t\r\n]+")
 # TMX has no documents, so tools name them in a property. The last is that of the EU's DGT memory.
 _DOCUMENT_PROPERTY = re.compile(
     r"(x[-_])?(doc(ument)?[-_ ]?(id)?|file(name)?)|Txt::Doc\. No\.", re.IGNORECASE
@@ -105,7 +105,7 @@ class Memory:
                 tag = variant.get(_XML_LANG) or variant.get("lang")  # the latter before TMX 1.3
                 if not tag or (segment := variant.find("{*}seg")) is None:
                     raise InputError(f"{place}: each <tuv> needs an xml:lang and a <seg>")
-                segments.setdefault(_tag(tag), _SPACES.sub(" ", "".join(_texts(segment))))
+                segments.setdefault(_tag(tag), SPACES.sub(" ", "".join(_texts(segment))))
             names = (
                 clean_segment(found.text or "", place)
                 for found in unit.iterchildren("{*}prop")

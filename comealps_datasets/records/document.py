@@ -123,6 +123,10 @@ class Side:
         """The word indices of each sentence."""
         return self._word_ranges(self.sentences)
 
+    @property
+    def sentence_forms(self) -> list[tuple[str, ...]]:
+        return [self.forms[words.start : words.stop] for words in self.sentence_words]
+
     def _word_ranges(self, units: Sequence[Span]) -> tuple[range, ...]:
         firsts = [bisect_left(self.words, (unit.segment, unit.start)) for unit in units]
         return tuple(range(first, stop) for first, stop in pairwise([*firsts, len(self.words)]))

@@ -69,10 +69,9 @@ def kind_of(mention: SourceMention, language: Language) -> tuple[str, str]:
         is_speaker = form in language.speech.speaker_pronouns
         return "participant", "speaker" if is_speaker else f"person {mention.person}"
     if mention.pronoun_type in ("personal", "possessive"):
-        is_person = form in lists["gendered_pronouns"]
-        return "third person", "person" if is_person else "group" if form in lists[
-            "plural_pronouns"
-        ] else "thing"
+        if form in lists["gendered_pronouns"]:
+            return "third person", "person"
+        return "third person", "group" if form in lists["plural_pronouns"] else "thing"
     return "other pronoun", mention.pronoun_type or "indefinite"
 
 

@@ -27,7 +27,7 @@ def default_outcomes(
     pronouns = [pronoun_places(m, text) if is_lone_pronoun(m, text) else [] for m in mentions]
     pending = [mention for mention, places in zip(mentions, pronouns, strict=True) if not places]
     if read_spans is None:
-        rest = iter(project_trimmed(mention, text) for mention in pending)
+        rest = (project_trimmed(mention, text) for mention in pending)
         return _only_to_own_nouns(mentions, [places or next(rest) for places in pronouns], pronouns, text)
     is_dropping = bool(text.target_lists.dropping.roles)
     pending = [mention for mention in pending if not (is_dropping and is_lone_pronoun(mention, text))]

@@ -89,8 +89,8 @@ class Missing:
         }
         self.anchors = {name: found[0] for name, found in places.items() if found}
         near = {place + step for place in self.anchors.values() for step in range(-_REACH, _REACH + 1)}
-        self.gaps = sorted(gap for gap in near if self.segment.start <= gap <= self.segment.stop)
-        self.gaps *= bool(after or before)
+        inside = sorted(gap for gap in near if self.segment.start <= gap <= self.segment.stop)
+        self.gaps = inside if after or before else []
 
     def _in_clause(self, words: range) -> list[int]:
         forms = self.text.source.forms

@@ -48,7 +48,7 @@ class HeadwordResolver(HeadwordTool):
     def resolve(self, text: Side, doc_id: str) -> list[Chain]:
         from comealps_datasets.models.headword.relatives import with_relative_pronouns
 
-        sentences = [text.forms[words.start : words.stop] for words in text.sentence_words]
+        sentences = text.sentence_forms
         analysis = self.predict(sentences, list(turns(text)))
         chains = analysis.chains
         if self.relatives:
