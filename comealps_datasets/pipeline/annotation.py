@@ -99,7 +99,7 @@ class Pipeline:
         return [aligner for aligner in self.aligners.values() if isinstance(aligner, Learner)]
 
     def fit(self, documents: Iterable[Document]) -> None:
-        pairs = (pair for document in documents for pair in _word_pairs(self.segmented(document)))
+        pairs = (pair for document in documents for pair in word_pairs(self.segmented(document)))
         fit_learners(self.aligners.values(), pairs)
 
     def annotate(self, document: Document) -> Document:
@@ -145,7 +145,7 @@ class Pipeline:
 
     def bitexts(self, document: Document) -> list[Bitext]:
         """One for each aligner."""
-        pairs, lists = _word_pairs(document), (self.source_lists, self.target_lists)
+        pairs, lists = word_pairs(document), (self.source_lists, self.target_lists)
         with self._timed("align"):
             return [
                 Bitext(
@@ -198,7 +198,7 @@ def fit_learners(aligners: Iterable[Aligner], pairs: Iterable[WordPair]) -> Iter
     return pairs
 
 
-def _word_pairs(document: Document) -> list[WordPair]:
+def word_pairs(document: Document) -> list[WordPair]:
     source, target = document.source, document.target
     return [
         (source.forms[left.start : left.stop], target.forms[right.start : right.stop])
