@@ -1,9 +1,12 @@
 """What the pipeline asks of a model. Constructors are cheap: weights load on first use."""
 
 from collections.abc import Sequence
-from typing import Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from comealps_datasets.records.document import Alignment, Chain, Side
+
+if TYPE_CHECKING:
+    import numpy as np
 
 WordPair = tuple[Sequence[str], Sequence[str]]
 
@@ -26,6 +29,13 @@ class Resolver(Tool, Protocol):
 class Aligner(Tool, Protocol):
     def align(self, pairs: Sequence[WordPair]) -> list[Alignment]:
         """One alignment for each pair of word lists, either of which may be empty."""
+        ...
+
+
+@runtime_checkable
+class Embedder(Tool, Protocol):
+    def word_vectors(self, sentences: Sequence[Sequence[str]]) -> list["np.ndarray"]:
+        """[words, width] for each sentence, in one space for all languages. Invisible words are left out."""
         ...
 
 

@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from comealps_datasets.models.files import WEIGHTS, ModelFiles
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.document import Alignment
 from comealps_datasets.tools.protocols import WordPair
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from comealps_datasets.tools.aligners.matching import Matcher
 
 LABSE = ModelFiles("sentence-transformers/LaBSE", "836121a0533e5664b21c7aacc5d22951f2b8b25b")
 LABSE_LAYER, LABSE_THRESHOLD = 6, 0.45
@@ -39,9 +45,13 @@ class EmbeddingAligner:
         return self.files.identity | self._store.runtime.fingerprint() | ours
 
     def align(self, pairs: Sequence[WordPair]) -> list[Alignment]:
+        return self._matcher().align(pairs)
+
+    def word_vectors(self, sentences: Sequence[Sequence[str]]) -> list["np.ndarray"]:
+        return self._matcher().word_vectors(sentences)
+
+    def _matcher(self) -> "Matcher":
         from comealps_datasets.tools.aligners.matching import Matcher
 
         store, (layer, threshold, update) = self._store, self._choices
-        return Matcher(
-            *store.encoder(self.files, layer, update), store.runtime, threshold, bool(update)
-        ).align(pairs)
+        return Matcher(*store.encoder(self.files, layer, update), store.runtime, threshold, bool(update))

@@ -61,6 +61,21 @@ class Matcher:
         found = self._alignments([part for cut in cuts for part in cut.parts], pieces)
         return [cut.join(found) for cut in cuts]
 
+    def word_vectors(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        """The mean of each word's subwords. A sentence that is too long is read in parts."""
+        forms = list({word for sentence in sentences for word in sentence})
+        pieces = dict(zip(forms, self.subwords.of(forms), strict=True))
+        limit = min(self.encoder.max_subwords, 512) - len(self.subwords.sequence([]))
+        cuts = [list(_fitting(sentence, pieces, limit)) for sentence in sentences]
+        with torch.inference_mode():
+            encoded = self.encode([(part, part) for cut in cuts for part in cut], pieces)
+        means = {
+            part: np.add.reduceat(vectors.numpy(), starts) / np.diff([*starts, len(vectors)])[:, None]
+            for part, (vectors, starts) in encoded.items()
+        }
+        nothing = np.zeros((0, self.encoder.width), np.float32)
+        return [np.concatenate([means[p] for p in cut] or [nothing], dtype=np.float32) for cut in cuts]
+
     def _alignments(self, parts: Sequence[Part], pieces: Mapping[str, list[int]]) -> Iterator[Alignment]:
         for first in range(0, len(parts), _PAIRS_AT_ONCE):
             some = parts[first : first + _PAIRS_AT_ONCE]
@@ -81,6 +96,15 @@ class Matcher:
                 bounds = np.cumsum([0, *(len(pieces[word]) for word in sentence)])
                 encoded[sentence] = Encoded(vectors[opening : opening + bounds[-1]], bounds[:-1])
         return encoded
+
+
+def _fitting(words: Sequence[str], pieces: Mapping[str, list[int]], limit: int) -> Iterator[Sentence]:
+    """The words that have subwords, halved until each part has at most `limit` of those."""
+    if len(words) > 1 and sum(len(pieces[word]) for word in words) > limit:
+        for half in (words[: len(words) // 2], words[len(words) // 2 :]):
+            yield from _fitting(half, pieces, limit)
+    elif part := tuple(word for word in words if pieces[word]):
+        yield part
 
 
 def _batches(ids: Mapping[Sentence, list[int]], size: int) -> Iterator[list[Sentence]]:

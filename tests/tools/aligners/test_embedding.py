@@ -26,6 +26,13 @@ def test_an_empty_side_has_no_links(aligner):
     assert links(aligner, ["Ida"], []) == links(aligner, [], []) == []
 
 
+def test_each_visible_word_has_a_vector_that_is_near_its_translation(aligner):
+    sentences = [["red", "\u200b", "house"], ["maison", "rouge"], ["very"] * 600, ["\u200b"], []]
+    english, french, *others = aligner.word_vectors(sentences)
+    assert (english @ french.T).argmax(1).tolist() == [1, 0]
+    assert [len(vectors) for vectors in others] == [600, 0, 0]
+
+
 def test_the_command_writes_a_line_of_links_for_each_line(cli, tmp_path):
     (tmp_path / "pairs").write_text("the red house ||| la maison rouge\n\nIda ||| Ida\n")
     assert cli("align", "pairs") == "0-0 1-2 2-1\n\n0-0\n"
