@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from comealps_datasets.cli.options import add_overwrite_option
 from comealps_datasets.cli.settings import add_pipeline_options, read_options
 from comealps_datasets.records.document import Document, Mention
 
@@ -16,6 +17,7 @@ _COLOURS = ("red", "green", "blue", "magenta", "cyan", "yellow")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_pipeline_options(parser)
+    add_overwrite_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -24,7 +26,7 @@ def run(args: argparse.Namespace) -> None:
     from comealps_datasets.dataset.reading import read_documents
 
     settings, options = read_options(args)
-    configs = build_demo(options["output"], settings=settings)
+    configs = build_demo(options["output"], settings=settings, overwrite=args.overwrite)
     for built in configs:
         for document in read_documents(built.output, built.config):
             Console().print(_table(document, built.config))

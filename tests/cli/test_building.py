@@ -1,11 +1,13 @@
 import json
 import os
+import re
 import shlex
 from pathlib import Path
 
 import pytest
 from datasets import load_dataset
 
+from comealps_datasets import export_config
 from comealps_datasets.dataset.reading import StoredDataset
 
 FILES = ("--file-source", "talk.en", "--file-target", "talk.zh", "--target", "zh")
@@ -32,6 +34,19 @@ def test_the_demo_shows_chains_and_writes_three_configs(cli, tmp_path):
     assert len({tuple(m["mention_id"] for m in row["source_mentions"]) for row in rows}) == 1
     assert "une vieille lampe" in [m["text"] for m in rows[0]["target_mentions"]]
     cli("validate")
+
+
+def test_the_demo_discards_amendments_only_if_asked(cli):
+    def amendments():
+        return StoredDataset("comealps").split("demo-en-fr", "test").statistics.amendments
+
+    cli("demo")
+    _, target = export_config("demo-en-fr", "tagged")
+    target.write_text(re.sub("<mention[^>]*>Nora</mention>", "Nora", target.read_text("utf-8")), "utf-8")
+    cli("amend", "demo-en-fr", target)
+    assert "--overwrite" in cli("demo", fails=True) and amendments()
+    cli("demo", "--overwrite")
+    assert not amendments()
 
 
 def test_the_papers_command_line(cli):

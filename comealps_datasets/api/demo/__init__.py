@@ -13,7 +13,11 @@ TARGETS = ("fr", "de", "zh")
 
 
 def build_demo(
-    output: str | Path = "comealps", *, settings: Settings | None = None, progress: bool = True
+    output: str | Path = "comealps",
+    *,
+    settings: Settings | None = None,
+    progress: bool = True,
+    overwrite: bool = False,
 ) -> list[Built]:
     """Write the configs `demo-en-fr`, `demo-en-de` and `demo-en-zh`."""
     built = []
@@ -29,5 +33,7 @@ def build_demo(
         read = partial(
             read_parallel, SAMPLE / "en.txt", SAMPLE / f"{lang}.txt", source_lang="en", target_lang=lang
         )
-        built.append(write_annotated(info, {"test": read}, output, settings, progress=progress))
+        built.append(
+            write_annotated(info, {"test": read}, output, settings, progress=progress, overwrite=overwrite)
+        )
     return built
