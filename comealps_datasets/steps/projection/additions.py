@@ -9,8 +9,7 @@ from typing import NamedTuple
 from comealps_datasets.records.document import Document, Mention, Side
 from comealps_datasets.records.reading import Reading
 from comealps_datasets.steps.mentions import Names, place_fields, text_order
-from comealps_datasets.steps.projection.bitext import Bitext
-from comealps_datasets.steps.projection.rules import ReadSpans
+from comealps_datasets.steps.projection.bitext import Bitext, ReadSpans
 from comealps_datasets.text.grammars.base import Grammar
 
 _CLAUSE_WITHIN = 8  # words after a noun
@@ -74,7 +73,7 @@ def _relatives(
         word = next((word for word in after if _may_open_clause(word, text)), None)
         if word is not None and word not in heads:
             near[head] = word
-    readings = read_spans(side, sorted({w for head, word in near.items() for w in range(head, word + 1)}))
+    readings = text.read((w for head, word in near.items() for w in range(head, word + 1)), read_spans)
     for head, word in near.items():
         between = {other: readings[other].upos for other in range(head + 1, word)}
         rivals = [

@@ -1,11 +1,14 @@
 """Two texts' links, and what a projection rule answers. Words are numbered through their document."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from comealps_datasets.languages.record import Language
 from comealps_datasets.records.document import Alignment, MentionType, Side
+from comealps_datasets.records.reading import Reading
+
+ReadSpans = Callable[[Side, Sequence[int]], Mapping[int, Reading]]
 
 
 class Placement(NamedTuple):
@@ -46,6 +49,7 @@ class Bitext:
         self.blocks = list(segments if blocks is None else blocks)
         self.source, self.target = source, target
         self.source_lists, self.target_lists = source_lists, target_lists
+        self.readings: dict[int, Reading] = {}  # of the target words that have been `read`
         self._links: dict[int, dict[int, float]] = defaultdict(dict)
         self._weak: dict[int, dict[int, float]] = defaultdict(dict)
         self._back: dict[int, dict[int, float]] = defaultdict(dict)
@@ -73,6 +77,18 @@ class Bitext:
 
     def sources(self, target_word: int) -> dict[int, float]:
         return self._back.get(target_word, {})
+
+    def read(self, words: Iterable[int], read_spans: ReadSpans) -> Mapping[int, Reading]:
+        """No word goes through the span model twice."""
+        if unread := sorted(set(words) - self.readings.keys()):
+            self.readings.update(read_spans(self.target, unread))
+        return self.readings
+
+    def translates_pronoun(self, target_word: int) -> bool:
+        return any(self.source_lists.is_pronoun(self.source.forms[w]) for w in self.sources(target_word))
+
+    def sentence_of(self, target_word: int) -> range:
+        return self.target.sentence_words[self.target_sentence(target_word)]
 
     def target_sentence(self, word: int) -> int:
         return self.target.sentence_at(self.target.words[word])

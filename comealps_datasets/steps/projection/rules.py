@@ -1,18 +1,16 @@
 """Which rule places which mention."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
-from comealps_datasets.records.document import Side, SourceMention
-from comealps_datasets.records.reading import Reading
+from comealps_datasets.records.document import SourceMention
 from comealps_datasets.steps.projection.bitext import Bitext, Outcome, Placement
+from comealps_datasets.steps.projection.bitext import ReadSpans as ReadSpans
 from comealps_datasets.steps.projection.heads import WEIGHTS, Weights, anchors, project_by_head
 from comealps_datasets.steps.projection.possessors import without_clitic
 from comealps_datasets.steps.projection.pronouns import is_lone_pronoun, may_be_determiner, pronoun_places
 from comealps_datasets.steps.projection.trimmed import is_verb, project_trimmed
-
-ReadSpans = Callable[[Side, Sequence[int]], Mapping[int, Reading]]
 
 _SPELT_OUT = 0.6  # what is left of the confidence when a pronoun has become a noun
 
@@ -35,7 +33,7 @@ def default_outcomes(
         p[0].head: _following(p[0].head, text) for p in pronouns if p and may_be_determiner(p[0].head, text)
     }
     needed = chain(doubtful, *doubtful.values(), *(anchors(mention, text) for mention in pending))
-    readings = read_spans(text.target, sorted(set(needed)))
+    readings = text.read(needed, read_spans)
 
     def outcome(mention: SourceMention, places: list[Placement]) -> Outcome:
         if not places:
