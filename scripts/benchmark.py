@@ -2,7 +2,8 @@
 
   align     `comealps align` against awesome-align's command, on the pairs with gold links
   links     whether our `awesome` back end gives the links of that command
-  pipeline  `comealps annotate` against NeuralCoref and F-coref, each with awesome-align, on TED talks
+  pipeline  `comealps annotate` against NeuralCoref with awesome-align, on TED talks
+  document  `comealps annotate` on those talks as one document
   scale     `comealps annotate` on --words words and on ten times as many
   cache     `comealps build` from a warm cache against a cold one
   get       `comealps get` against a cold build
@@ -21,14 +22,22 @@ from benchmarks.commands import Commands
 from benchmarks.processes import limit_threads, machine
 from benchmarks.texts import TALKS, add_common_options
 
+from comealps_datasets.records.settings import PRESETS
 from comealps_datasets.tools.resolvers.neuralcoref import NeuralCoref
 
-PARTS = ("align", "links", "pipeline", "scale", "cache", "get", "encoders")
+PARTS = ("align", "links", "pipeline", "document", "scale", "cache", "get", "encoders")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="+", choices=PARTS, metavar="PART")
+    parser.add_argument(
+        "--preset",
+        action="append",
+        choices=PRESETS,
+        help="repeat it for align and pipeline (default: default)",
+    )
+    parser.add_argument("--fcoref", action="store_true", help="add F-coref to the rivals of pipeline")
     parser.add_argument("--pairs", type=int, help="for align and links (default: all 897)")
     parser.add_argument(
         "--words", type=int, default=10_000, help="for pipeline, scale and encoders (default: %(default)s)"
@@ -38,6 +47,7 @@ def main() -> None:
     parser.add_argument("--alone", action="store_true", help="leave the rivals out of align and pipeline")
     add_common_options(parser)
     args = parser.parse_args()
+    args.preset = args.preset or ["default"]
     if "pipeline" in args.parts and not args.alone and (step := NeuralCoref.missing()):
         parser.error(f"NeuralCoref is not installed: {step}")
 

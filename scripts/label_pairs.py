@@ -15,13 +15,13 @@ from pathlib import Path
 import unlabelled
 
 from comealps_datasets.corpus.conllu import entity_ids, format_side
-from comealps_datasets.pipeline.annotation import Pipeline, word_pairs
+from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Document, Side
 from comealps_datasets.records.output import write_files
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.records.treebank import Entity, NodeMention
-from comealps_datasets.tools.protocols import Aligner
+from comealps_datasets.tools.protocols import Aligner, word_pairs
 from comealps_datasets.tools.span_model import SpanModel
 
 _PASSAGE_SEGMENTS = 10
@@ -31,7 +31,6 @@ _CORPORA = {
     "talks-zh": (unlabelled.talks, "zh", 500, 250),
     "news-fr": (unlabelled.news, "fr", 600, 220),
     "news-zh": (unlabelled.news, "zh", 450, 100),
-    "news-de": (unlabelled.news, "de", 200, 120),
 }
 
 
@@ -52,7 +51,7 @@ def passages(documents: Iterable[Document]) -> list[Document]:
 
 def links(aligner: Aligner, passage: Document) -> str:
     """A line for each pair: the words of either side and the links, between tabs. Then a blank one."""
-    pairs, lines = word_pairs(passage), []
+    pairs, lines = word_pairs(passage.source, passage.target), []
     for pair, alignment in zip(pairs, aligner.align(pairs), strict=True):
         words = (" ".join("".join(word.split()) for word in side) for side in pair)
         lines.append("\t".join([*words, " ".join(f"{i}-{j}" for i, j, _ in alignment.links)]) + "\n")

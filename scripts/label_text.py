@@ -1,11 +1,12 @@
-"""Labels news and talks with a large model's chains, as CorefUD for `headword-en.toml` to learn from.
+"""Labels news and talks with a model's chains, as CorefUD for a smaller one to learn from.
 
 Of each corpus it takes the passages with the most third-person pronouns, where the teacher has most to teach.
 """
 
 import argparse
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -26,11 +27,12 @@ _PASSAGE_WORDS = 550
 ENGLISH = language_of("en")
 
 
-def corpora(data_dir: Path) -> Iterator[tuple[str, float, Iterable[Document]]]:
-    """Each with its name and its share of the words."""
-    yield "talks", 0.45, unlabelled.talks(data_dir, "de")
-    yield "pdc", 0.35, unlabelled.news(data_dir, "zh")
-    yield "commentary", 0.2, unlabelled.commentary(data_dir)
+# Each with its share of the words.
+_CORPORA: dict[str, tuple[float, Callable[[Path], Iterable[Document]]]] = {
+    "talks": (0.45, partial(unlabelled.talks, lang="de")),
+    "pdc": (0.35, partial(unlabelled.news, lang="zh")),
+    "commentary": (0.2, unlabelled.commentary),
+}
 
 
 def passages(document: Document) -> Iterator[Side]:
@@ -53,12 +55,14 @@ def main() -> None:
     parser.add_argument("--model", default="runs/headword-en-large", help="(default: %(default)s)")
     parser.add_argument("--words", type=int, default=110_000, help="(default: %(default)s)")
     parser.add_argument("--output", type=Path, default="runs/taught.conllu", help="(default: %(default)s)")
+    parser.add_argument("--corpus", choices=_CORPORA, help="take all the words from this one")
     args = parser.parse_args()
     chosen = {}
-    for name, share, documents in corpora(args.data_dir):
-        ranked = sorted(
-            (side for document in documents for side in passages(document)), key=_pronouns, reverse=True
-        )
+    for name, (share, read) in (
+        {args.corpus: (1.0, _CORPORA[args.corpus][1])} if args.corpus else _CORPORA
+    ).items():
+        sides = (side for document in read(args.data_dir) for side in passages(document))
+        ranked = sorted(sides, key=_pronouns, reverse=True)
         for number, side in enumerate(islice(ranked, int(share * args.words / _PASSAGE_WORDS))):
             chosen[f"{name}-{number}"] = segment(side)
     tool, ids = HeadwordTool(args.model, None, "en"), entity_ids()

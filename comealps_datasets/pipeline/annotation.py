@@ -12,7 +12,7 @@ from typing import Any
 from comealps_datasets.corpus.language_records import read_records
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.store import ModelStore
-from comealps_datasets.pipeline.cache import Cache, cached_alignments, cached_chains, cached_readings
+from comealps_datasets.pipeline.cache import Cache, cached_chains, cached_readings, document_alignments
 from comealps_datasets.records.document import Chain, Document, Side
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
@@ -33,9 +33,9 @@ from comealps_datasets.text.grammars import grammar_of
 from comealps_datasets.text.segmentation import segment
 from comealps_datasets.text.speakers import with_labelled_speakers
 from comealps_datasets.tools.aligners.registry import ALIGNERS
-from comealps_datasets.tools.protocols import Aligner, Learner, Tool, WordPair
+from comealps_datasets.tools.protocols import Aligner, Learner, Tool, WordPair, word_pairs
 from comealps_datasets.tools.resolvers.registry import RESOLVERS, full_spec
-from comealps_datasets.tools.span_model import SpanModel
+from comealps_datasets.tools.span_model import span_model_for
 
 
 class Pipeline:
@@ -55,11 +55,9 @@ class Pipeline:
         aligners = settings.alignment_method if settings.method == "align" else ()
         self.aligners = ALIGNERS.make_all(aligners, models)
         self._by_hull = settings.projection == "paper"
-        schemes = self.target_lists.models.span_schemes
+        by_head = self.aligners and not self._by_hull
         self.span_model = (
-            SpanModel(self.target_lists.models.span_model, schemes, models)
-            if schemes and aligners and not self._by_hull
-            else None
+            span_model_for(self.target_lists, self.aligners.values(), models) if by_head else None
         )
 
         self._segment = partial(segment, tokenized=settings.tokenized)
@@ -99,7 +97,7 @@ class Pipeline:
         return [aligner for aligner in self.aligners.values() if isinstance(aligner, Learner)]
 
     def fit(self, documents: Iterable[Document]) -> None:
-        pairs = (pair for document in documents for pair in word_pairs(self.segmented(document)))
+        pairs = (pair for d in map(self.segmented, documents) for pair in word_pairs(d.source, d.target))
         fit_learners(self.aligners.values(), pairs)
 
     def annotate(self, document: Document) -> Document:
@@ -145,12 +143,10 @@ class Pipeline:
 
     def bitexts(self, document: Document) -> list[Bitext]:
         """One for each aligner."""
-        pairs, lists = word_pairs(document), (self.source_lists, self.target_lists)
+        sides, lists = (document.source, document.target), (self.source_lists, self.target_lists)
         with self._timed("align"):
             return [
-                Bitext(
-                    document.source, document.target, cached_alignments(aligner, pairs, self.cache), *lists
-                )
+                Bitext(*sides, document_alignments(aligner, *sides, self.cache), *lists)
                 for aligner in self.aligners.values()
             ]
 
@@ -196,11 +192,3 @@ def fit_learners(aligners: Iterable[Aligner], pairs: Iterable[WordPair]) -> Iter
         for learner in learners:
             learner.fit(pairs)
     return pairs
-
-
-def word_pairs(document: Document) -> list[WordPair]:
-    source, target = document.source, document.target
-    return [
-        (source.forms[left.start : left.stop], target.forms[right.start : right.stop])
-        for left, right in zip(source.segment_words, target.segment_words, strict=True)
-    ]

@@ -14,7 +14,7 @@ from typing import Any, Literal
 from comealps_datasets.pipeline.cache_folder import CacheFolder
 from comealps_datasets.records.document import Alignment, Candidate, Chain, Link, Side
 from comealps_datasets.records.reading import Reading
-from comealps_datasets.tools.protocols import Aligner, Resolver, Tool, WordPair
+from comealps_datasets.tools.protocols import Aligner, DocumentAligner, Resolver, Tool, WordPair, word_pairs
 from comealps_datasets.tools.span_model import SpanModel
 
 # Raise it when our code turns the same model and text into other results.
@@ -70,6 +70,14 @@ def cached_alignments(aligner: Aligner, pairs: Sequence[WordPair], cache: Cache)
     return list(map(_alignment, cache.result(aligner, pairs, lambda: aligner.align(pairs))))
 
 
+def document_alignments(aligner: Aligner, source: Side, target: Side, cache: Cache) -> list[Alignment]:
+    pairs = word_pairs(source, target)
+    if not isinstance(aligner, DocumentAligner):
+        return cached_alignments(aligner, pairs, cache)
+    question = {"pairs": pairs, "sentences": [source.sentences, target.sentences]}
+    return list(map(_alignment, cache.result(aligner, question, lambda: aligner.align_sides(source, target))))
+
+
 def separately_cached_alignments(
     aligner: Aligner, pairs: Sequence[WordPair], cache: Cache
 ) -> list[Alignment]:
@@ -78,11 +86,11 @@ def separately_cached_alignments(
 
 
 def cached_readings(model: SpanModel, side: Side, anchors: Sequence[int], cache: Cache) -> dict[int, Reading]:
-    """Only the sentences that hold one of the words `anchors`, which ascend, go through the model."""
+    """`anchors` ascend. Only their sentences are read, unless the aligner has read them all."""
     if not anchors:
         return {}
     numbers = [side.sentence_at(side.words[anchor]) for anchor in anchors]
-    needed = {number: side.sentence_words[number] for number in numbers}
+    needed = {n: side.sentence_words[n] for n in (range(len(side.sentences)) if model.is_shared else numbers)}
     firsts = dict(zip(needed, accumulate(map(len, needed.values()), initial=0), strict=False))
     places = [firsts[n] + anchor - needed[n].start for anchor, n in zip(anchors, numbers, strict=True)]
     sentences = [side.forms[words.start : words.stop] for words in needed.values()]

@@ -2,6 +2,7 @@
 
 This beats one document on all cores: no core waits for another inside a small matrix product, and
 one document's tokenising and projecting overlap with the next one's models. The weights are shared.
+A thread without a document takes over batches from the others' encoders.
 """
 
 from collections import deque
@@ -11,6 +12,7 @@ from contextlib import contextmanager
 from threading import Event
 from typing import TypeVar
 
+from comealps_datasets.records.sharing import POOL
 from comealps_datasets.records.stopping import STOP
 from comealps_datasets.tools.protocols import Concurrent, Tool
 
@@ -39,7 +41,12 @@ def thread_pool(workers: int) -> Iterator[ThreadPoolExecutor]:
     import torch
 
     threads, stop = torch.get_num_threads(), Event()
-    pool = ThreadPoolExecutor(workers, initializer=STOP.set, initargs=(stop,))
+
+    def enlist() -> None:
+        STOP.set(stop)
+        POOL.set(pool)
+
+    pool = ThreadPoolExecutor(workers, initializer=enlist)
     torch.set_num_threads(max(threads // workers, 1))
     try:
         yield pool

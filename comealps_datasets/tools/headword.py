@@ -27,7 +27,7 @@ class HeadwordTool:
         *runtime: str,
         model_store: ModelStore | None = None,
     ) -> None:
-        self.files = find_model(name)
+        self.name, self.files = name, find_model(name)
         self.config = read_config(self.files)
         self.scheme = choose_scheme(self.config, scheme, lang)
         self._store = model_store or ModelStore(*runtime)

@@ -11,6 +11,13 @@ if TYPE_CHECKING:
 WordPair = tuple[Sequence[str], Sequence[str]]
 
 
+def word_pairs(source: Side, target: Side) -> list[WordPair]:
+    return [
+        (source.forms[left.start : left.stop], target.forms[right.start : right.stop])
+        for left, right in zip(source.segment_words, target.segment_words, strict=True)
+    ]
+
+
 class Tool(Protocol):
     def fingerprint(self) -> dict[str, str]:
         """All that the results depend on besides the input: model, revision, precision, settings.
@@ -29,6 +36,13 @@ class Resolver(Tool, Protocol):
 class Aligner(Tool, Protocol):
     def align(self, pairs: Sequence[WordPair]) -> list[Alignment]:
         """One alignment for each pair of word lists, either of which may be empty."""
+        ...
+
+
+@runtime_checkable
+class DocumentAligner(Tool, Protocol):
+    def align_sides(self, source: Side, target: Side) -> list[Alignment]:
+        """One alignment for each segment, whose words were read in their document."""
         ...
 
 

@@ -1,10 +1,12 @@
 """The headword model as a judge of target-side spans: what phrase would this word head?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from comealps_datasets.languages.record import Language
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.reading import Reading
 from comealps_datasets.tools.headword import HeadwordTool
+from comealps_datasets.tools.protocols import Aligner
 
 
 class SpanModel(HeadwordTool):
@@ -13,6 +15,11 @@ class SpanModel(HeadwordTool):
         self.schemes = schemes
         super().__init__(name, schemes[0], None, model_store=model_store)
 
+    @property
+    def is_shared(self) -> bool:
+        """With the aligner, which has then read all of the target already."""
+        return bool(self.config.architecture.link_width)
+
     def fingerprint(self) -> dict[str, str]:
         return super().fingerprint() | {"scheme": "+".join(self.schemes)}
 
@@ -20,3 +27,14 @@ class SpanModel(HeadwordTool):
         from comealps_datasets.models.headword.readings import read_words
 
         return read_words(self.model(), sentences, places, self.schemes)
+
+
+def span_model_for(language: Language, aligners: Iterable[Aligner], store: ModelStore) -> SpanModel | None:
+    """An aligner's own model if it knows the language's phrases, and else the one that its record names."""
+    if not (named := language.models.span_schemes):
+        return None
+    for aligner in aligners:
+        for schemes in ((f"phrases-{language.code}",), named):
+            if isinstance(aligner, HeadwordTool) and set(schemes) <= aligner.config.schemes.keys():
+                return SpanModel(aligner.name, schemes, store)
+    return SpanModel(language.models.span_model, named, store)

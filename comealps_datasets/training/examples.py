@@ -11,7 +11,7 @@ from torch import Tensor
 
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.headword.gold import Gold, Syntax, gold_mentions, gold_syntax
-from comealps_datasets.models.headword.model import CPU_BATCH, HeadwordModel
+from comealps_datasets.models.headword.model import HeadwordModel
 from comealps_datasets.models.headword.windows import EncoderWindow, Words, word_vectors
 from comealps_datasets.records.treebank import TreebankDocument
 from comealps_datasets.training.recipe import Corpus, Part, Schedule
@@ -38,7 +38,7 @@ class Example:
 def encode(model: HeadwordModel, windows: Sequence[tuple[Example, EncoderWindow]]) -> list[Tensor]:
     """The word vectors of each window. Short ones go through the encoder together."""
     vectors = []
-    for pack in _packs(windows):
+    for pack in _packs(windows, model.runtime.batch):
         if new := [(example, window) for example, window in pack if window.own not in example.frozen]:
             lengths = [len(window.ids) for _, window in new]
             with torch.no_grad():
@@ -54,11 +54,11 @@ def encode(model: HeadwordModel, windows: Sequence[tuple[Example, EncoderWindow]
 
 
 def _packs(
-    windows: Sequence[tuple[Example, EncoderWindow]],
+    windows: Sequence[tuple[Example, EncoderWindow]], most: int
 ) -> Iterator[Sequence[tuple[Example, EncoderWindow]]]:
     first = size = 0
     for index, (_, window) in enumerate(windows):
-        if size and size + len(window.ids) > CPU_BATCH:
+        if size and size + len(window.ids) > most:
             yield windows[first:index]
             first, size = index, 0
         size += len(window.ids)

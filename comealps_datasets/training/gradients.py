@@ -20,12 +20,15 @@ from comealps_datasets.training.examples import Batch, Example, batch_words, enc
 
 T = TypeVar("T")
 
-SHARES = 2  # fixed, so that the weights do not depend on the number of cores
+
+def share_count(model: HeadwordModel) -> int:
+    """Fixed, so that the weights do not depend on the number of cores."""
+    return 2 if model.runtime.device.type == "cpu" else 1
 
 
 def add_gradients(model: HeadwordModel, batch: Batch, pool: Executor, *, syntax_weight: float) -> float:
     """Add the gradient of the batch's loss for each word to each parameter's; returns that loss."""
-    scale = 1 / batch_words(batch)
+    scale, count = 1 / batch_words(batch), share_count(model)
     lower, upper = (list(trained_parameters(part).values()) for part in (model.encoder, model.network))
     windows = [(example, window) for example, block in batch for window in block]
     sizes = [len(window.ids) for _, window in windows]
@@ -34,7 +37,7 @@ def add_gradients(model: HeadwordModel, batch: Batch, pool: Executor, *, syntax_
         with model.runtime.autocast(), seeded_dropout(seed):
             return encode(model, share)
 
-    shares = _shared_out(windows, sizes)
+    shares = _shared_out(windows, sizes, count)
     encoded = list(pool.map(encode_share, shares, _seeds(len(shares))))
     leaves = {
         (id(example), window.own): vectors.detach().requires_grad_()
@@ -54,7 +57,7 @@ def add_gradients(model: HeadwordModel, batch: Batch, pool: Executor, *, syntax_
         return loss.item(), _gradients([loss], [*leaves.values(), *upper])
 
     jobs = [(example, block, n) for example, block in batch for n in range(len(example.annotations))]
-    readers = _shared_out(jobs, [batch_words([job[:2]]) + 50 for job in jobs])
+    readers = _shared_out(jobs, [batch_words([job[:2]]) + 50 for job in jobs], count)
     losses, gradients = zip(*pool.map(read, readers, _seeds(len(readers))), strict=True)
     _accumulate([*leaves.values(), *upper], gradients)
 
@@ -83,9 +86,9 @@ def _loss(
     return loss if number else loss + syntax * syntax_loss(network, vectors, words, example.syntax)
 
 
-def _shared_out(items: Sequence[T], sizes: Sequence[int]) -> list[list[T]]:
+def _shared_out(items: Sequence[T], sizes: Sequence[int], count: int) -> list[list[T]]:
     """Shares of about one size: the largest item goes first, each to the share that has least."""
-    shares: list[list[int]] = [[] for _ in range(SHARES)]
+    shares: list[list[int]] = [[] for _ in range(count)]
     for index in sorted(range(len(items)), key=lambda index: -sizes[index]):
         min(shares, key=lambda share: sum(sizes[i] for i in share)).append(index)
     return [[items[index] for index in share] for share in shares if share]

@@ -76,16 +76,25 @@ class Schedule(_Table):
     choose_on: tuple[str, ...] = ()
 
 
+class Links(_Table):
+    train: str
+    passages: int = Field(default=4, ge=1)
+    weight: float = Field(default=1.0, gt=0)
+
+
 class Recipe(_Table):
     model: Architecture | None = None
     start_from: str | None = None
     training: Schedule
     corpus: list[Corpus] = Field(min_length=1)
+    links: Links | None = None
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.model is None and self.start_from is None:
             raise ValueError("give a [model] table, start_from, or both")
+        if self.model and bool(self.model.link_width) != bool(self.links):
+            raise ValueError("a [links] table and the model's link_width go together")
         if strays := set(self.training.choose_on) - {corpus.scheme for corpus in self.corpus}:
             raise ValueError(f"choose_on names {min(strays)!r}, which is no corpus's scheme")
         return self

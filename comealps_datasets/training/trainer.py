@@ -18,8 +18,9 @@ from comealps_datasets.pipeline.threads import thread_pool
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.training.checkpoint import Progress, restore_checkpoint, save_checkpoint
 from comealps_datasets.training.examples import Batch, Example, epoch_batches, read_examples
-from comealps_datasets.training.gradients import SHARES, add_gradients
+from comealps_datasets.training.gradients import add_gradients, share_count
 from comealps_datasets.training.held_out import held_out_scores
+from comealps_datasets.training.links import LinkTask
 from comealps_datasets.training.recipe import Recipe, Schedule, read_recipe
 from comealps_datasets.training.start import fit_bridge, starting_model
 
@@ -49,16 +50,15 @@ def train(
     examples = read_examples(recipe.corpus, "train", Path(data_dir), home, model)
     held_out = read_examples(recipe.corpus, "dev", Path(data_dir), home, model)
     _check(recipe, examples, held_out)
+    links = LinkTask(recipe.links, home) if recipe.links else None
     epochs = [list(epoch_batches(examples, schedule, epoch)) for epoch in range(schedule.epochs)]
     output.mkdir(parents=True, exist_ok=True)
 
     checkpoint = output / "checkpoint.safetensors"
-    with thread_pool(
-        min(torch.get_num_threads(), SHARES) if model.runtime.device.type == "cpu" else 1
-    ) as pool:
+    with thread_pool(min(torch.get_num_threads(), share_count(model))) as pool:
         if recipe.model and recipe.start_from and not checkpoint.exists():
             fit_bridge(model, recipe.start_from, epochs[0], pool)
-        state = _run(model, epochs, held_out, recipe, checkpoint, progress, pool)
+        state = _run(model, epochs, links, held_out, recipe, checkpoint, progress, pool)
         scores = held_out_scores(model, held_out, pool, _LINK_BIASES)
 
     biases = {name: max(found, key=found.__getitem__) for name, found in scores.items()}
@@ -93,6 +93,7 @@ def _check(recipe: Recipe, examples: Sequence[Example], held_out: Sequence[Examp
 def _run(
     model: HeadwordModel,
     epochs: Sequence[Sequence[Batch]],
+    links: LinkTask | None,
     held_out: Sequence[Example],
     recipe: Recipe,
     checkpoint: Path,
@@ -119,7 +120,7 @@ def _run(
             for batch in epochs[epoch][state.step - sum(map(len, epochs[:epoch])) :]:
                 # Seeded by the step, so that a resumed run draws what an unbroken one would.
                 torch.manual_seed(schedule.seed * 1_000_003 + state.step)
-                loss = _step(model, optimizer, batch, schedule, (state.step + 0.5) / steps, pool)
+                loss = _step(model, optimizer, batch, links, schedule, (state.step + 0.5) / steps, pool)
                 state.step += 1
                 bar.set_postfix(loss=f"{loss:.3f}", refresh=False)
                 bar.update()
@@ -152,6 +153,7 @@ def _step(
     model: HeadwordModel,
     optimizer: torch.optim.Optimizer,
     batch: Batch,
+    links: LinkTask | None,
     schedule: Schedule,
     done: float,
     pool: Executor,
@@ -159,6 +161,8 @@ def _step(
     """One update, `done` of the way through training. Returns the loss for each word."""
     model.train()
     total = add_gradients(model, batch, pool, syntax_weight=schedule.syntax_weight)
+    if links:
+        total += links.add_gradients(model)
     torch.nn.utils.clip_grad_norm_(trained_parameters(model).values(), 1.0)
     for group in optimizer.param_groups:
         group["lr"] = group["peak"] * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import cached_property
 from pathlib import Path
 
 from benchmarks import report, rivals
@@ -29,17 +29,18 @@ class Commands:
         self._args, self._scratch = args, scratch
 
     def align(self) -> None:
-        pairs, ours = self._gold, self._comealps("align", self._gold_file, "--no-cache", output="ours.txt")
+        pairs = self._gold
         words = sum(len(pair.line.split()) - 1 for pair in pairs)
         report.cost_heading(
             f"Aligning {len(pairs)} pairs, {words:,} words on both sides",
             *(f"AER {name}" for name in GOLD_SETS),
         )
-        rates = apart(_error_rates, pairs, self._scratch / "ours.txt")
-        report.cost_row("`comealps align`", ours, words, ours, *rates)
+        runs = self._aligned(self._gold_file)
         if not self._args.alone:
-            cost, links = self._awesome_on_gold
-            report.cost_row("`awesome-align`", cost, words, ours, *apart(_error_rates, pairs, links))
+            runs["`awesome-align`"] = self._awesome_on_gold
+        first, _ = next(iter(runs.values()))
+        for name, (cost, links) in runs.items():
+            report.cost_row(name, cost, words, first, *apart(_error_rates, pairs, links))
 
     def links(self) -> None:
         flags = ("--alignment-method", "awesome", "--no-cache")
@@ -54,28 +55,36 @@ class Commands:
         report.row(*(f"{count:,}" for count in (len(pairs), same, both, sum(len(a ^ b) for a, b in pairs))))
 
     def pipeline(self) -> None:
-        talks, ours = self._talks, self._annotated
-        report.cost_heading(f"Annotating {talks}")
-        report.cost_row("`comealps annotate`", ours, talks.words, ours)
+        talks, first = self._talks, self._annotated
+        report.cost_heading(f"Annotating {talks}", "Download, MB")
+        for preset in self._args.preset:
+            cost = first if preset == self._args.preset[0] else self._annotate(talks, preset)
+            download = f"{apart(_download_bytes, preset) / 1e6:,.0f}"
+            report.cost_row(f"`comealps annotate --preset {preset}`", cost, talks.words, first, download)
         if self._args.alone:
             return
-        models = self._args.models
-        costs = {
-            "NeuralCoref": rivals.neuralcoref(talks),
-            "F-coref": rivals.fcoref(talks, models),
-            "awesome-align": rivals.awesome_align(talks.folder / "pairs.txt", talks.folder / "links", models),
-        }
-        for tools in (["NeuralCoref"], ["F-coref"], ["NeuralCoref", "F-coref"]):
-            tools.append("awesome-align")
-            report.cost_row(
-                " + ".join(tools), reduce(Cost.then, map(costs.__getitem__, tools)), talks.words, ours
-            )
-        for tool, cost in costs.items():
-            report.cost_row(f"{tool} alone", cost, talks.words, ours)
+        awesome = rivals.awesome_align(talks.folder / "pairs.txt", talks.folder / "links", self._args.models)
+        resolvers = {"NeuralCoref": rivals.neuralcoref(talks)}
+        if self._args.fcoref:
+            resolvers["F-coref"] = rivals.fcoref(talks, self._args.models)
+            resolvers["NeuralCoref + F-coref"] = resolvers["NeuralCoref"].then(resolvers["F-coref"])
+        for name, cost in resolvers.items():
+            report.cost_row(f"{name} + awesome-align", cost.then(awesome), talks.words, first, "")
+        report.cost_heading("Aligning the same talks")
+        ((name, (ours, _)),) = self._aligned(talks.folder / "pairs.txt", self._args.preset[:1]).items()
+        report.cost_row(name, ours, talks.words, ours)
+        report.cost_row("`awesome-align`", awesome, talks.words, ours)
+
+    def document(self) -> None:
+        talks, parted = self._talks, self._annotated
+        whole = self._annotate(talks, self._args.preset[0], as_one=True)
+        report.cost_heading(f"The talks as one document, with --preset {self._args.preset[0]}")
+        report.cost_row(f"{talks.documents} documents", parted, talks.words, parted)
+        report.cost_row("one document", whole, talks.words, parted)
 
     def scale(self) -> None:
         small, large = self._talks, self._write_talks(SCALE * self._args.words)
-        first, second = self._annotated, self._annotate(large)
+        first, second = self._annotated, self._annotate(large, self._args.preset[0])
         report.cost_heading(f"{SCALE} times the input; {large}", "Peak / first row's")
         for talks, cost in ((small, first), (large, second)):
             peak = f"{cost.peak_bytes / first.peak_bytes:.2f}"
@@ -134,14 +143,24 @@ class Commands:
 
     @cached_property
     def _annotated(self) -> Cost:
-        return self._annotate(self._talks)
+        return self._annotate(self._talks, self._args.preset[0])
 
-    def _annotate(self, talks: Talks) -> Cost:
+    def _annotate(self, talks: Talks, preset: str, *, as_one: bool = False) -> Cost:
         return self._comealps(
-            *("annotate", "--no-cache", "--target", TARGET_LANG, "--doc-ids", talks.folder / "ids.txt"),
+            *("annotate", "--preset", preset, "--no-cache", "--target", TARGET_LANG),
+            *(() if as_one else ("--doc-ids", talks.folder / "ids.txt")),
             *("--file-source", talks.folder / "source.txt", "--file-target", talks.folder / "target.txt"),
             output=f"annotated-{talks.words}",
         )
+
+    def _aligned(self, pairs: Path, presets: Sequence[str] = ()) -> dict[str, tuple[Cost, Path]]:
+        return {
+            f"`comealps align --preset {preset}`": (
+                self._comealps("align", pairs, "--preset", preset, "--no-cache", output=f"{preset}.txt"),
+                self._scratch / f"{preset}.txt",
+            )
+            for preset in presets or self._args.preset
+        }
 
     @property
     def _corpus(self) -> str:
@@ -171,6 +190,24 @@ def _error_rates(pairs: Sequence[GoldPair], links: Path) -> list[str]:
         [(alignment, pair.links) for alignment, pair in found if pair.name == name] for name in GOLD_SETS
     )
     return [f"{error_rate(*zip(*part, strict=True)):.2f}" if part else "" for part in parts]
+
+
+def _download_bytes(preset: str) -> int:
+    """The files of the pretrained encoders that the preset's tools name."""
+    from comealps_datasets.models.files import ModelFiles
+    from comealps_datasets.models.headword.catalogue import PARTNERS, find_model, read_config
+    from comealps_datasets.pipeline.annotation import Pipeline
+    from comealps_datasets.records.settings import Settings
+    from comealps_datasets.tools.aligners.embedding import EmbeddingAligner
+    from comealps_datasets.tools.headword import HeadwordTool
+
+    tools = Pipeline(Settings(preset=preset), "en", TARGET_LANG).tools
+    ours = [tool.name for tool in tools if isinstance(tool, HeadwordTool)]
+    configs = [read_config(find_model(name)) for name in (*ours, *filter(None, map(PARTNERS.get, ours)))]
+    encoders = {ModelFiles(config.architecture.encoder, config.encoder_revision) for config in configs}
+    encoders |= {tool.files for tool in tools if isinstance(tool, EmbeddingAligner)}
+    names = ("config.json", "tokenizer.json", "model.safetensors")
+    return sum(files.path(name).stat().st_size for files in encoders for name in names)
 
 
 def _source_words(dataset: Path, config: str) -> int:

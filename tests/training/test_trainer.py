@@ -5,8 +5,9 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from comealps_datasets import InputError, resolve, score, train
+from comealps_datasets import InputError, align, resolve, score, train
 from comealps_datasets.training import trainer
+from comealps_datasets.training.links import read_passages
 from comealps_datasets.training.recipe import read_recipe
 
 FOLDER = Path(__file__).parents[2] / "scripts/recipes"
@@ -111,3 +112,24 @@ def test_the_shipped_models_never_train_or_choose_on_what_is_kept_for_reporting(
         }
         assert len(openings["test"]) == count
         assert not openings["test"] & (openings["train"] | openings["dev"])
+
+
+def test_a_model_that_learnt_links_aligns_by_them(recipe, tmp_path):
+    """The links cross, which no pretrained encoder would find."""
+    (tmp_path / "links").mkdir()
+    (tmp_path / "links/pairs.tsv").write_text("Ida sings well\tIda singt gut\t0-2 1-0 2-1\n")
+    path = recipe(model(link_width=32) + '[links]\ntrain = "links"\npassages = 1\n')
+    train(path, tmp_path / "model", data_dir=tmp_path, progress=False)
+    pair = ["Ida", "sings", "well"], ["Ida", "singt", "gut"]
+    (alignment,) = align([pair], method=f"headword:{tmp_path / 'model'}")
+    assert [link[:2] for link in alignment.links] == [(0, 2), (1, 0), (2, 1)]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("a\tb", "expected words"), ("a\tb\t0:0", "expected words"), ("a\tb\t1-1", "from 0")],
+)
+def test_a_bad_line_of_links_is_named(tmp_path, line, message):
+    (tmp_path / "pairs.tsv").write_text(f"a\tb\t0-0\n{line}\n")
+    with pytest.raises(InputError, match=f"line 2: .*{message}"):
+        list(read_passages(tmp_path / "pairs.tsv"))

@@ -5,6 +5,7 @@ are read, and the embedding table, which is most of a multilingual model, stays 
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -34,12 +35,37 @@ def _layer_norm(read: Read, name: str, config: dict[str, Any]) -> nn.LayerNorm:
 
 def _attention(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
     """On a CPU the fused kernel gains nothing from bf16, and its gradient is slow."""
-    if not query.is_cpu:
-        return functional.scaled_dot_product_attention(query, key, value)
     if query.requires_grad or (torch.is_autocast_enabled("cpu") and query.shape[2] >= _LONG):
         return (query * query.shape[3] ** -0.5 @ key.transpose(2, 3)).softmax(3) @ value
     with torch.autocast("cpu", enabled=False):
         return functional.scaled_dot_product_attention(query, key, value)
+
+
+@lru_cache(1)
+def _padding(lengths: tuple[int, ...], device: torch.device) -> tuple[Tensor, Tensor, Tensor]:
+    """For each place of a padded batch, its packed row and whether it has one; and each row's place."""
+    sizes, steps = torch.tensor(lengths)[:, None], torch.arange(max(lengths))
+    real = steps < sizes
+    rows = (sizes.cumsum(0) - sizes + steps) * real
+    return rows.flatten().to(device), real.to(device), real.flatten().nonzero()[:, 0].to(device)
+
+
+def _padded_attention(qkv: Tensor, lengths: Sequence[int], heads: int) -> Tensor:
+    """A GPU loses more by a call for each length than by padding."""
+    rows, real, places = _padding(tuple(lengths), qkv.device)
+    query, key, value = qkv.index_select(0, rows).view(*real.shape, 3, heads, -1).permute(2, 0, 3, 1, 4)
+    attended = functional.scaled_dot_product_attention(query, key, value, real[:, None, None])
+    return attended.transpose(1, 2).reshape(len(rows), -1).index_select(0, places)
+
+
+def _packed_attention(qkv: Tensor, lengths: Sequence[int], heads: int) -> Tensor:
+    """Neighbours of one length are attended in one call; callers with short sequences sort them."""
+    runs = [(len(list(same)), length) for length, same in groupby(lengths)]
+    mixed = []
+    for block, (count, length) in zip(qkv.split([n * size for n, size in runs]), runs, strict=True):
+        query, key, value = block.view(count, length, 3, heads, -1).permute(2, 0, 3, 1, 4)
+        mixed.append(_attention(query, key, value).transpose(1, 2).reshape(count * length, -1))
+    return torch.cat(mixed)
 
 
 class _Layer(nn.Module):
@@ -63,15 +89,9 @@ class _Layer(nn.Module):
         return self._feed_forward(self._attend(hidden, lengths))
 
     def _attend(self, hidden: Tensor, lengths: Sequence[int]) -> Tensor:
-        # Neighbours of one length are attended in one call; callers with short sequences sort them.
-        runs = [(len(list(same)), length) for length, same in groupby(lengths)]
-        blocks = self.qkv(hidden).split([count * length for count, length in runs])
-        mixed = []
-        for block, (count, length) in zip(blocks, runs, strict=True):
-            query, key, value = block.view(count, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
-            attended = _attention(query, key, value)
-            mixed.append(attended.transpose(1, 2).reshape(count * length, -1))
-        return self.mix_norm(hidden + self.dropout(self.mix(torch.cat(mixed), spent=True)))
+        attention = _packed_attention if hidden.is_cpu else _padded_attention
+        mixed = attention(self.qkv(hidden), lengths, self.heads)
+        return self.mix_norm(hidden + self.dropout(self.mix(mixed, spent=True)))
 
     def _feed_forward(self, hidden: Tensor) -> Tensor:
         wide = self.expand(hidden)

@@ -22,6 +22,11 @@ class Runtime:
         """int8 is for the encoder's weights; the other products run in bf16 where the CPU has it."""
         return self.precision == "bf16" or (self.precision == "int8" and _cpu_has_bf16())
 
+    @property
+    def batch(self) -> int:
+        """Subwords in one pass: a CPU is quickest on what fits its cache, a GPU on as much as it can get."""
+        return 640 if self.device.type == "cpu" else 16_384
+
     def fingerprint(self) -> dict[str, str]:
         name: str = self.precision
         if name == "int8":

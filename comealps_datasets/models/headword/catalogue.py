@@ -5,7 +5,7 @@ from comealps_datasets.models.files import WEIGHTS, ModelFiles, loading
 from comealps_datasets.models.headword.config import FORMAT_VERSION, ModelConfig
 from comealps_datasets.records.errors import ModelError, unknown
 
-LARGE = "headword-en-large"
+LARGE, FAST = "headword-en-large", "headword-fast"
 SHIPPED = ("headword-en", LARGE, "headword-multi")
 PARTNERS = {LARGE: "headword-en"}  # the two err apart, and their mean beats either
 SPAN_MODELS = ("spans-zh",)  # they know phrases, and no coreference

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-FORMAT_VERSION = 2  # version 1 has no `network_width`
+FORMAT_VERSION = 3  # version 2 has no `link_width`, and version 1 no `network_width`
 
 
 class Architecture(BaseModel):
@@ -21,6 +21,7 @@ class Architecture(BaseModel):
     context: int = Field(default=48, ge=0, le=256)
     keep: float = Field(default=0.28, gt=0, le=1)
     antecedents: int = Field(default=32, ge=1)
+    link_width: int = Field(default=0, ge=0)
 
 
 class Scheme(BaseModel):

@@ -1,5 +1,6 @@
 """The encoder and the network together: words in, candidates and their antecedents out."""
 
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 
 import torch
@@ -19,7 +20,7 @@ from comealps_datasets.models.headword.windows import EncoderWindow, Words, cut,
 from comealps_datasets.records.treebank import Entity, NodeMention
 
 SUBDOCUMENT_WINDOWS = 8
-CPU_BATCH = 640  # subwords
+SHORT_WINDOW = 160  # subwords
 
 
 class HeadwordModel(nn.Module):
@@ -33,6 +34,7 @@ class HeadwordModel(nn.Module):
         self.encoder.adapt(architecture.adapted_layers, architecture.lora_rank, dropout / 3)
         self.subwords = Subwords(files)
         self.network = Network(config, self.encoder.width, dropout)
+        self._recent = threading.local()
 
     @classmethod
     def load(cls, files: ModelFiles, runtime: Runtime) -> "HeadwordModel":
@@ -53,19 +55,33 @@ class HeadwordModel(nn.Module):
 
     def subdocuments(
         self, sentences: Sequence[Sequence[str]], window: int | None = None
-    ) -> Iterator[tuple[Tensor, Words]]:
+    ) -> Iterable[tuple[Tensor, Words]]:
         """A shorter `window`, which repeats no context, is quicker for what a sentence alone decides."""
+        if not self.config.architecture.link_width:
+            return self._subdocuments(sentences, window)
+        # The aligner reads the same two sides as the resolver and the span model, so they are kept.
+        recent, text = vars(self._recent), tuple(map(tuple, sentences))
+        kind = str(window)
+        if kind not in recent or recent[kind][0] != text:
+            recent.pop(kind, None)
+            recent[kind] = text, list(self._subdocuments(sentences, window))
+        return recent[kind][1]
+
+    def _subdocuments(
+        self, sentences: Sequence[Sequence[str]], window: int | None
+    ) -> Iterator[tuple[Tensor, Words]]:
         words, windows = cut(sentences, self.subwords, window, 0) if window else self.cut(sentences)
-        # A CPU is quickest on what fits its cache, a GPU on as much as it can get.
-        fitting = max(CPU_BATCH // (window or self.config.architecture.window), 1)
-        size = fitting if self.runtime.device.type == "cpu" else SUBDOCUMENT_WINDOWS
+        size = max(self.runtime.batch // (window or self.config.architecture.window), 1)
         for block in blocks(windows):
             batches = [block[first : first + size] for first in range(0, len(block), size)]
-            yield torch.cat([self._encode(batch) for batch in batches]), words.under(block)
+            hidden = self.encoder.read(([w.ids for w in batch] for batch in batches), self.runtime)
+            yield torch.cat(list(map(word_vectors, hidden, batches))), words.under(block)
 
-    def _encode(self, windows: Sequence[EncoderWindow]) -> Tensor:
-        hidden = self.encoder(torch.cat([w.ids for w in windows]), [len(w.ids) for w in windows])
-        return word_vectors(hidden, windows)
+    def link_vectors(self, sentences: Sequence[Sequence[str]], window: int | None = None) -> Tensor:
+        """[words, link_width], on the CPU."""
+        with torch.inference_mode():
+            parts = self.subdocuments(sentences, window)
+            return torch.cat([self.network.link(vectors).cpu() for vectors, _ in parts])
 
     def scheme_index(self, scheme: str) -> int:
         return list(self.config.schemes).index(scheme)

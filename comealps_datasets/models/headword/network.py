@@ -20,6 +20,8 @@ class Network(nn.Module):
     def __init__(self, config: ModelConfig, width: int, dropout: float = 0.0) -> None:
         super().__init__()
         self.architecture = config.architecture
+        if size := self.architecture.link_width:
+            self.link = nn.Linear(width, size)  # words are aligned where these vectors of theirs are alike
         self.bridge = nn.Linear(width, config.network_width) if config.network_width else nn.Identity()
         width = config.network_width or width
         self.dropout = Dropout(dropout)

@@ -7,13 +7,12 @@ import torch
 from torch import Tensor
 
 from comealps_datasets.models.headword.gold import UPOS
-from comealps_datasets.models.headword.model import HeadwordModel
+from comealps_datasets.models.headword.model import SHORT_WINDOW, HeadwordModel
 from comealps_datasets.models.headword.proposers import HeadProposer
 from comealps_datasets.models.headword.spans import IMPOSSIBLE
 from comealps_datasets.records.reading import Reading
 
 _FLOOR = -12.0
-_WINDOW = 160  # subwords
 
 
 def read_words(
@@ -22,7 +21,7 @@ def read_words(
     """The mean opinion of `schemes`. `places` ascend, and count the words of all the sentences."""
     found = []
     with torch.inference_mode(), model.runtime.autocast():
-        for vectors, words in model.subdocuments(sentences, _WINDOW):
+        for vectors, words in model.subdocuments(sentences, SHORT_WINDOW):
             first, stop = bisect_left(places, words.offset), bisect_left(places, words.offset + len(words))
             anchors = torch.tensor(places[first:stop], dtype=torch.long, device=vectors.device) - words.offset
             sentence = words.sentence.to(vectors.device)

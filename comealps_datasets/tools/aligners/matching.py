@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from scipy.ndimage import correlate
-from torch import Tensor
+from torch import Tensor, nn
 
 from comealps_datasets.models.encoders.base import Encoder
 from comealps_datasets.models.encoders.runtime import Runtime
@@ -16,17 +16,15 @@ from comealps_datasets.records.document import Alignment, Link
 from comealps_datasets.tools.aligners.windows import MAX_WORD_CHARACTERS, CutPair, Part, Sentence
 from comealps_datasets.tools.protocols import WordPair
 
-# Subwords in one pass: a CPU is quickest on what fits its cache, a GPU on as much as it can get.
-_BATCH = {"cpu": 512, "cuda": 16_384}
 _PAIRS_AT_ONCE = 128  # bounds the vectors that a long document holds
 _WEAK = 0.25  # a word gives its weak link at least this probability, though it is not returned
 
 
 # For our tuned encoder, chosen on the first 100 gold pairs of each set.
 TEMPERATURE = 2.5
-_ROUNDS = 2
+ROUNDS = 2
 # What a link adds to the logit of the word pairs around it, which tells two equal words apart.
-_AROUND = np.array([[1, 1, 0, 0, 0], [1, 4, 2, 1, 0], [0, 2, 0, 2, 0], [0, 1, 2, 4, 1], [0, 0, 0, 1, 1]]) / 2
+AROUND = np.array([[1, 1, 0, 0, 0], [1, 4, 2, 1, 0], [0, 2, 0, 2, 0], [0, 1, 2, 4, 1], [0, 0, 0, 1, 1]]) / 2
 
 
 class Encoded(NamedTuple):
@@ -46,6 +44,7 @@ class Matcher:
     runtime: Runtime
     threshold: float
     uses_neighbours: bool = False
+    link: nn.Linear | None = None  # maps a word's first and last subword to its one vector
 
     def align(self, pairs: Sequence[WordPair]) -> list[Alignment]:
         forms = list({word[:MAX_WORD_CHARACTERS] for pair in pairs for side in pair for word in side})
@@ -73,7 +72,7 @@ class Matcher:
             part: np.add.reduceat(vectors.numpy(), starts) / np.diff([*starts, len(vectors)])[:, None]
             for part, (vectors, starts) in encoded.items()
         }
-        nothing = np.zeros((0, self.encoder.width), np.float32)
+        nothing = np.zeros((0, self.link.out_features if self.link else self.encoder.width), np.float32)
         return [np.concatenate([means[p] for p in cut] or [nothing], dtype=np.float32) for cut in cuts]
 
     def _alignments(self, parts: Sequence[Part], pieces: Mapping[str, list[int]]) -> Iterator[Alignment]:
@@ -87,15 +86,26 @@ class Matcher:
     def encode(self, parts: Sequence[Part], pieces: Mapping[str, list[int]]) -> dict[Sentence, Encoded]:
         """Each distinct sentence once."""
         ids = {s: self.subwords.sequence([pieces[word] for word in s]) for part in parts for s in part}
-        encoded, opening = {}, len(self.subwords.opening)
-        for batch in _batches(ids, _BATCH[self.runtime.device.type]):
-            lengths = [len(ids[sentence]) for sentence in batch]
-            with self.runtime.autocast():
-                hidden = self.encoder(torch.tensor([id_ for s in batch for id_ in ids[s]]), lengths)
-            for sentence, vectors in zip(batch, hidden.float().cpu().split(lengths), strict=True):
-                bounds = np.cumsum([0, *(len(pieces[word]) for word in sentence)])
-                encoded[sentence] = Encoded(vectors[opening : opening + bounds[-1]], bounds[:-1])
+        batches, encoded = list(_batches(ids, self.runtime.batch)), {}
+        outputs = self.encoder.read(
+            ([torch.tensor(ids[s]) for s in batch] for batch in batches), self.runtime
+        )
+        for batch, hidden in zip(batches, outputs, strict=True):
+            for sentence, vectors in zip(
+                batch, hidden.float().split([len(ids[s]) for s in batch]), strict=True
+            ):
+                encoded[sentence] = self._of_words(vectors, [len(pieces[word]) for word in sentence])
         return encoded
+
+    def _of_words(self, vectors: Tensor, sizes: Sequence[int]) -> Encoded:
+        vectors, bounds = vectors[len(self.subwords.opening) :], np.cumsum([0, *sizes])
+        if self.link is None:
+            return Encoded(vectors[: bounds[-1]].cpu(), bounds[:-1])
+        return by_word(self.link((vectors[bounds[:-1]] + vectors[bounds[1:] - 1]) / 2).cpu())
+
+
+def by_word(vectors: Tensor) -> Encoded:
+    return Encoded(vectors, np.arange(len(vectors)))
 
 
 def _fitting(words: Sequence[str], pieces: Mapping[str, list[int]], limit: int) -> Iterator[Sentence]:
@@ -124,18 +134,18 @@ def _batches(ids: Mapping[Sentence, list[int]], size: int) -> Iterator[list[Sent
 def match(source: Encoded, target: Encoded, threshold: float, uses_neighbours: bool) -> Alignment:
     """Two words are linked if any two of their subwords are. A score is the directions' mean probability."""
 
-    def by_word(subwords: np.ndarray) -> np.ndarray:
+    def pooled(subwords: np.ndarray) -> np.ndarray:
         return np.maximum.reduceat(np.maximum.reduceat(subwords, source.starts, -2), target.starts, -1)
 
     def mutual(logits: Tensor) -> np.ndarray:
-        return by_word((logits.softmax(1) * logits.softmax(0)).sqrt().numpy())
+        return pooled((logits.softmax(1) * logits.softmax(0)).sqrt().numpy())
 
     similarity = alone = source.vectors @ target.vectors.T
-    for _ in range(_ROUNDS if uses_neighbours else 0):
-        around = correlate(mutual(similarity / TEMPERATURE), _AROUND, mode="constant")
+    for _ in range(ROUNDS if uses_neighbours else 0):
+        around = correlate(mutual(similarity / TEMPERATURE), AROUND, mode="constant")
         similarity = alone + TEMPERATURE * torch.from_numpy(around[np.ix_(source.owners, target.owners)])
     forward, backward = similarity.softmax(1).numpy(), similarity.softmax(0).numpy()
-    both, either, total = by_word(
+    both, either, total = pooled(
         np.stack([np.minimum(forward, backward), np.maximum(forward, backward), forward + backward])
     )
 

@@ -9,6 +9,7 @@ ALIGNERS = Registry[Aligner](
     "comealps.aligners",
     {
         "embedding": "comealps_datasets.tools.aligners.embedding:EmbeddingAligner",
+        "headword": "comealps_datasets.tools.aligners.headword:HeadwordAligner",
         "awesome": "comealps_datasets.tools.aligners.awesome:AwesomeAlign",
         "simalign": "comealps_datasets.tools.aligners.simalign:SimAlign",
         "fast_align": "comealps_datasets.tools.aligners.fast_align:FastAlign",

@@ -29,6 +29,13 @@ class CutPair:
             (source.forms_of(rows.words), target.forms_of(across)) for rows, across in self._windows
         ]
 
+    @property
+    def places(self) -> Iterator[tuple[list[int], list[int]]]:
+        """For each part, where its words are in the pair."""
+        source, target = self._sides
+        for rows, across in self._windows:
+            yield [source.indices[i] for i in rows.words], [target.indices[j] for j in across]
+
     def join(self, alignments: Iterable[Alignment]) -> Alignment:
         """The pair's alignment, from the next of `alignments` for each part."""
         source, target = self._sides
