@@ -59,7 +59,7 @@ def _trained_model(recipe: Recipe, name: str, schemes: dict[str, Scheme], runtim
         config = _config(recipe.model, schemes, len(parameters["network.norm.weight"]))
     model = HeadwordModel(config, runtime, recipe.training.dropout)
     if recipe.model is not None:
-        new = ("encoder.", "network.bridge.")
+        new = ("encoder.", "network.bridge.", "network.link.")
         parameters |= {key: value for key, value in trained_parameters(model).items() if key.startswith(new)}
     set_parameters(model, parameters, name)
     return model
