@@ -22,11 +22,12 @@ def amend(
     files: str | Path | Sequence[str | Path],
     *,
     dataset: str | Path = "comealps",
+    split: str | None = None,
     encoding: str | None = None,
 ) -> list[Change]:
-    """Load back `tagged`, `conllu` or `jsonl` exports, of any splits, sides and documents."""
+    """Load back `tagged`, `conllu` or `jsonl` exports. Without `split`, each document is found by its id."""
     stored, sheets = StoredDataset(Path(dataset)), defaultdict(list)
-    splits = stored.manifest(config).splits
+    splits = {split: stored.split(config, split)} if split else stored.manifest(config).splits
     for path in map(Path, [files] if isinstance(files, str | Path) else files):
         if not (found := list(read_sheets(path, encoding))):
             raise InputError(f"{path} has no documents")
@@ -46,17 +47,18 @@ def amend(
 
     with staging(Path(dataset)) as stage:
         written = {}
-        for name, split in splits.items():
-            kept = split.statistics.model_dump(
+        for name, old in splits.items():
+            kept = old.statistics.model_dump(
                 include={"source_words", "adjustments", "amendments"}
-            )  # no row has these
-            new = split.model_copy(update={"statistics": Statistics(**kept)})
+            )  # in no row
+            new = old.model_copy(update={"statistics": Statistics(**kept)})
             if sheets:
                 new = write_rows(stage.folder, name, rows(name, new.statistics), new, "text")
-            if new.statistics.amendments > split.statistics.amendments:
+            if new.statistics.amendments > old.statistics.amendments:
                 written[name] = new
         for sheet, *_ in sheets.values():
-            raise InputError(f"{sheet.place}: {config} has no document {sheet.doc_id!r}")
+            searched = f"split {split} of {config}" if split else config
+            raise InputError(f"{sheet.place}: {searched} has no document {sheet.doc_id!r}")
         if written:
             stage.commit(config, written)
     return changes

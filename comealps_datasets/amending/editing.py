@@ -20,7 +20,7 @@ from comealps_datasets.records.document import (
 )
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.steps.mention_types import person, pronoun_type, source_type
-from comealps_datasets.steps.mentions import Names, place_fields, text_order
+from comealps_datasets.steps.mentions import Names, place_fields, text_order, with_antecedents
 from comealps_datasets.text.heads import find_head
 from comealps_datasets.text.segmentation import segment
 
@@ -232,9 +232,8 @@ class Editor:
         stored = {mention.mention_id: mention for mention in self.document.source_mentions}
         is_projected = any(mention.projection for mention in stored.values())
         sources, targets, zeros = [], [], []
-        last: dict[str, SourceMention] = {}
-        nouns: dict[str, str] = {}
-        for name, mention in sorted(self.sources.items(), key=lambda item: text_order(item[1].span)):
+        ordered = dict(sorted(self.sources.items(), key=lambda item: text_order(item[1].span)))
+        for name, (mention, previous) in zip(ordered, with_antecedents(ordered.values()), strict=True):
             ids: dict[str, Any] = {"mention_id": mention.mention_id, "cluster_id": mention.cluster_id}
             status: ProjectionStatus | None = (
                 mention.projection if mention.projection not in (None, "projected", "dropped") else None
@@ -247,29 +246,23 @@ class Editor:
             elif (zero := self.zeros.get(name)) and zero.segment == mention.segment:
                 zeros.append(replace(zero, **ids))
                 status = "dropped"
-            previous, old = last.get(mention.cluster_id), stored.get(name)
-            antecedent, noun = previous.mention_id if previous else None, nouns.get(mention.cluster_id)
-            is_same_link = old is not None and (old.nominal_antecedent_id or old.antecedent_id) == (
-                noun or antecedent
-            )
             kind = mention.pronoun_type if mention.type == "pronoun" else None
             if kind is None and mention.amended:
                 kind = pronoun_type(mention, previous, self.sides["source"], lists)
-            last[mention.cluster_id] = replace(
-                mention,
-                antecedent_id=antecedent,
-                nominal_antecedent_id=noun,
-                projection=status or ("unaligned" if is_projected else None),
-                pronoun_type=kind,
-                reliability=mention.reliability if is_same_link else None,
+            is_same_link = name in stored and _rated_link(stored[name]) == _rated_link(mention)
+            sources.append(
+                replace(
+                    mention,
+                    projection=status or ("unaligned" if is_projected else None),
+                    pronoun_type=kind,
+                    reliability=mention.reliability if is_same_link else None,
+                )
             )
-            sources.append(last[mention.cluster_id])
-            if mention.type in ("name", "nominal"):
-                nouns[mention.cluster_id] = mention.mention_id
+        chains = {mention.cluster_id for mention in sources}
         added = [
             replace(m, mention_id=names.of(m.span, "t") if m.amended else m.mention_id, cluster_id=chain)
             for m in self.added.values()
-            if (chain := m.cluster_id if m.cluster_id in last else self.chains.get(m.cluster_id))
+            if (chain := m.cluster_id if m.cluster_id in chains else self.chains.get(m.cluster_id))
         ]
         return replace(
             self.document,
@@ -278,6 +271,10 @@ class Editor:
             target_zeros=tuple(sorted(zeros, key=lambda zero: (zero.segment, zero.position))),
             target_only_mentions=tuple(sorted(added, key=lambda mention: text_order(mention.span))),
         )
+
+
+def _rated_link(mention: SourceMention) -> str | None:
+    return mention.nominal_antecedent_id or mention.antecedent_id
 
 
 def _majority(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:

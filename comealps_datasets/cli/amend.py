@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--dataset", default=DEFAULT_FOLDER, help="the folder to change (default: ./%(default)s)"
     )
-    parser.add_argument("--split", help="not needed: a document's id tells its split")
+    parser.add_argument("--split", help="change only this split (default: whichever has the documents)")
     parser.add_argument("--encoding", help="of the files (default: UTF-8)")
 
 

@@ -15,7 +15,6 @@ from comealps_datasets.records.errors import InputError
 
 logger = logging.getLogger(__name__)
 
-SIDES = ("source", "target")
 NESTED = "translation."  # opens the name of a key inside a row's `translation` object
 SAMPLE_ROWS = 100
 
@@ -122,7 +121,7 @@ def is_header(cells: Sequence[str], wanted: Wanted) -> bool:
 
 
 def warn_of_mentions(names: Sequence[str], place: str) -> None:
-    if any(f"{side}_mentions" in names for side in SIDES):
+    if any(f"{side}_mentions" in names for side in _SIDE_NAMES):
         logger.warning(
             "%s holds mentions, as a dataset's rows or their jsonl export do; only its text is read, so "
             "any edits to them would be lost; to load them back, use `comealps amend`",

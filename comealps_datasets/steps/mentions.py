@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any
@@ -115,14 +115,19 @@ def _linked(
     chain: Sequence[SourceMention], side: Side, names: Names, lists: Language
 ) -> Iterator[SourceMention]:
     cluster_id = names.of(chain[0].span, "c")
-    nominal_id = None
-    for previous, mention in zip([None, *chain], chain, strict=False):
-        yield replace(
-            mention,
-            cluster_id=cluster_id,
-            antecedent_id=previous.mention_id if previous else None,
-            nominal_antecedent_id=nominal_id,
-            pronoun_type=pronoun_type(mention, previous, side, lists),
-        )
-        if mention.type in ("name", "nominal"):
-            nominal_id = mention.mention_id
+    for mention, previous in with_antecedents(replace(mention, cluster_id=cluster_id) for mention in chain):
+        yield replace(mention, pronoun_type=pronoun_type(mention, previous, side, lists))
+
+
+def with_antecedents(
+    mentions: Iterable[SourceMention],
+) -> Iterator[tuple[SourceMention, SourceMention | None]]:
+    """Of mentions in text order, each with the antecedents that its chain implies, and its antecedent."""
+    last: dict[str, SourceMention] = {}
+    for mention in mentions:
+        antecedent = noun = None
+        if previous := last.get(mention.cluster_id):
+            antecedent = previous.mention_id
+            noun = antecedent if previous.type in ("name", "nominal") else previous.nominal_antecedent_id
+        last[mention.cluster_id] = replace(mention, antecedent_id=antecedent, nominal_antecedent_id=noun)
+        yield last[mention.cluster_id], previous

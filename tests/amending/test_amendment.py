@@ -165,3 +165,13 @@ def test_any_marks_come_back_and_survive_every_format(original, spans):
     assert {(mention.start, mention.end) for mention in stored().source_mentions} == spans
     for format in ("tagged", "jsonl"):
         assert amend("own", export_config("own", format, whole_target=True)) == []
+
+
+def test_split_keeps_the_changes_to_one_split(cli, original):
+    info = ConfigInfo(name="own", corpus="custom", source_lang="en", target_lang="zh")
+    other = Document(doc_id="other", source=Side("en", ("",)), target=Side("zh", ("",)))
+    write_config(Path("comealps"), info, {"train": [other]})
+    source = edit(export_config("own", "tagged")[0], r"(<mention[^>]*>)a lamp", r"a \1lamp")
+    error = cli("amend", "own", source, "--split", "train", fails=True)
+    assert "split train of own has no document 'doc-1'" in error and stored() == original
+    assert "1 change(s)" in cli("amend", "own", source, "--split", "test")
