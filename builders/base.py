@@ -5,7 +5,6 @@ import json
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ClassVar
@@ -54,7 +53,7 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         settings = settings or Settings()
         self._corpus = corpus = choose_config(config_name, self.CORPUS_CONFIGS)
         self._pipeline = Pipeline(settings, corpus.source_lang, corpus.target_lang)
-        self._readers = {s: partial(corpus.documents, s, subsets=subsets, data_dir=data_dir) for s in splits}
+        self._readers = {s: corpus.reader(s, subsets=subsets, data_dir=data_dir) for s in splits}
         content = {
             "release": version("comealps-datasets"),
             "settings": settings.model_dump(mode="json"),

@@ -22,7 +22,9 @@ _SHA256 = {
 
 def _file(release: str, subset: str, pair: str, lang: str) -> Member:
     remote, local = f"{release}/texts/{pair.replace('-', '/')}/{pair}", f"iwslt17/{release}/{pair}"
-    name = f"{pair}/IWSLT17.TED.{subset}.{pair}.{lang}.xml"
+    name = f"{pair}/" + (
+        f"train.tags.{pair}.{lang}" if subset == "train" else f"IWSLT17.TED.{subset}.{pair}.{lang}.xml"
+    )
     path = f"iwslt17/{release}/{name}"
     if release == _TRAINING and pair in _TRAINING_ON_THE_HUB:
         return Member(path, Download(f"{local}.zip", f"{_HUB}/{remote}.zip"), name, f"{local}.tgz")
@@ -36,9 +38,9 @@ def _config(lang: str) -> CorpusConfig:
         Subset(name, [_file(_TEST, name, pair, "en"), _file(_TEST, name, f"{lang}-en", lang)])
         for name in ("tst2016", "tst2017")
     ]
-    validation = [
+    train, *validation = [
         Subset(name, [_file(_TRAINING, name, pair, "en"), _file(_TRAINING, name, pair, lang)])
-        for name in ("dev2010", *(f"tst{year}" for year in range(2010, 2016)))
+        for name in ("train", "dev2010", *(f"tst{year}" for year in range(2010, 2016)))
     ]
     return CorpusConfig(
         name=f"iwslt17-{pair}",
@@ -46,12 +48,13 @@ def _config(lang: str) -> CorpusConfig:
         source_lang="en",
         target_lang=lang,
         license="cc-by-nc-nd-3.0",
-        subsets={"test": test, "validation": validation},
+        subsets={"test": test, "validation": validation, "train": [train]},
+        held_out=("test", "validation"),
         original_lang="en",
     )
 
 
 class Iwslt17(CorpusBuilder):
-    """TED talks: tst2016 and tst2017 as `test`, the earlier sets as `validation`."""
+    """TED talks: tst2016 and tst2017 as `test`, the earlier sets as `validation`, the rest as `train`."""
 
     CORPUS_CONFIGS = tuple(map(_config, ("fr", "de", "zh", "ar", "ja", "ko")))

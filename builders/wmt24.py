@@ -1,4 +1,4 @@
-"""WMT24's general test set, its French reference from WMT24++, and earlier WMT test sets."""
+"""WMT24's general test set, its French reference from WMT24++, earlier test sets, and News Commentary."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -7,7 +7,9 @@ from pathlib import Path
 from comealps_builders.base import CorpusBuilder
 
 from comealps_datasets.corpus.downloads import Download, Member
-from comealps_datasets.corpus.parallel import read_parallel
+from comealps_datasets.corpus.lines import read_lines
+from comealps_datasets.corpus.pairs import Pair, clean_segment
+from comealps_datasets.corpus.parallel import ReadingOptions, checked_corpus, read_parallel
 from comealps_datasets.corpus.registry import CorpusConfig, Subset
 from comealps_datasets.records.document import Document
 
@@ -29,6 +31,8 @@ _WMT22_CHINESE = Download(
     f"{_GITHUB}/wmt22-news-systems/20240a2e96a50e823ea8cdf37fd8af52547146e3/xml/wmttest2022.en-zh.all.xml",
     "f23b5d6a57ba376eab8b75a5d5c53fd639e915e849e4f47c415555482be88e27",
 )
+_COMMENTARY = "https://data.statmt.org/news-commentary/v18.1/training"
+_COMMENTARY_LANGUAGES = ("cs", "de", "es", "fr", "hi", "ja", "ru", "zh")
 
 
 def _general_test_set(documents: Iterable[Document]) -> Iterator[Document]:
@@ -76,12 +80,38 @@ def _news(year: int, lang: str) -> Subset:
     return Subset(f"newstest{year}", [Member(f"wmt-news/{n}", archive, f"{package}/{n}") for n in names])
 
 
+def _read_commentary(table: Path, *, source_lang: str, target_lang: str) -> Iterator[Document]:
+    """A blank row ends an article, whose first row is its headline. Other rows may lack one side."""
+
+    def pairs() -> Iterator[Pair]:
+        for number, line in enumerate(read_lines(table), 1):
+            place = f"{table}, line {number:,}"
+            # Nothing is quoted or a header, whatever it looks like. The codes' order is that of the columns.
+            first, second = (clean_segment(cell, place) for cell in line.partition("\t")[::2])
+            source, target = (first, second) if source_lang < target_lang else (second, first)
+            yield Pair(source, target, place, title=source or None)
+
+    options = ReadingOptions(
+        source_lang=source_lang, target_lang=target_lang, subset="commentary", domain="news"
+    )
+    return checked_corpus(pairs, str(table), options).read()
+
+
+def _commentary(lang: str) -> Subset:
+    name = f"news-commentary-v18.{'-'.join(sorted(('en', lang)))}.tsv.gz"
+    file = Download(f"news-commentary/{name}", f"{_COMMENTARY}/{name}")
+    return Subset("news-commentary-v18.1", [file], _read_commentary)
+
+
 def _config(lang: str) -> CorpusConfig:
     subsets = {"test": [_test(lang)]}
     if lang in ("fr", "de"):
         subsets["validation"] = [_news(year, lang) for year in range(2008, 2015)]
     elif lang == "zh":
         subsets["validation"] = [Subset("wmttest2022", [_WMT22_CHINESE])]
+    held_out = tuple(subsets)
+    if lang in _COMMENTARY_LANGUAGES:
+        subsets["train"] = [_commentary(lang)]
     return CorpusConfig(
         name=f"wmt24-en-{lang}",
         corpus="wmt24",
@@ -89,10 +119,11 @@ def _config(lang: str) -> CorpusConfig:
         target_lang=lang,
         license="other",  # for research use; WMT states no licence
         subsets=subsets,
+        held_out=held_out,
     )
 
 
 class Wmt24(CorpusBuilder):
-    """WMT24's general test set as `test`; for fr, de and zh, earlier test sets as `validation`."""
+    """WMT24's general test set as `test`, earlier ones as `validation`, News Commentary as `train`."""
 
     CORPUS_CONFIGS = tuple(map(_config, ("fr", "de", "zh", "cs", "es", "hi", "is", "ja", "ru", "uk")))

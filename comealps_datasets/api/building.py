@@ -5,12 +5,12 @@ import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from langcodes import Language
 
+from comealps_datasets.api.duration import note_duration
 from comealps_datasets.corpus.inspection import inspect_corpus
 from comealps_datasets.corpus.pairs import storable
 from comealps_datasets.corpus.parallel import ReadingOptions, open_corpus, with_id_prefix
@@ -64,8 +64,7 @@ def build(
         command=["comealps", "build", corpus.name, *_flags(split=list(parts), subset=_listed(subsets))],
     )
     readers = {
-        split: partial(corpus.documents, split, subsets=chosen, data_dir=data_dir)
-        for split, chosen in parts.items()
+        split: corpus.reader(split, subsets=chosen, data_dir=data_dir) for split, chosen in parts.items()
     }
     return write_annotated(
         info, readers, output, settings, engine=engine, shard=shard, progress=progress, overwrite=overwrite
@@ -137,7 +136,12 @@ def annotate_files(
         "id_prefix": id_prefix and storable(id_prefix),
     }
     options = ReadingOptions(
-        source_lang=source_lang, target_lang=target_lang, doc_ids=doc_ids, speakers=speakers, **reading
+        source_lang=source_lang,
+        target_lang=target_lang,
+        doc_ids=doc_ids,
+        speakers=speakers,
+        align_sentences=bool(settings and settings.align_sentences),
+        **reading,
     )
     languages = options.languages
     info = ConfigInfo(
@@ -236,6 +240,9 @@ def write_annotated(
     pipeline = Pipeline(settings, info.source_lang, info.target_lang)
     for split, read in readers.items():
         inspect_corpus(read(), f"{info.name} {split}")
+        note_duration(
+            read(), f"{info.name} {split}", settings, shard[1] if shard else 1, always=split == "train"
+        )
     label = info.name if progress else None
     with annotating(pipeline, readers, engine=engine, shard=shard, label=label) as run:
         command = [*info.command, *_flags(**settings.changed())]

@@ -9,8 +9,8 @@ from datasets import Dataset
 from comealps_datasets.corpus.inspection import inspect_corpus
 from comealps_datasets.corpus.keyed import BATCH_ROWS, KeyedTable, arrow_records
 from comealps_datasets.corpus.pairs import Pairs
-from comealps_datasets.corpus.parallel import ReadingOptions, checked_corpus
-from comealps_datasets.corpus.plain import Lines, line_pairs, with_speakers
+from comealps_datasets.corpus.parallel import ReadingOptions, checked_corpus, plain_pairs
+from comealps_datasets.corpus.plain import Lines, with_speakers
 from comealps_datasets.corpus.rows import Row, cell_text, row_pairs
 from comealps_datasets.dataset.features import SCHEMA, to_row
 from comealps_datasets.pipeline.annotation import Pipeline
@@ -47,6 +47,7 @@ def annotate(
         source_column=source_column,
         target_column=target_column,
         max_segments=max_segments,
+        align_sentences=bool(settings and settings.align_sentences),
     )
     documents = read_in_memory(source, target, options, doc_ids=doc_ids, speakers=speakers)
     inspect_corpus(documents, "annotate")
@@ -75,7 +76,7 @@ def read_in_memory(
         raise InputError("annotate takes two lists of segments, or one Dataset, such as a single split")
     if (options.source_column, options.target_column) != (None, None):
         raise InputError("source_column and target_column choose in a Dataset; two lists need neither")
-    pairs = partial(line_pairs, Lines.of_list("source", source), Lines.of_list("target", target), ids, names)
+    pairs = plain_pairs(Lines.of_list("source", source), Lines.of_list("target", target), ids, names, options)
     return list(checked_corpus(pairs, "doc_ids", options).read())
 
 

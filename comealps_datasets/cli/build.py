@@ -13,7 +13,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data-dir", metavar="FOLDER", help="read the corpus there instead of downloading it"
     )
-    parser.add_argument("--split", action="append", help="test (the default) or validation; may repeat")
+    parser.add_argument(
+        "--split", action="append", help="test (the default), validation or train; may repeat"
+    )
     parser.add_argument("--subset", action="append", help="only this part, such as tst2017; may repeat")
     add_pipeline_options(parser)
     add_scale_options(parser)

@@ -74,6 +74,7 @@ def add_pipeline_options(parser: argparse.ArgumentParser) -> None:
     add("--min-confidence", metavar="FRACTION", help="leave less confident mentions unprojected")
     add("--method", metavar="STEP", help="the last step to run: coref, merge or align (the default)")
     add("--tokenized", action="store_true", default=None, help="words are what spaces separate")
+    add("--align-sentences", action="store_true", default=None, help="pair the sides' sentences first")
     add("--word-lists", metavar="FILE", help="pronouns and function words for a language without ours")
     add("--no-cache", action="store_true", default=None, help="neither read nor store the models' results")
     add_runtime_options(group, None)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from comealps_datasets.corpus.lines import read_blocks
 from comealps_datasets.corpus.signatures import PARQUET
+from comealps_datasets.corpus.talks import holds_talks
 from comealps_datasets.records.errors import InputError, unknown
 
 # Each name that --file-format takes, and its reader. A reader tells its own dialects apart.
@@ -39,17 +40,21 @@ _REFUSED = {
 
 
 def format_of(path: Path, file_format: str | None, encoding: str | None) -> str:
-    """The reader of a file: a value of `FILE_FORMATS`."""
+    """The reader of a file: a value of `FILE_FORMATS`, or `talks` for IWSLT's training files."""
     if file_format is not None:
         name = file_format.strip().lower().replace("_", "-").replace(" ", "-")
         if name not in FILE_FORMATS:
             raise unknown("file format", file_format, FILE_FORMATS)
+        if name == "iwslt" and holds_talks(_head(path, encoding), is_expected=True):
+            return "talks"
         return FILE_FORMATS[name]
     with suppress(OSError), path.open("rb") as file:  # reading it as text says what is wrong
         if PARQUET.match(file.read(8)):
             return "parquet"
     by_extension = _EXTENSIONS.get(Path(path.name.lower().removesuffix(".gz")).suffix)
-    head = next(read_blocks(path, encoding), "").lstrip()[:4_000]
+    if holds_talks(head := _head(path, encoding), is_expected=path.name.lower().startswith("train.tags.")):
+        return "talks"
+    head = head[:4_000]
     if _TMX.match(head):
         return "tmx"
     if _SUBTITLES.match(head):
@@ -58,3 +63,7 @@ def format_of(path: Path, file_format: str | None, encoding: str | None) -> str:
         if opening.match(head):
             raise InputError(f"{path} is {advice} (or, if its lines are segments, set --file-format plain)")
     return by_extension or ("markup" if _MARKUP.match(head) else "plain")
+
+
+def _head(path: Path, encoding: str | None) -> str:
+    return next(read_blocks(path, encoding), "").lstrip()

@@ -39,6 +39,16 @@ _FACT = re.compile(r"((?:[^<\n]++|<(?!/))*+)</")
 _ROLES = {"srcset": "src", "refset": "ref", "tstset": "hyp"}
 
 
+class Facts(dict[str, str]):
+    """A talk's metadata, by the names of its tags."""
+
+    @property
+    def speaker(self) -> str | None:
+        # Few talks have a <speaker>, and not in every language pair; but TED's titles all open with one.
+        name, colon, _ = self.get("title", "").partition(": ")
+        return self.get("speaker") or (name.strip() if colon and "talkid" in self else None)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Version:
     """One document in one wording: its source, a reference or a system's output."""
@@ -49,17 +59,11 @@ class Version:
     segment_ids: list[str] = field(default_factory=list)
     segments: list[str] = field(default_factory=list)
     headline: list[str] = field(default_factory=list)  # those of the segments that are one
-    facts: dict[str, str] = field(default_factory=dict)
+    facts: Facts = field(default_factory=Facts)
 
     @property
     def title(self) -> str | None:
         return self.facts.get("title") or " ".join(self.headline).strip() or None
-
-    @property
-    def speaker(self) -> str | None:
-        # Few talks have a <speaker>, and not in every language pair; but TED's titles all open with one.
-        name, colon, _ = self.facts.get("title", "").partition(": ")
-        return self.facts.get("speaker") or (name.strip() if colon and "talkid" in self.facts else None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +82,7 @@ def read_markup(path: Path, encoding: str | None) -> dict[str, MarkedDocument]:
     document = version = None
     collection: dict[str, str] = {}  # the enclosing <srcset>, <refset> or <tstset>
     holder: dict[str, str] | None = None  # what the next segments are a version of
-    doc_id, facts, in_headline = "", dict[str, str](), False
+    doc_id, facts, in_headline = "", Facts(), False
     for name, attributes, text, place in _tags(path, read_whole(path, encoding)):
         if name in _ROLES:
             collection = {**attributes, "role": _ROLES[name]}
@@ -95,9 +99,9 @@ def read_markup(path: Path, encoding: str | None) -> dict[str, MarkedDocument]:
                 {**collection, **attributes},
                 None,
             )
-            facts, in_headline = {}, False
+            facts, in_headline = Facts(), False
         elif name == "/doc":
-            document, facts = None, {}
+            document, facts = None, Facts()
         elif name in _FACTS:
             facts[name] = clean_segment(text, place)
         elif name.removeprefix("/") in _HEADLINES:
@@ -123,9 +127,7 @@ def read_markup(path: Path, encoding: str | None) -> dict[str, MarkedDocument]:
     return documents
 
 
-def _add_version(
-    document: MarkedDocument, holder: dict[str, str], facts: dict[str, str], subject: str
-) -> Version:
+def _add_version(document: MarkedDocument, holder: dict[str, str], facts: Facts, subject: str) -> Version:
     role = holder.get("role", "src")
     names = [holder[key] for key in ("translator", "system", "refid", "sysid") if key in holder]
     lang = holder.get("lang") or holder.get("srclang" if role == "src" else "trglang")
@@ -172,12 +174,15 @@ def _tags(path: Path, text: str) -> Iterator[tuple[str, dict[str, str], str, str
             content, position = SPACES.sub(" ", unescape(text[position : edge.start()])), edge.end()
         elif name in _FACTS and (fact := _FACT.match(text, position, position + 1_000)):
             content = SPACES.sub(" ", unescape(fact[1]))
-        attributes = {
-            key.lower(): clean_segment(unescape("".join(value)), place)
-            for key, *value in _ATTRIBUTE.findall(tag["attributes"])
-        }
         if name == "seg" or not is_empty:
-            yield name, attributes, content, place
+            yield name, attributes_of(tag["attributes"], place), content, place
+
+
+def attributes_of(text: str, place: str) -> dict[str, str]:
+    return {
+        key.lower(): clean_segment(unescape("".join(value)), place)
+        for key, *value in _ATTRIBUTE.findall(text)
+    }
 
 
 def unescape(text: str) -> str:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from comealps_datasets.corpus.markup import MarkedDocument, Version
@@ -28,7 +29,13 @@ class MarkedFile:
 
 
 def pair_files(
-    source: MarkedFile, target: MarkedFile, source_lang: str, target_lang: str, reference: str | None
+    source: MarkedFile,
+    target: MarkedFile,
+    source_lang: str,
+    target_lang: str,
+    reference: str | None,
+    *,
+    is_aligned: bool,
 ) -> list[Pair]:
     """The pairs of two files, or of one that holds both sides. Documents are matched by id."""
     for one, other in ((source, target), (target, source)):
@@ -50,10 +57,11 @@ def pair_files(
     for doc_id, version in sources.items():
         if doc_id not in targets:
             continue
-        if len(version.segments) != len(targets[doc_id].segments):
+        if is_aligned and len(version.segments) != len(targets[doc_id].segments):
             raise InputError(
                 f"document {doc_id!r} has {len(version.segments):,} source segments in {source.path} but "
-                f"{len(targets[doc_id].segments):,} target segments in {target.path}; they must be aligned"
+                f"{len(targets[doc_id].segments):,} target segments in {target.path}; "
+                "they must be aligned, or else give --align-sentences"
             )
         pairs += _pairs(source, doc_id, version, _in_order_of(version, targets[doc_id]))
     return pairs
@@ -64,7 +72,7 @@ def pair_with_lines(source: MarkedFile, target: Lines, source_lang: str) -> Pair
     pairs = [
         pair
         for doc_id, version in _sources(source, source_lang).items()
-        for pair in _pairs(source, doc_id, version, [""] * len(version.segments))
+        for pair in _pairs(source, doc_id, version, ())
     ]
     # Scoring tools give out only the documents that have a reference, so a system may have seen no others.
     referenced = {doc_id for doc_id, _ in source.versions("ref")}
@@ -77,8 +85,8 @@ def pair_with_lines(source: MarkedFile, target: Lines, source_lang: str) -> Pair
 
 def _pairs(file: MarkedFile, doc_id: str, source: Version, translations: Sequence[str]) -> Iterator[Pair]:
     document, place = file.documents[doc_id], f"{file.path}, document {doc_id!r}"
-    title, speaker = source.title, source.speaker
-    for text, translation in zip(source.segments, translations, strict=True):
+    title, speaker = source.title, source.facts.speaker
+    for text, translation in zip_longest(source.segments, translations, fillvalue=""):
         yield Pair(
             text,
             translation,
@@ -94,7 +102,7 @@ def _pairs(file: MarkedFile, doc_id: str, source: Version, translations: Sequenc
 def _in_order_of(source: Version, target: Version) -> Sequence[str]:
     """The target's segments by id where both sides use the same ids, and else as they stand."""
     by_id = dict(zip(target.segment_ids, target.segments, strict=True))
-    if len(by_id) == len(target.segments) and by_id.keys() == set(source.segment_ids):
+    if len(by_id) == len(target.segments) == len(source.segments) and by_id.keys() == set(source.segment_ids):
         return [by_id[segment_id] for segment_id in source.segment_ids]
     return target.segments
 

@@ -38,12 +38,12 @@ class Pair:
 Pairs = Callable[[], Iterable[Pair]]  # reads them from the start
 
 
-def clean_segment(text: str, place: str) -> str:
+def clean_segment(text: str, place: str, limit: int = MAX_SEGMENT_CHARACTERS) -> str:
     """`text` as the dataset stores it: composed (NFC), on one line, without space at its ends."""
-    if len(text) > MAX_SEGMENT_CHARACTERS:
+    if len(text) > limit:
         raise InputError(
             f"{place}: a segment of {len(text):,} characters is past the limit of "
-            f"{MAX_SEGMENT_CHARACTERS:,}; give one sentence or paragraph for each segment"
+            f"{limit:,}; give one sentence or paragraph for each segment"
         )
     if _SURROGATE.search(text):
         raise InputError(f"{place}: the text holds half of a surrogate pair, which is not a character")

@@ -16,7 +16,9 @@ from comealps_datasets.corpus.pairs import Pairs, group_documents
 from comealps_datasets.corpus.plain import Lines, line_pairs, with_speakers, with_translation
 from comealps_datasets.corpus.rows import row_pairs
 from comealps_datasets.corpus.subtitle_pairs import pair_subtitles
+from comealps_datasets.corpus.talks import talk_pairs
 from comealps_datasets.corpus.tmx import Memory
+from comealps_datasets.corpus.unaligned import unaligned_pairs
 from comealps_datasets.languages.codes import language_code
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
@@ -43,6 +45,7 @@ class ReadingOptions:
     id_prefix: str | None = None
     subset: str = ""
     domain: str = ""
+    align_sentences: bool = False  # a document's segments are then no pairs yet; the pipeline makes them so
 
     @property
     def languages(self) -> tuple[str, str]:
@@ -78,6 +81,11 @@ def open_corpus(source: str | Path, target: str | Path | None, options: ReadingO
 def checked_corpus(pairs: Pairs, name: str, options: ReadingOptions) -> Corpus:
     if options.max_segments is not None and options.max_segments < 1:
         raise InputError(f"--max-segments must be at least 1, not {options.max_segments}")
+    if options.max_segments and options.align_sentences:
+        raise InputError(
+            "--max-segments would cut the two sides at different places, so it does not go with "
+            "--align-sentences; put a blank line between chapters, on both sides"
+        )
     source_lang, target_lang = options.languages
 
     def read() -> Iterator[Document]:
@@ -139,11 +147,19 @@ def _pairs(source: Path, target: Path | None, options: ReadingOptions) -> Pairs:
             )
         if reader == "plain":
             sides = Lines.of_file(source, encoding), Lines.of_file(target, options.encodings[1])
-            return partial(line_pairs, *sides, doc_ids, speakers)
+            return plain_pairs(*sides, doc_ids, speakers, options)
         return pair_subtitles((source, target), options.encodings, options.languages).__iter__
-    read = _markup_pairs if reader == "markup" else partial(_table_pairs, reader)
+    read = {"markup": _markup_pairs, "talks": _talk_pairs}.get(reader) or partial(_table_pairs, reader)
     pairs = read(source, None if target == source else target, options)
     return with_speakers(pairs, str(source), speakers) if speakers else pairs
+
+
+def plain_pairs(
+    source: Lines, target: Lines, doc_ids: Lines | None, speakers: Lines | None, options: ReadingOptions
+) -> Pairs:
+    if options.align_sentences:
+        return unaligned_pairs(source, target, doc_ids, speakers, stem=options.subset or "doc")
+    return partial(line_pairs, source, target, doc_ids, speakers)
 
 
 def _check_flags(reader: str, source: Path, target: Path | None, options: ReadingOptions) -> None:
@@ -198,4 +214,16 @@ def _markup_pairs(source: Path, target: Path | None, options: ReadingOptions) ->
                 raise InputError(f"--reference and the plain lines of {target} both name a translation")
             return pair_with_lines(first, _system_output(target, options), source_lang)
         second = MarkedFile(target, read_markup(target, target_encoding))
-    return pair_files(first, second, source_lang, target_lang, options.reference).__iter__
+    is_aligned = not options.align_sentences
+    return pair_files(
+        first, second, source_lang, target_lang, options.reference, is_aligned=is_aligned
+    ).__iter__
+
+
+def _talk_pairs(source: Path, target: Path | None, options: ReadingOptions) -> Pairs:
+    if target is None:
+        raise InputError(f"{source} holds only one side; give the other with --file-target")
+    read = partial(talk_pairs, source, encodings=options.encodings, is_aligned=not options.align_sentences)
+    if format_of(target, "iwslt", options.encodings[1]) == "talks":
+        return partial(read, target)
+    return with_translation(partial(read, None), str(source), _system_output(target, options))

@@ -7,7 +7,7 @@ from itertools import chain, islice, repeat
 from pathlib import Path
 
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.corpus.pairs import Pair, Pairs, clean_segment
+from comealps_datasets.corpus.pairs import MAX_SEGMENT_CHARACTERS, Pair, Pairs, clean_segment
 from comealps_datasets.records.errors import InputError
 
 
@@ -17,6 +17,7 @@ class Lines:
 
     name: str
     read: Callable[[], Iterable[str]]
+    limit: int = MAX_SEGMENT_CHARACTERS  # of a line
 
     @classmethod
     def of_file(cls, path: Path, encoding: str | None) -> "Lines":
@@ -39,14 +40,14 @@ class Lines:
 
     def segments(self) -> Iterator[str]:
         for number, line in enumerate(self.read(), 1):
-            yield clean_segment(line, f"{self.name}, line {number:,}")
+            yield clean_segment(line, f"{self.name}, line {number:,}", self.limit)
 
 
 def line_pairs(source: Lines, target: Lines, doc_ids: Lines | None, speakers: Lines | None) -> Iterator[Pair]:
     """The pairs of line-aligned inputs, whose lengths are compared before the first is given."""
     length = _common_length([source, target, doc_ids] if doc_ids else [source, target])
     labels = doc_ids.segments() if doc_ids else repeat(None)
-    names = _speakers(speakers, length, f"{source.name} has {length:,}") if speakers else repeat(None)
+    names = speaker_names(speakers, length, f"{source.name} has {length:,}") if speakers else repeat(None)
     rows = islice(zip(source.segments(), target.segments(), labels, names, strict=False), length)
     for number, (source_text, target_text, label, speaker) in enumerate(rows, 1):
         place = f"{source.name}, line {number:,}"
@@ -75,11 +76,11 @@ def with_translation(pairs: Pairs, source_name: str, target: Lines) -> Pairs:
 def with_speakers(pairs: Pairs, source_name: str, speakers: Lines) -> Pairs:
     """The pairs of a table or an XML file, with the speakers of another file in place of their own."""
     length, _ = _counts(bool(pair.source or pair.target or pair.doc_id) for pair in pairs())
-    names = partial(_speakers, speakers, length, f"{source_name} has {length:,} segments")
+    names = partial(speaker_names, speakers, length, f"{source_name} has {length:,} segments")
     return lambda: (replace(pair, speaker=name) for pair, name in zip(pairs(), names(), strict=False))
 
 
-def _speakers(speakers: Lines, length: int, expected: str) -> Iterator[str | None]:
+def speaker_names(speakers: Lines, length: int, expected: str) -> Iterator[str | None]:
     filled, total = speakers.counts
     if not filled <= length <= total:
         raise InputError(
@@ -114,6 +115,6 @@ def _common_length(inputs: Sequence[Lines]) -> int:
         if not fits(lines, length) and lines.counts[1] != total:
             raise InputError(
                 f"{lines.name} has {lines.counts[0]:,} lines but {longest.name} has {length:,}; "
-                "the files must be line-aligned"
+                "the files must be line-aligned, or else give --align-sentences"
             )
     return length

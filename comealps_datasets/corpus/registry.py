@@ -1,21 +1,27 @@
 """The known corpora. Each is a builder class under the entry-point group `comealps.corpora`."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from importlib.metadata import entry_points
 from pathlib import Path
+from textwrap import shorten
 
 from comealps_datasets.corpus.downloads import Download, Member, locate
+from comealps_datasets.corpus.overlap import HeldOut
 from comealps_datasets.corpus.parallel import read_parallel
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
+
+logger = logging.getLogger(__name__)
 
 ENTRY_POINT_GROUP = "comealps.corpora"
 
 
 @dataclass(frozen=True)
 class Subset:
-    """One published test set. `read` gets the paths of `files`, `source_lang` and `target_lang`."""
+    """One published set. `read` gets the paths of `files`, `source_lang` and `target_lang`."""
 
     name: str
     files: Sequence[Download | Member]
@@ -34,6 +40,7 @@ class CorpusConfig:
     subsets: Mapping[str, Sequence[Subset]]  # by split
     original_lang: str | None = None  # where one holds for every document that does not name its own
     aliases: tuple[str, ...] = ()
+    held_out: tuple[str, ...] = ()  # the splits whose documents are left out of `train`
 
     @property
     def splits(self) -> tuple[str, ...]:
@@ -62,6 +69,36 @@ class CorpusConfig:
         self, split: str, *, subsets: Sequence[str] = (), data_dir: str | Path | None = None
     ) -> Iterator[Document]:
         """The documents of a split. The call itself finds and checks every file."""
+        return self.reader(split, subsets=subsets, data_dir=data_dir)()
+
+    def reader(
+        self, split: str, *, subsets: Sequence[str] = (), data_dir: str | Path | None = None
+    ) -> Callable[[], Iterator[Document]]:
+        """`documents`, for reading more than once. It looks for no file until it is called."""
+        read = partial(self._published, split, subsets, data_dir)
+        if split != "train" or not self.held_out:
+            return read
+
+        @cache
+        def left_out() -> set[str]:
+            documents, held_out = read(), HeldOut(self._held_out(data_dir))
+            found = [document.doc_id for document in documents if held_out.same_as(document)]
+            if found:
+                logger.warning(
+                    "%s: left out of train %d document(s) that are in %s: %s",
+                    *(self.name, len(found), " or ".join(self.held_out), shorten(", ".join(found), 200)),
+                )
+            return set(found)
+
+        def read_the_rest() -> Iterator[Document]:
+            ids = left_out()
+            return (document for document in read() if document.doc_id not in ids)
+
+        return read_the_rest
+
+    def _published(
+        self, split: str, subsets: Sequence[str], data_dir: str | Path | None
+    ) -> Iterator[Document]:
         read = [
             (subset.name, subset.read(*paths, source_lang=self.source_lang, target_lang=self.target_lang))
             for subset, paths in self.files(split, subsets=subsets, data_dir=data_dir)
@@ -71,6 +108,25 @@ class CorpusConfig:
             for name, documents in read
             for document in documents
         )
+
+    def _held_out(self, data_dir: str | Path | None) -> Iterator[Document]:
+        """A data folder need not hold every set, so one that it lacks is only a warning."""
+        lacking: dict[str, InputError] = {}
+        sets = [(split, subset.name) for split in self.held_out for subset in self.subsets[split]]
+        for split, name in sets:
+            try:
+                self.files(split, subsets=[name], data_dir=data_dir)
+            except InputError as error:
+                if data_dir is None:
+                    raise
+                lacking[name] = error
+            else:
+                yield from self._published(split, [name], data_dir)
+        if lacking:
+            logger.warning(
+                "%s: train was not compared with %s, and may share documents with them: %s",
+                *(self.name, ", ".join(lacking), next(iter(lacking.values()))),
+            )
 
 
 def known_configs() -> list[str]:

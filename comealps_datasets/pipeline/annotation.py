@@ -1,4 +1,4 @@
-"""The order of the steps: segment, resolve, merge, align, project, rate."""
+"""The order of the steps: pair sentences if asked, segment, resolve, merge, align, project, rate."""
 
 import time
 from collections import Counter, defaultdict
@@ -12,7 +12,13 @@ from typing import Any
 from comealps_datasets.corpus.language_records import read_records
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.store import ModelStore
-from comealps_datasets.pipeline.cache import Cache, cached_chains, cached_readings, document_alignments
+from comealps_datasets.pipeline.cache import (
+    Cache,
+    cached_chains,
+    cached_readings,
+    cached_sentence_pairs,
+    document_alignments,
+)
 from comealps_datasets.records.document import Chain, Document, Side
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
@@ -29,11 +35,12 @@ from comealps_datasets.steps.projection.rules import ReadSpans, default_outcomes
 from comealps_datasets.steps.projection.settling import merge_projections, settle, with_target_mentions
 from comealps_datasets.steps.projection.zeros import with_zeros
 from comealps_datasets.steps.rating import weights_for, with_reliability
+from comealps_datasets.steps.sentence_pairs import sentences_of, unwrapped, with_sentence_pairs
 from comealps_datasets.text.grammars import grammar_of
 from comealps_datasets.text.segmentation import segment
 from comealps_datasets.text.speakers import with_labelled_speakers
 from comealps_datasets.tools.aligners.registry import ALIGNERS
-from comealps_datasets.tools.protocols import Aligner, Learner, Tool, WordPair, word_pairs
+from comealps_datasets.tools.protocols import Aligner, Embedder, Learner, Tool, WordPair, word_pairs
 from comealps_datasets.tools.resolvers.registry import RESOLVERS, full_spec
 from comealps_datasets.tools.span_model import span_model_for
 
@@ -54,6 +61,7 @@ class Pipeline:
         self.resolvers = RESOLVERS.make_all(map(full_spec, settings.coreference), models, lang=source_lang)
         aligners = settings.alignment_method if settings.method == "align" else ()
         self.aligners = ALIGNERS.make_all(aligners, models)
+        self.embedder = _embedder(settings, models) if settings.align_sentences else None
         self._by_hull = settings.projection == "paper"
         by_head = self.aligners and not self._by_hull
         self.span_model = (
@@ -69,7 +77,11 @@ class Pipeline:
 
     @property
     def tools(self) -> list[Tool]:
-        return [*self.resolvers.values(), *self.aligners.values(), *filter(None, [self.span_model])]
+        return [
+            *self.resolvers.values(),
+            *self.aligners.values(),
+            *filter(None, [self.span_model, self.embedder]),
+        ]
 
     def fingerprints(self) -> dict[str, Any]:
         """What a dataset records of its models. A tool that is missing fails here, before any work."""
@@ -79,6 +91,8 @@ class Pipeline:
         }
         if self.span_model:
             found["span_model"] = self.span_model.fingerprint()
+        if self.embedder:
+            found["sentence_aligner"] = self.embedder.fingerprint()
         projects = bool(self.aligners) and not self._by_hull
         weights = {
             "reliability": self._rating,
@@ -97,11 +111,12 @@ class Pipeline:
         return [aligner for aligner in self.aligners.values() if isinstance(aligner, Learner)]
 
     def fit(self, documents: Iterable[Document]) -> None:
-        pairs = (pair for d in map(self.segmented, documents) for pair in word_pairs(d.source, d.target))
+        segmented = map(self.segmented, map(self.paired, documents))
+        pairs = (pair for d in segmented for pair in word_pairs(d.source, d.target))
         fit_learners(self.aligners.values(), pairs)
 
     def annotate(self, document: Document) -> Document:
-        document = self.segmented(document)
+        document = self.segmented(self.paired(document))
         document = self.with_chains(document, self.resolve(document.source, document.doc_id))
         return self.rate(self.project(document) if self.aligners else document)
 
@@ -109,6 +124,17 @@ class Pipeline:
         if self._rating is None:
             return document
         return with_reliability(document, self._rating, self.source_lists, self.target_grammar)
+
+    def paired(self, document: Document) -> Document:
+        """With `align_sentences`, a segment for each pair of sentences; else the document as it is."""
+        if self.embedder is None:
+            return document
+        with self._timed("pair"):
+            document = unwrapped(document)
+            source = sentences_of(self._segment(document.source, self.source_lists))
+            target = sentences_of(self._segment(document.target, self.target_lists))
+            sizes = cached_sentence_pairs(self.embedder, source, target, self.cache)
+            return with_sentence_pairs(document, source, target, sizes)
 
     def segmented(self, document: Document) -> Document:
         with self._timed("segment"):
@@ -183,6 +209,12 @@ class Pipeline:
         yield
         with self._timing:
             self.seconds[step] += time.perf_counter() - start
+
+
+def _embedder(settings: Settings, models: ModelStore) -> Embedder:
+    """The first aligner that has word vectors, or else ours. Either shares its encoder through the store."""
+    aligners = (ALIGNERS.make(spec, models) for spec in (*settings.alignment_method, "embedding"))
+    return next(aligner for aligner in aligners if isinstance(aligner, Embedder))
 
 
 def fit_learners(aligners: Iterable[Aligner], pairs: Iterable[WordPair]) -> Iterable[WordPair]:

@@ -14,7 +14,16 @@ from typing import Any, Literal
 from comealps_datasets.pipeline.cache_folder import CacheFolder
 from comealps_datasets.records.document import Alignment, Candidate, Chain, Link, Side
 from comealps_datasets.records.reading import Reading
-from comealps_datasets.tools.protocols import Aligner, DocumentAligner, Resolver, Tool, WordPair, word_pairs
+from comealps_datasets.steps.sentence_pairs import Sentence
+from comealps_datasets.tools.protocols import (
+    Aligner,
+    DocumentAligner,
+    Embedder,
+    Resolver,
+    Tool,
+    WordPair,
+    word_pairs,
+)
 from comealps_datasets.tools.span_model import SpanModel
 
 # Raise it when our code turns the same model and text into other results.
@@ -83,6 +92,16 @@ def separately_cached_alignments(
 ) -> list[Alignment]:
     """Each pair is an entry, for pairs that will come back in other company."""
     return list(map(_alignment, cache.results(aligner, pairs, aligner.align)))
+
+
+def cached_sentence_pairs(
+    embedder: Embedder, source: Sequence[Sentence], target: Sequence[Sentence], cache: Cache
+) -> list[Sequence[int]]:
+    from comealps_datasets.steps.sentence_search import find_pairs
+
+    left, right = ([sentence.words for sentence in side] for side in (source, target))
+    question = ["sentences", left, right]
+    return list(cache.result(embedder, question, lambda: find_pairs(left, right, embedder.word_vectors)))
 
 
 def cached_readings(model: SpanModel, side: Side, anchors: Sequence[int], cache: Cache) -> dict[int, Reading]:

@@ -43,21 +43,23 @@ def annotating(
     if engine not in ENGINES:
         raise unknown("engine", engine, ENGINES)
 
-    def annotated(split: str, segments: int) -> Generator[Document, None, None]:
+    def annotated(split: str, lengths: list[int]) -> Generator[Document, None, None]:
         results = annotate(islice(readers[split](), index, None, count))
         # The bar appears with the first result, so a model that cannot be loaded leaves only its error.
         name = f"{label} {split}".strip()
-        bar = tqdm(desc=name, total=segments, unit=" segments", disable=label is None, delay=1, smoothing=0)
+        bar = tqdm(
+            desc=name, total=sum(lengths), unit=" segments", disable=label is None, delay=1, smoothing=0
+        )
         with closing(results), bar:
-            for document in results:
-                bar.update(len(document.source.segments))
+            for document, length in zip(results, lengths, strict=False):
+                bar.update(length)  # as it was read: pairing its sentences gives it another
                 yield document
 
     # The same text and settings are the same build, so a second run finishes one that was killed.
-    digest, sizes = sha256(ascii(pipeline.remake.args).encode()), dict.fromkeys(readers, 0)
+    digest, sizes = sha256(ascii(pipeline.remake.args).encode()), {split: list[int]() for split in readers}
     for split, read in readers.items():
         for document in islice(read(), index, None, count):
-            sizes[split] += len(document.source.segments)
+            sizes[split].append(len(document.source.segments))
             digest.update(
                 ascii([document.doc_id, document.source.segments, document.target.segments]).encode()
             )

@@ -38,6 +38,7 @@ class Settings(BaseModel):
     min_confidence: float = Field(default=0.0, ge=0, le=1)
     method: Annotated[Literal["coref", "merge", "align"], _Lower] = "align"
     tokenized: bool = False
+    align_sentences: bool = False
     word_lists: Path | None = None
     device: Annotated[str, _Lower] = "auto"
     precision: Annotated[str, _Lower] = "auto"
@@ -56,6 +57,8 @@ class Settings(BaseModel):
     def published(self) -> dict[str, Any]:
         """What a dataset records: all that shapes the annotations, and no path of the user's machine."""
         values = self.model_dump(mode="json", exclude={"preset", "device", "precision", "no_cache"})
+        if not self.align_sentences:  # as in the datasets and the measurements from before the setting
+            del values["align_sentences"]
         for key in ("coreference", "alignment_method"):
             values[key] = [without_folders(spec) for spec in values[key]]
         return values | {"word_lists": self.word_lists and self.word_lists.name}
@@ -63,7 +66,7 @@ class Settings(BaseModel):
     def changed(self) -> dict[str, Any]:
         """The published settings that are not the default ones."""
         default = Settings().published()
-        return {key: value for key, value in self.published().items() if value != default[key]}
+        return {key: value for key, value in self.published().items() if value != default.get(key)}
 
 
 def without_folders(spec: str) -> str:

@@ -117,7 +117,7 @@ def test_a_faulty_config_json_is_explained(cli, content, message):
     ("arguments", "message"),
     [
         (("build", "iwslt17-en-xx"), "iwslt17-en-fr, iwslt17-en-de"),
-        (("build", "iwslt17-en-de", "--split", "train"), "test, validation"),
+        (("build", "iwslt17-en-de", "--split", "dev"), "validation"),
         (("build", "iwslt17-en-de", "--subset", "tst2019"), "tst2017"),
         (("annotate", "--file-source", "talk.en"), "--target is required"),
         (("annotate", *FILES, "--coreference", "hedword"), "did you mean 'headword'"),

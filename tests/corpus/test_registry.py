@@ -37,8 +37,8 @@ def test_regional_variants_are_reachable(asked, name, lang, file):
 def test_what_is_unknown_lists_what_is_known(tmp_path):
     with pytest.raises(InputError, match=r"did you mean 'iwslt17-en-fr'.*wmt24-en-zh"):
         find_corpus("iwslt-en-fr")
-    with pytest.raises(InputError, match="choose from: test, validation"):
-        find_corpus("iwslt17-en-fr").documents("train", data_dir=tmp_path)
+    with pytest.raises(InputError, match="choose from: test, validation, train"):
+        find_corpus("iwslt17-en-fr").documents("dev", data_dir=tmp_path)
     with pytest.raises(InputError, match="choose from: tst2016, tst2017"):
         find_corpus("iwslt17-en-fr").documents("test", subsets=["tst2010"], data_dir=tmp_path)
 
