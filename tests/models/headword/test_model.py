@@ -54,7 +54,7 @@ def test_a_damaged_or_newer_model_is_named(cli, copy):
     (copy / "model.safetensors").write_bytes(b"not weights")
     assert "cannot load the model 'model'" in cli("resolve", "story.txt", "--model", "model", fails=True)
     (copy / "config.json").write_text(json.dumps({"format_version": 4}))
-    assert "format version 3" in cli("resolve", "story.txt", "--model", "model", fails=True)
+    assert "format version 4" in cli("resolve", "story.txt", "--model", "model", fails=True)
 
 
 @pytest.mark.parametrize("name", SHIPPED)
