@@ -4,7 +4,7 @@ It tries one weight at a time, and keeps a change only if it makes several more 
 """
 
 import argparse
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -14,9 +14,6 @@ import parcorfull
 
 from comealps_datasets.corpus.mmax2 import GoldDocument, read_parcorfull
 from comealps_datasets.pipeline.annotation import Pipeline
-from comealps_datasets.pipeline.cache import cached_readings
-from comealps_datasets.records.document import Side
-from comealps_datasets.records.reading import Reading
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.steps.projection.heads import WEIGHTS, Weights
 from comealps_datasets.steps.projection.rules import default_outcomes
@@ -30,12 +27,7 @@ def counter(gold: GoldDocument, pipeline: Pipeline) -> Callable[[Weights], int]:
     """The function from weights to the number of the document's spans that they get right."""
     document = pipeline.with_chains(pipeline.segmented(gold.document), gold.source_chains)
     (text,), right = pipeline.bitexts(document), {(m.start, m.end) for c in gold.target_chains for m in c}
-    readings: dict[int, Reading] = {}
-
-    def read(side: Side, anchors: Sequence[int]) -> Mapping[int, Reading]:
-        if not readings and pipeline.span_model:
-            readings.update(cached_readings(pipeline.span_model, side, anchors, pipeline.cache))
-        return readings
+    read = fitting.span_reader(pipeline)
 
     def count(weights: Weights) -> int:
         places = settle(default_outcomes(document.source_mentions, text, read, weights))

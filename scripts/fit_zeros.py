@@ -24,12 +24,23 @@ from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Candidate, Document, Side
 from comealps_datasets.records.settings import Settings
-from comealps_datasets.steps.projection.zeros import Missing, missing_pronouns
+from comealps_datasets.steps.projection.bitext import Bitext, ReadSpans
+from comealps_datasets.steps.projection.missing import Missing
+from comealps_datasets.steps.projection.rules import default_outcomes
+from comealps_datasets.steps.projection.settling import settle, with_target_mentions
+from comealps_datasets.steps.projection.zeros import (
+    best_gap,
+    confidence_of,
+    evidence,
+    gap_features,
+    missing_pronouns,
+)
 
 _TALKS, _SEGMENTS = 40, 50  # of the talks, and of each long document
 _DELETED = 0.5
 _PENALTY = 1.5
-THRESHOLD = 0.35  # the best F1 on the held-out part of GuoFeng
+# Of `confidence`. Most zeros above it are right, though GuoFeng's training sets leave half of them unmarked.
+THRESHOLD = 0.2
 
 
 class Example(NamedTuple):
@@ -46,16 +57,20 @@ def _opening(document: Document) -> Document:
     return replace(document, source=source, target=target)
 
 
-def projected(document: Document, pipeline: Pipeline) -> Document:
+def projected(
+    document: Document, pipeline: Pipeline, read_spans: ReadSpans | None
+) -> tuple[Document, Bitext]:
     """With every personal pronoun as a mention, which needs no resolver."""
     document = pipeline.segmented(document)
     words = [word for word, form in enumerate(document.source.forms) if pipeline.source_lists.person(form)]
     chain = tuple(Candidate(*document.source.offsets(range(word, word + 1))) for word in words)
-    return pipeline.project(pipeline.with_chains(document, [chain]))
+    document, (text,) = pipeline.with_chains(document, [chain]), pipeline.bitexts(document)
+    places = settle(default_outcomes(document.source_mentions, text, read_spans))
+    return with_target_mentions(document, places, text.target_lists), text
 
 
 def with_deletions(document: Document, pipeline: Pipeline) -> WithZeros:
-    document, chance = projected(_opening(document), pipeline), random.Random(document.doc_id)
+    document, chance = projected(_opening(document), pipeline, None)[0], random.Random(document.doc_id)
     lines = list(document.target.segments)
     possessives = {m.mention_id for m in document.source_mentions if m.pronoun_type == "possessive"}
     for mention in reversed(document.target_mentions):
@@ -68,8 +83,8 @@ def with_deletions(document: Document, pipeline: Pipeline) -> WithZeros:
 
 
 def examples(gold: WithZeros, pipeline: Pipeline, *, is_deleted: bool) -> Iterator[Example]:
-    document = projected(gold.document, pipeline)
-    pronouns = list(missing_pronouns(document, pipeline.bitexts(document)[0]))
+    document, text = projected(gold.document, pipeline, fitting.span_reader(pipeline))
+    pronouns = list(missing_pronouns(document.source_mentions, text))
     places = _paired(pronouns, gold.zeros)
     for pronoun in pronouns:
         place = places.get(pronoun)
@@ -102,16 +117,18 @@ def _paired(pronouns: Sequence[Missing], zeros: Iterable[GoldZero]) -> dict[Miss
 
 def fit(found: Sequence[Example]) -> tuple[dict[str, float], dict[str, float]]:
     choices = [
-        fitting.Choice(list(map(pronoun.features, pronoun.gaps)), list(map(pronoun.gaps.index, gaps)))
+        fitting.Choice(
+            [gap_features(pronoun, gap) for gap in pronoun.gaps], list(map(pronoun.gaps.index, gaps))
+        )
         for pronoun, gaps, *_ in found
         if gaps
     ]
     place = {name: weight for name, weight in fitting.fit(choices, _PENALTY).items() if abs(weight) >= 0.1}
     verdicts = []
     for pronoun, gaps, is_deleted, _ in found:
-        best = pronoun.best_gap(place)
+        best = best_gap(pronoun, place)
         verdicts.append(
-            fitting.yes_or_no(pronoun.evidence(best), best.gap in gaps, 0.3 if is_deleted else 1.0)
+            fitting.yes_or_no(evidence(pronoun, best), best.gap in gaps, 0.3 if is_deleted else 1.0)
         )
     return place, fitting.fit(verdicts, 3 * _PENALTY)
 
@@ -122,11 +139,11 @@ def print_held_out(found: Sequence[Example]) -> None:
     for name, kind in (("GuoFeng", False), ("deleted", True)):
         rated, total = [], 0
         for pronoun, gaps, *_ in (e for e in found if e.is_held_out and e.is_deleted == kind):
-            best = pronoun.best_gap(place)
+            best = best_gap(pronoun, place)
             is_right = any(abs(pronoun.position(gap) - pronoun.position(best.gap)) <= 1 for gap in gaps)
-            rated.append((pronoun.chance_dropped(best, dropped), is_right))
+            rated.append((confidence_of(pronoun, best, dropped), is_right))
             total += bool(gaps)
-        for threshold in (0.0, 0.2, THRESHOLD, 0.5):
+        for threshold in (0.1, THRESHOLD, 0.35, 0.5):
             kept = [is_right for chance, is_right in rated if chance >= threshold]
             print(f"| {name} | {threshold} | {len(kept)} | {fmean(kept):.1%} | {sum(kept) / total:.1%} |")
 

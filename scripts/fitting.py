@@ -2,13 +2,17 @@
 
 import json
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
+from comealps_datasets.pipeline.annotation import Pipeline
+from comealps_datasets.pipeline.cache import cached_readings
 from comealps_datasets.steps.fitted import FOLDER, Features
+from comealps_datasets.steps.projection.bitext import ReadSpans
 
 
 class Choice(NamedTuple):
@@ -42,6 +46,11 @@ def fit(choices: Sequence[Choice], penalty: float) -> dict[str, float]:
 
     best = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
     return {name: round(float(w), 2) for name, w in zip(names, best, strict=True) if abs(w) >= 0.02}
+
+
+def span_reader(pipeline: Pipeline) -> ReadSpans:
+    assert pipeline.span_model
+    return partial(cached_readings, pipeline.span_model, cache=pipeline.cache)
 
 
 def store(name: str, values: dict[str, Any]) -> None:

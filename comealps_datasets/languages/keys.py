@@ -91,6 +91,7 @@ class Dropping(Table):
     roles: tuple[Literal["subject", "object", "possessive"], ...] = ()
     attached: WordClass = Forms()
     hosts: WordList = _NO_WORDS
+    set_phrases: WordClass = Forms()
 
 
 class Speech(Table):

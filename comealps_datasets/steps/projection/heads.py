@@ -13,6 +13,8 @@ from comealps_datasets.steps.projection.possessors import possession
 from comealps_datasets.steps.projection.trimmed import balanced
 
 _MAX_ANCHORS = 12
+_SEPARATORS = (",", ":", ";", "，", "：", "；", "、")
+_NEAR = 3  # words
 _NOUNS = ("NOUN", "PROPN")
 
 
@@ -44,6 +46,19 @@ def anchors(mention: SourceMention, text: Bitext) -> list[int]:
     return list(dict.fromkeys(found))[:_MAX_ANCHORS]
 
 
+def surroundings(mention: SourceMention, text: Bitext) -> list[int]:
+    """The target words near a phrase's links, which its span may come to hold."""
+    own = text.source.words_in(mention.span)
+    linked = text.targets(own) if len(own) > 1 else ()
+    near = {
+        other
+        for word in linked
+        for other in range(word - _NEAR, word + _NEAR + 1)
+        if other in text.sentence_of(word)
+    }
+    return sorted(near)
+
+
 def project_by_head(
     mention: SourceMention, text: Bitext, readings: Mapping[int, Reading], weights: Weights = WEIGHTS
 ) -> Outcome:
@@ -65,6 +80,9 @@ def project_by_head(
         is_function = [_is_light(word, text) for word in text.targets(own)]
         return "function_word" if is_function and all(is_function) else "unaligned"
 
+    verbs = _foreign_verbs(mention, text, readings) - set(usable)
+    for noun in [word for word in text.ranked(head[0]) if word in usable][:1]:
+        usable = [word for word in usable if verbs.isdisjoint(range(min(word, noun), max(word, noun)))]
     scored: dict[range, tuple[float, int]] = {}
     for anchor in usable:
         base = weights.mention * readings[anchor].mention + weights.head * heads.get(anchor, 0.0)
@@ -72,7 +90,7 @@ def project_by_head(
             base -= weights.pronoun
         # In `die israelischen Hardliner`, the article is the possession's too.
         is_attribute = readings[anchor].upos == "ADJ" and anchor + 1 in possessed
-        barred = possessed | {anchor - 1} if is_attribute else possessed
+        barred = (possessed | {anchor - 1} if is_attribute else possessed) | verbs
         for words, score in _spans(anchor, readings[anchor], own, barred, text, weights):
             scored[words] = max(scored.get(words, (base + score, anchor)), (base + score, anchor))
     ranked = sorted(scored, key=lambda words: -scored[words][0])
@@ -81,6 +99,7 @@ def project_by_head(
 
     def placement(words: range, share: float) -> Placement:
         anchor = scored[words][1]
+        words = range(_solid_start(range(words.start, anchor), own, text), words.stop)
         head = max(anchor - readings[anchor].head, words.start)
         support = max((score for word, score in linked.items() if word in words), default=0.2)
         missed = sum(
@@ -92,6 +111,31 @@ def project_by_head(
 
     # A second choice is worth having only if it was a near thing.
     return [placement(words, odd / sum(odds)) for words, odd in zip(ranked, odds, strict=True) if odd > 0.1]
+
+
+def _foreign_verbs(mention: SourceMention, text: Bitext, readings: Mapping[int, Reading]) -> set[int]:
+    """A phrase ends at its sentence's verb, though its clause may come later: `ein Haus gebaut, das`."""
+    own = text.source.words_in(mention.span)
+    return {
+        word
+        for word in (surroundings(mention, text) if mention.type in ("name", "nominal") else ())
+        if readings[word].upos in ("VERB", "AUX")
+        and text.sources(word)
+        and text.sources(word).keys().isdisjoint(own)
+    }
+
+
+def _solid_start(before: range, own: range, text: Bitext) -> int:
+    """Past a comma, a conjunction or a particle such as 的, unless the source opens with one too."""
+    first, lists = text.source.forms[own[0]], text.target_lists
+    if is_punctuation(first) or first in text.source_lists.conjunctions:
+        return before.start
+    for word in before:
+        form = text.target.forms[word]
+        is_loose = form in lists.conjunctions and own[0] not in text.sources(word)  # not `wie` for `how`
+        if not (is_loose or form in _SEPARATORS or form in lists.heads.enclitics):
+            return word
+    return before.stop
 
 
 def _may_anchor(word: int, reading: Reading, text: Bitext) -> bool:

@@ -25,6 +25,8 @@ def role_of(mention: SourceMention, text: Bitext) -> str:
         return "subject"
     if before in lists.auxiliaries and not is_punctuation(after):
         return "subject"
+    if before in lists.auxiliaries and after == "?":  # `Where is it?`, `Who did it?`
+        return "either"
     return (
         "object"
         if before in lists.adpositions or is_punctuation(after) or lists.is_closed_class(after)
@@ -70,10 +72,18 @@ def may_be_determiner(word: int, text: Bitext) -> bool:
 
 def _persons_fit(word: int, source_word: int, text: Bitext) -> bool:
     """`you` and `we` may become `on` or `man`, but `I` is no relative pronoun and `she` no `ma`."""
-    ours = text.source_lists.person(text.source.forms[source_word])
-    theirs = text.target_lists.person(text.target.forms[word])
+    form, source, lists = text.target.forms[word], text.source.forms[source_word], text.target_lists
+    ours, theirs = text.source_lists.person(source), lists.person(form)
+    is_gendered = source.casefold() in text.source_lists.agreement["gendered_pronouns"]
+    if lists.pronouns_for_any_person and lists.also_personal and (ours in (1, 2) or is_gendered):
+        # Where 自己 and 大家 stand for any person, the third person and the demonstratives do not.
+        if theirs is None:
+            return form in lists.reflexives or form in lists.also_personal
+        return (ours == 3) == (theirs == 3)
     if ours in (1, 2):
-        return theirs is not None or text.target_lists.pronouns_for_any_person
+        return theirs is not None or lists.pronouns_for_any_person
+    if form in lists.bound_reflexives and source not in text.source_lists.reflexives:
+        return text.source.forms[source_word - 1] in text.source_lists.adpositions  # `with him`, `bei sich`
     return not (text.source_lists.has_word_classes and theirs in (1, 2))
 
 

@@ -1,16 +1,20 @@
 """Which rule places which mention."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from comealps_datasets.records.document import SourceMention
+from comealps_datasets.steps.projection.added_pronouns import before_pronouns
+from comealps_datasets.steps.projection.added_relatives import before_relatives
 from comealps_datasets.steps.projection.bitext import Bitext, Outcome, Placement
 from comealps_datasets.steps.projection.bitext import ReadSpans as ReadSpans
-from comealps_datasets.steps.projection.heads import WEIGHTS, Weights, anchors, project_by_head
+from comealps_datasets.steps.projection.heads import WEIGHTS, Weights, anchors, project_by_head, surroundings
 from comealps_datasets.steps.projection.possessors import without_clitic
 from comealps_datasets.steps.projection.pronouns import is_lone_pronoun, may_be_determiner, pronoun_places
+from comealps_datasets.steps.projection.stand_ins import with_stand_ins
 from comealps_datasets.steps.projection.trimmed import is_verb, project_trimmed
+from comealps_datasets.steps.projection.zeros import missing_pronouns
 
 _SPELT_OUT = 0.6  # what is left of the confidence when a pronoun has become a noun
 
@@ -32,7 +36,8 @@ def default_outcomes(
     doubtful = {
         p[0].head: _following(p[0].head, text) for p in pronouns if p and may_be_determiner(p[0].head, text)
     }
-    needed = chain(doubtful, *doubtful.values(), *(anchors(mention, text) for mention in pending))
+    around = (anchors(mention, text) + surroundings(mention, text) for mention in pending)
+    needed = chain(doubtful, *doubtful.values(), *around, _for_later_steps(mentions, pronouns, text))
     readings = text.read(needed, read_spans)
 
     def outcome(mention: SourceMention, places: list[Placement]) -> Outcome:
@@ -43,19 +48,37 @@ def default_outcomes(
         word = places[0].head
         if word in doubtful and readings[word].upos == "DET":
             own = set(text.source.words_in(mention.span))
+            # `Those are two ideas` is `Ces deux idées sont`.
+            is_pointing = text.target.forms[word] in text.target_lists.demonstrative_determiners
             for noun in doubtful[word]:
                 # A noun that translates another word of the source is another entity's.
-                if readings[noun].upos == "NOUN" and text.sources(noun).keys() <= own:
+                if readings[noun].upos == "NOUN" and (is_pointing or text.sources(noun).keys() <= own):
                     confidence = places[0].confidence * _SPELT_OUT
                     return [Placement(range(word, noun + 1), noun, confidence, "nominal")]
         return places
 
     outcomes = list(map(outcome, mentions, pronouns))
-    return _only_to_own_nouns(mentions, outcomes, pronouns, text) if is_dropping else outcomes
+    if not is_dropping:
+        return outcomes
+    return with_stand_ins(mentions, _only_to_own_nouns(mentions, outcomes, pronouns, text), text)
 
 
 def _following(word: int, text: Bitext) -> range:
-    return range(word + 1, min(word + 3, text.target.sentence_words[text.target_sentence(word)].stop))
+    return range(word + 1, min(word + 3, text.sentence_of(word).stop))
+
+
+def _for_later_steps(
+    mentions: Sequence[SourceMention], pronouns: Sequence[list[Placement]], text: Bitext
+) -> Iterator[int]:
+    """The words that zeros and additions go by. Reading them now saves a second pass of the encoder."""
+    claims = Counter(places[0].head for places in pronouns if places)
+    pairs = zip(mentions, pronouns, strict=True)
+    unplaced = (mention for mention, places in pairs if not places or claims[places[0].head] > 1)
+    for pronoun in missing_pronouns(unplaced, text):
+        yield from pronoun.surroundings()
+    linked = chain(claims, *(anchors(mention, text) for mention in mentions))
+    for sentence in set(map(text.sentence_of, linked)):
+        yield from chain(before_relatives(sentence, text), before_pronouns(sentence, text))
 
 
 def _only_to_own_nouns(

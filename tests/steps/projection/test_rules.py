@@ -83,6 +83,12 @@ def test_a_name_takes_in_its_weakly_linked_rest():
     assert by_default(document, text)[0][0].words == range(2)
 
 
+@pytest.mark.parametrize(("form", "expected"), [("这样", "unaligned"), ("它", "unaligned"), ("自己", "自己")])
+def test_you_is_neither_a_chinese_demonstrative_nor_the_third_person(form, expected):
+    case = "you , you", f"你 ， {form}", "zh", "0-0 2-2", [(0, 0), (2, 2)]
+    assert projected(by_default, *case) == ["你", expected]
+
+
 def test_a_pronoun_keeps_its_person():
     case = "Mum came , she sat", "Maman vint , ma mère", "fr", "0-0 3-3", [(0, 0), (3, 3)]
     assert projected(by_default, *case) == ["Maman", "unaligned"]

@@ -51,6 +51,7 @@ def projected(marked, target, lang, **settings):
         ("zh", "[Ida]a came. [She]a sat.", "艾达来了。∅坐下了。"),
         ("zh", "[I]a bought a lamp, but [I]a did not use it.", "我买了一盏灯，但是∅没有用它。"),
         ("zh", "[Tom]a took off [his]a hat.", "汤姆摘下了∅帽子。"),
+        ("zh", "[The film]a is good. Have you seen [it]a?", "这部电影很好。你看过∅吗？"),
         ("ja", "[Ida]a came. [She]a read a book.", "イダが来た。∅本を読んだ。"),
         ("es", "[Ana]a came. [She]a bought bread.", "Ana llegó. ∅Compró pan."),
         ("it", "[Anna]a came. [She]a bought bread.", "Anna è arrivata. ∅Ha comprato il pane."),
@@ -71,6 +72,9 @@ def test_a_dropped_pronoun_gets_its_place(lang, source, target):
     ("lang", "source", "target", "settings"),
     [
         ("zh", "[Ida]a came. [She]a was over the moon.", "艾达来了。", {}),
+        ("zh", "[You]a are kind. Thank [you]a.", "你真好。谢谢。", {}),
+        ("zh", "[We]a looked. [We]a have three problems.", "我们看了看。问题有三个。", {}),
+        ("zh", "[We]a met, and began [our]a search.", "我们见了面，然后开始寻找。", {}),
         ("de", "[Ida]a came, and [she]a sat down.", "Ida kam und setzte sich.", {}),
         ("es", "[Ana]a raised [her]a hand.", "Ana levantó la mano.", {}),
         ("zh", "[Ida]a came. [She]a sat.", "艾达来了。坐下了。", {"projection": "paper"}),
@@ -125,6 +129,14 @@ def test_the_pronouns_at_a_verbs_end(form, pronouns):
         ),
         ("fr", "[I]a know it, and [I]a said so.", "Moi, je le sais, et je l'ai dit.", ["Moi"]),
         ("zh", "[Tom]a came. [He]a cooked.", "汤姆来了。他自己做了饭。", ["自己"]),
+        (
+            "de",
+            "[Tom]a sang while cooking. [He]a was glad.",
+            "Tom sang, während er kochte. Er war froh.",
+            ["er"],
+        ),
+        ("de", "[Ida]a saw a man cooking. [She]a left.", "Ida sah einen Mann, als er kochte. Sie ging.", []),
+        ("de", "[I]a know what [I]a saw.", "Ich weiß, was ich sah.", []),
         ("fr", "[Ida]a said [she]a was tired.", "Ida a dit qu'elle se sentait fatiguée.", []),
     ],
 )
@@ -138,6 +150,32 @@ def test_a_chinese_phrase_has_its_determiner_classifier_and_attribute():
     source = "[That red lamp I bought]a broke. [The old teacher]b fixed [it]a, and [he]b left."
     document = projected(source, "我买的那盏红色的台灯坏了。那位老教师修好了它，然后他走了。", "zh")
     assert [m.text for m in document.target_mentions] == ["我买的那盏红色的台灯", "那位老教师", "它", "他"]
+
+
+def test_a_noun_in_a_dropped_subjects_place_is_its_mention():
+    source = "[The engine]a was old. If we start now, [it]a will break."
+    document = projected(source, "发动机很旧。如果我们现在启动，明天发动机就会坏。", "zh")
+    assert ([m.text for m in document.target_mentions], document.target_zeros) == (["发动机"] * 2, ())
+
+
+def test_a_phrase_stops_before_the_verb_of_its_sentence():
+    source = "We have built [a house that is warm]a, and [it]a is cheap."
+    document = projected(source, "Wir haben ein Haus gebaut, das warm ist, und es ist billig.", "de")
+    assert document.target_mentions[0].text == "ein Haus"
+
+
+def test_the_span_model_reads_a_document_once(monkeypatch):
+    model, calls = pipeline("de", no_cache=True).span_model, []
+    monkeypatch.setattr(model, "read", lambda *given, read=model.read: calls.append(given) or read(*given))
+    source, target = (
+        "[The man]a living here sang while cooking. [He]a left.",
+        "Der Mann, der hier wohnt, sang, als er kochte. Er ging.",
+    )
+    assert [m.text for m in projected(source, target, "de", no_cache=True).target_only_mentions] == [
+        "der",
+        "er",
+    ]
+    assert len(calls) == 1
 
 
 def test_two_equal_pronouns_keep_their_places():
