@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ import yaml
 from comealps_datasets.dataset.features import COLUMNS, fields_of, schema
 from comealps_datasets.dataset.licenses import CorpusNotes, known_corpora, license_metadata
 from comealps_datasets.dataset.manifest import CONFIG_NAME, DATA, ConfigInfo, Form, Manifest
+from comealps_datasets.dataset.presets import Preset, preset_of
 from comealps_datasets.dataset.quality import figures_for
 from comealps_datasets.dataset.statistics import Statistics
 from comealps_datasets.records.document import Mention, SourceMention, Zero
@@ -61,9 +62,13 @@ class _Part:
     def label(self) -> str:
         return f"`{self.config}` ({self.split})"
 
+    @cached_property
+    def preset(self) -> Preset:
+        return preset_of(self.info)
+
     @property
     def command(self) -> str:
-        arguments = self.info.command
+        arguments = self.preset.command
         return shlex.join(arguments if arguments[:1] in ([], ["comealps"]) else ["comealps", *arguments])
 
 

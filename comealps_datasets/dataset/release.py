@@ -28,12 +28,9 @@ def write_release(dataset: Path, config: str, split: str, output: Path) -> None:
         raise InputError(f"writing stand-off into {dataset} would delete its text; name another folder")
     validate(dataset, [config], split=split).raise_problems()
     stored = StoredDataset(dataset)
-    built = stored.split(config, split)
-    # The command as anyone can run it, without the paths of whoever built the release.
-    info = built.info.model_copy(update={"command": ["comealps", "build", config, "--split", split]})
     rows = (pack(without_text(row)) for row in stored.rows(config, split))
     with staging(output) as stage:
-        packed = write_rows(stage.folder, split, rows, built.model_copy(update={"info": info}), "packed")
+        packed = write_rows(stage.folder, split, rows, stored.split(config, split), "packed")
         stage.commit(config, {split: packed})
 
 

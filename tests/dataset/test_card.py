@@ -15,6 +15,7 @@ from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.licenses import hub_license, license_metadata
 from comealps_datasets.dataset.manifest import ConfigInfo, Manifest, Split
 from comealps_datasets.dataset.statistics import Statistics
+from comealps_datasets.records.settings import PRESETS, Settings
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -82,6 +83,33 @@ def test_it_says_what_made_a_config():
     assert "comealps build wmt24-en-fr --data-dir 'my data'" in text
     assert "`validation` is probably nearest" in text and "kocmi2024wmt" in text
     assert "independent implementation" in text
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_each_preset_is_told_from_its_settings(name):
+    assert f"- Preset: `{name}`\n" in card_of(settings=Settings(preset=name).published())
+
+
+@pytest.mark.parametrize(
+    ("settings", "flags", "preset", "shown"),
+    [
+        (
+            {"chains": "pronominal"},
+            "--chains pronominal",
+            "`default`, with \\--chains",
+            "--chains pronominal",
+        ),
+        (
+            {"preset": "precise", "tokenized": True},
+            "--chains pronominal --min-confidence 0.5 --tokenized",
+            "`precise`, with \\--tokenized",
+            "--tokenized --preset precise",
+        ),
+    ],
+)
+def test_settings_beyond_a_preset_are_named_and_stay_in_the_command(settings, flags, preset, shown):
+    text = card_of(settings=Settings(**settings).published(), command=["build", "x", *flags.split()])
+    assert f"- Preset: {preset}\n" in text and f"\ncomealps build x {shown}\n" in text
 
 
 def test_figures_are_given_only_for_what_was_measured(tmp_path, monkeypatch):

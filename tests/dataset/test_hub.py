@@ -193,6 +193,18 @@ def test_each_config_of_a_version_1_repository_keeps_the_features_of_its_files(
     assert load(clone, "talks", split="test")[0]["speakers"] == [None] * 3
 
 
+def test_get_joins_a_version_1_stand_off_repository_to_its_text(hub, v1, contents, cli):
+    hub.repositories[REPO] = STANDIN["Repository"]()
+    hub.repositories[REPO].commit(contents(v1("stand-off")))
+    inputs = v1("inputs")
+    files = {"--file-source": "stories.en", "--file-target": "stories.fr", "--doc-ids": "stories.ids"}
+    flags = [word for flag, name in files.items() for word in (flag, inputs / name)]
+    cli("get", "stories-en-fr", "--from", REPO, "--split", "test", *flags)
+    got, old = (StoredDataset(name).rows("stories-en-fr", "test") for name in ("comealps", v1("dataset")))
+    assert list(got) == list(old)
+    assert "- Preset: `default`\n" in Path("comealps/README.md").read_text("utf-8")
+
+
 def test_the_demo_goes_up_only_when_it_is_named(hub, tmp_path, info, document):
     write_config(tmp_path / "out", info("demo-en-fr", corpus="demo"), {"test": [document()]})
     with pytest.raises(InputError, match="only the demo"):

@@ -1,13 +1,18 @@
 """Stand-off rows and `get`, with a small release made here."""
 
+import re
+import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from comealps_datasets.api.building import build
 from comealps_datasets.cli.main import main
+from comealps_datasets.corpus.registry import find_corpus
 from comealps_datasets.dataset import release
 from comealps_datasets.dataset.features import antecedent_ids, to_row
 from comealps_datasets.dataset.folder import write_config
@@ -17,6 +22,7 @@ from comealps_datasets.dataset.standoff import pack, unpack
 from comealps_datasets.dataset.validation import validate
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.settings import PRESETS
 
 TED = "iwslt17-en-fr"
 
@@ -61,9 +67,45 @@ def test_get_gives_back_the_rows_that_were_built(data, talks, load, capsys):
     assert got.num_rows == {"test": 2, "validation": 1}
     for split in got:
         assert list(got[split]) == list(StoredDataset(talks[0]).rows(TED, split))
-        assert f"comealps build {TED} --split {split}" in (data.parent / "comealps/README.md").read_text(
-            "utf-8"
-        )
+
+
+def test_the_script_releases_each_split_by_its_preset_and_goes_on_where_it_stopped(talks, cli, monkeypatch):
+    """It starts from a folder that other settings made. `accurate` is given the small resolver, for speed."""
+    monkeypatch.setitem(PRESETS, "accurate", {"coreference": ("headword:headword-en",)})
+    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts/build_release.py"))["main"]
+    output, data = talks
+    for file in list(data.rglob("*tst2010*")):  # a whole split takes a file of each subset
+        text = file.read_text("utf-8")
+        for name in (subset.name for subset in find_corpus(TED).subsets["validation"]):
+            file.with_name(file.name.replace("tst2010", name)).write_text(
+                text.replace('"3"', f'"{name}"'), "utf-8"
+            )
+    built = []
+
+    def spy(config, *, splits, **options):
+        built.extend(splits)
+        if built == ["test", "validation"]:
+            raise KeyboardInterrupt
+        return build(config, splits=splits, **options)
+
+    monkeypatch.setitem(script.__globals__, "build", spy)
+    arguments = [TED, "--data-dir", str(data), "--output", str(output), "--release", "release"]
+    with pytest.raises(KeyboardInterrupt):
+        script(arguments)
+    assert list(StoredDataset("release").manifest(TED).splits) == ["test"]
+    script(arguments)
+    assert built == ["test", "validation", "validation"]
+
+    cli("get", TED, "--from", "release", "--data-dir", data)
+    for folder in ("release", "comealps"):
+        card = Path(folder, "README.md").read_text("utf-8")
+        made = re.findall(r"### .*`(\w+)`\n\n- Preset: (.*)\n(?s:.*?)```sh\ncomealps (.*)", card)
+        assert made == [
+            ("test", "`accurate`", f"build {TED} --split test --preset accurate"),
+            ("validation", "`default`", f"build {TED} --split validation"),
+        ]
+    cli(*made[0][2].split(), "--data-dir", data, "--output", "again")
+    assert StoredDataset("again").split(TED, "test") == StoredDataset("comealps").split(TED, "test")
 
 
 def test_a_release_carries_the_annotations_and_the_corpus_gives_title_and_speakers(
