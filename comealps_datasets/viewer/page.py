@@ -13,9 +13,9 @@ from comealps_datasets.dataset.reading import read_documents
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.output import write_files
-from comealps_datasets.viewer.markup import document_html
+from comealps_datasets.viewer.payload import payload
 
-MAX_SEGMENTS = 50_000  # about 50 MB of page
+MAX_SEGMENTS = 50_000  # about 30 MB of page
 
 
 def write_page(
@@ -49,7 +49,7 @@ class Display:
         # A frame keeps the page's style and script apart from the notebook's, and from other displays.
         page = _render([self.document], self.document.doc_id, is_embedded=True)
         lines = sum(1 + len(segment) // 50 for segment in self.document.source.segments)
-        style = f"width: 100%; height: {min(160 + 40 * lines, 640)}px; border: 0"
+        style = f"width: 100%; height: {min(360 + 40 * lines, 680)}px; border: 0"
         frame = f'title="Coreference chains" sandbox="allow-scripts" style="{style}"'
         return f'<iframe {frame} srcdoc="{escape(page)}"></iframe>'
 
@@ -82,9 +82,7 @@ def _first_documents(documents: Iterable[Document]) -> tuple[list[Document], boo
 def _render(
     documents: Sequence[Document], title: str, *, is_cut: bool = False, is_embedded: bool = False
 ) -> str:
-    return _template().render(
-        documents=documents, document_html=document_html, title=title, is_cut=is_cut, is_embedded=is_embedded
-    )
+    return _template().render(payload=payload(documents), title=title, is_cut=is_cut, is_embedded=is_embedded)
 
 
 @cache

@@ -92,16 +92,16 @@ def test_conllu_has_the_same_words_and_mentions():
         assert words(path) == words(V1 / "expected/export" / path.name)
 
 
-def test_the_page_shows_every_segment_and_mention(cli):
+def test_the_page_has_every_segment_and_mention(cli):
+    """tests/viewer draws this page in a browser."""
     cli("view", STORIES, "--dataset", "dataset")
-    scripts = lxml.html.parse(f"{STORIES}.html").xpath("//script[@type='text/html']/text()")
-    page = lxml.html.fromstring("".join(scripts))
-    rows = json_lines(V1 / f"expected/{STORIES}.test.jsonl")
-    for side, lang in (("source", "en"), ("target", "fr")):
-        segments = page.xpath(f"//*[@class='pair']/*[@lang='{lang}']")
-        assert [segment.text_content() for segment in segments] == [s for row in rows for s in row[side]]
-        marked = [mark.text_content() for segment in segments for mark in segment.xpath(".//*[@data-chain]")]
-        assert sorted(marked) == sorted(m["text"] for row in rows for m in row[f"{side}_mentions"])
+    documents = json.loads(lxml.html.parse(f"{STORIES}.html").getroot().get_element_by_id("payload").text)
+    for document, row in zip(documents, json_lines(V1 / f"expected/{STORIES}.test.jsonl"), strict=True):
+        for side, column in (("source", 3), ("target", 4)):
+            assert document[side]["segments"] == row[side]
+            places = {entry[0]: entry[column][:3] for entry in document["entries"] if entry[column]}
+            mentions = row[f"{side}_mentions"]
+            assert places == {m["mention_id"]: [m["segment"], m["start"], m["end"]] for m in mentions}
 
 
 def test_a_notebook_shows_a_row():

@@ -1,144 +1,217 @@
-import json
+import re
 import runpy
 import shutil
-import subprocess
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 import pytest
 
+from comealps_datasets.cli.main import main
+from comealps_datasets.dataset.features import antecedent_ids
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.manifest import ConfigInfo
-from comealps_datasets.records.document import Document, Mention, Side, SourceMention
+from comealps_datasets.records.document import Document, Mention, Side, SourceMention, Zero
+
+CHROMIUM = runpy.run_path(str(Path(__file__).parents[2] / "scripts/chromium.py"))
+VISITS = count()
 
 
-class Browser:
-    """One tab, driven through the DevTools protocol: JSON messages that end in a zero byte."""
+class Tab:
+    """The browser, and what a reader sees in it."""
 
-    def __init__(self, process):
-        self.process, self.numbers, self.events, self.session = process, count(1), [], {}
-        tab = self.call("Target.createTarget", url="about:blank")
-        self.session = self.call("Target.attachToTarget", **tab, flatten=True)
-        for domain in ("Page", "Runtime", "Network"):
-            self.call(f"{domain}.enable")
-        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
-        self.call(
-            "Emulation.setDeviceMetricsOverride", width=1100, height=500, deviceScaleFactor=1, mobile=False
-        )
+    def __init__(self, browser, address):
+        self.browser, self.address = browser, address
 
-    def receive(self):
-        message = bytearray()
-        while (byte := self.process.stdout.read(1)) != b"\0":
-            assert byte, "Chromium has stopped"
-            message += byte
-        self.events.append(json.loads(message))
-        return self.events[-1]
+    def __getattr__(self, name):
+        return getattr(self.browser, name)
 
-    def call(self, method, **params):
-        request = {"id": next(self.numbers), "method": method, "params": params, **self.session}
-        self.process.stdin.write(json.dumps(request).encode() + b"\0")
-        self.process.stdin.flush()
-        while (reply := self.receive()).get("id") != request["id"]:
-            pass
-        return reply["result"]
+    def go(self, place=""):
+        """Loads the page anew, which an address that differs only after the `#` would not."""
+        self.load("Page.navigate", url=f"{self.address}?{next(VISITS)}#{place}")
 
-    def seen(self, method):
-        return [event["params"] for event in self.events if event.get("method") == method]
-
-    def open(self, address):
-        self.events.clear()
-        self.call("Page.navigate", url=address)
-        while not self.seen("Page.loadEventFired"):
-            self.receive()
-
-    def value(self, expression):
-        reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
-        assert "exceptionDetails" not in reply, reply
-        return reply["result"].get("value")
+    def each(self, selector, expression):
+        return self.value(f"[...document.querySelectorAll({selector!r})].map((node) => {expression})")
 
     def texts(self, selector):
-        return self.value(f"[...document.querySelectorAll({selector!r})].map((node) => node.textContent)")
+        return self.each(selector, "node.textContent")
+
+    def read(self, selector):
+        """What is drawn of one element, on one line."""
+        (text,) = self.each(selector, "node.checkVisibility() ? node.innerText : ''")
+        return " ".join(text.replace("\u2068", "").replace("\u2069", "").split())
 
     def style(self, selector, name, pseudo=""):
         return self.value(f"getComputedStyle(document.querySelector({selector!r}), {pseudo!r}).{name}")
 
-    def point(self, selector, click=False):
-        box = self.value(f"document.querySelector({selector!r}).getBoundingClientRect().toJSON()")
-        where = {"x": box["right"] - 4, "y": box["y"] + box["height"] / 2}
-        self.call("Input.dispatchMouseEvent", type="mouseMoved", **where)
-        for kind in ("mousePressed", "mouseReleased") if click else ():
-            self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **where)
+    def box(self, selector):
+        return self.value(f"document.querySelector({selector!r}).getBoundingClientRect().toJSON()")
 
-    def press(self, key, code):
-        for kind in ("keyDown", "keyUp"):
-            self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code)
+    def sees(self, selector):
+        """Whether the element is in the window, with nothing over it."""
+        test = "node.contains(document.elementFromPoint(box.right - 4, box.y + box.height / 2))"
+        return self.each(selector, f"((box) => Boolean(box) && {test})([...node.getClientRects()].at(-1))")[0]
+
+    def drawn(self, side):
+        return self.texts(f".{side} .mention:not(.filtered)")
+
+    def search(self, query):
+        self.click("#search")
+        self.value("document.querySelector('#search').select()")
+        self.call("Input.insertText", text=query)
+        return self.texts("#pairs mark")
+
+    def slide(self, name, value):
+        self.value(f"document.querySelector('#{name}').focus()")
+        tens, ones = divmod(round(100 * value), 10)
+        self.press("Home", *["PageUp"] * tens, *["ArrowRight"] * ones)
+
+    def show(self, kind):
+        self.value(
+            f"{{ const list = document.querySelector('#show'); list.value = {kind!r};"
+            "list.dispatchEvent(new Event('input')) }"
+        )
+
+    def back(self):
+        self.value("new Promise((done) => { onpopstate = () => done(); history.back() })")
 
 
 @pytest.fixture(scope="session")
-def browser(tmp_path_factory):
+def browser():
     if not shutil.which("chromium"):
         pytest.skip("chromium is not on PATH")
-    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts/screenshot.py"))
-    command = [*script["chromium_command"](tmp_path_factory.mktemp("profile")), "--remote-debugging-pipe"]
-    # Chromium takes the protocol on descriptors 3 and 4, and exits when they close.
-    shell = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh"]
-    with subprocess.Popen([*shell, *command], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        yield Browser(process)
+    with CHROMIUM["chromium"]() as opened:
+        yield opened
 
 
-def annotated(doc_id, lang, pairs, mentions, **fields):
+@pytest.fixture
+def tab(browser, page):
+    """A desktop window, with no page yet. No test may raise an error in the page, or use the network."""
+    browser.events.clear()
+    browser.emulate(1280, 640)
+    browser.call("Input.dispatchMouseEvent", type="mouseMoved", x=0, y=0)
+    yield Tab(browser, page.as_uri())
+    assert browser.seen("Runtime.exceptionThrown") == []
+    requests = [event["request"]["url"] for event in browser.seen("Network.requestWillBeSent")]
+    assert [url for url in requests if not re.fullmatch(r"file:.*\.html(\?\d+)?", url)] == []
+
+
+def annotated(doc_id, lang, pairs, mentions, *, speakers=(), **fields):
+    """A mention is its chain, segment, source text, target and other fields.
+
+    The target is a text, the position of a zero, or None. A mention without a source text is target-only.
+    Its id is the document's and its index.
+    """
+
     def place(side, segment, text):
         start = pairs[segment][side].index(text)
         span = {"start": start, "end": start + len(text), "head_start": start, "head_end": start + len(text)}
         return {"segment": segment, "sentence": segment, "text": text, **span}
 
-    sources, targets = [], []
-    for number, (chain, segment, text, translation, confidence) in enumerate(mentions):
-        shared = {"mention_id": f"{doc_id}{number}", "cluster_id": doc_id + chain, "confidence": confidence}
-        status = "projected" if translation else "function_word"
-        sources.append(SourceMention(**shared, **place(0, segment, text), projection=status))
-        if translation:
-            targets.append(Mention(**shared, **place(1, segment, translation)))
+    sources, targets, zeros, added = [], [], [], []
+    for number, (chain, segment, text, target, others) in enumerate(mentions):
+        ids = {"mention_id": f"{doc_id}{number}", "cluster_id": doc_id + chain}
+        others = {"type": "pronoun" if "pronoun_type" in others else "nominal"} | others
+        on_target = {"type": others["type"], **others.pop("target", {})}
+        if isinstance(target, int):
+            zeros.append(Zero(**ids, segment=segment, position=target, confidence=0.55))
+        elif target:
+            (targets if text else added).append(Mention(**ids, **place(1, segment, target), **on_target))
+        if text:
+            status = {"projection": "dropped" if isinstance(target, int) else "projected"}
+            sources.append(SourceMention(**ids, **place(0, segment, text), **status | others))
+    links = antecedent_ids(
+        {"mention_id": m.mention_id, "cluster_id": m.cluster_id, "type": m.type} for m in sources
+    )
     source, target = zip(*pairs, strict=True)
-    sides = {"source": Side("en", source), "target": Side(lang, target)}
     return Document(
-        doc_id=doc_id, **sides, source_mentions=tuple(sources), target_mentions=tuple(targets), **fields
+        doc_id=doc_id,
+        source=Side("en", source, speakers=speakers),
+        target=Side(lang, target),
+        source_mentions=tuple(replace(m, **ids) for m, ids in zip(sources, links, strict=True)),
+        target_mentions=tuple(targets),
+        target_zeros=tuple(zeros),
+        target_only_mentions=tuple(added),
+        **fields,
     )
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def documents():
+    personal, possessive = {"pronoun_type": "personal"}, {"pronoun_type": "possessive"}
     french = annotated(
         "lamp",
         "fr",
         [
             ("😀 Ida lit her lamp.", "😀 Ida a allumé sa lampe."),
+            ("Was the summer over?", "L’été était-il fini\u202f? « Mon cœur »"),
+            *[("Rain fell.", "Il pleuvait.")] * 18,
             ("It broke, and she sighed.", "Elle s'est cassée. Soupir."),
-            (
-                "</script><script>window.ran = 1</script> <!-- &amp; <mention>",
-                "<img src=x onerror='ran = 1'>",
-            ),
+            *[("Wind rose.", "Le vent se levait.")] * 300,
+            ("Ida left with it.", "Ida est partie, elle, avec ça."),
         ],
         [
-            ("ida", 0, "Ida", "Ida", 0.9),
-            ("lamp", 0, "her lamp", "sa lampe", 0.9),
-            ("ida", 0, "her", "sa", None),
-            ("lamp", 1, "It", "Elle", 0.3),
-            ("ida", 1, "she", None, 0.9),
+            ("ida", 0, "Ida", "Ida", {"type": "name", "confidence": 0.9}),
+            ("lamp", 0, "her lamp", "sa lampe", {"confidence": 0.9, "target": {"amended": True}}),
+            ("ida", 0, "her", "sa", possessive | {"reliability": 0.95}),
+            (
+                "lamp",
+                20,
+                "It",
+                "Elle",
+                personal | {"reliability": 0.7996, "confidence": 0.2996, "target": {"confidence": 0.9}},
+            ),
+            ("ida", 20, "she", None, personal | {"reliability": 0.4, "projection": "function_word"}),
+            ("ida", 321, "Ida", "Ida", {"type": "name", "reliability": 0.99}),
+            ("ida", 321, None, "elle", {"type": "pronoun"}),
         ],
-        segment_flags={2: ("poor_alignment",)},
+        title="The lamp",
+        subset="tales",
+        segment_flags={1: ("poor_alignment",)},
     )
+    chinese = annotated(
+        "key",
+        "zh",
+        [
+            ("My brother's key fits the old door lock.", "我哥哥的钥匙 能开 旧门锁。"),
+            ("I lost it.", "弄丢了𠮷， 很可惜。"),
+            ("Ida has one.", "艾达有一把。"),
+        ],
+        [
+            ("key", 0, "My brother's key", "我哥哥的钥匙", {}),
+            ("brother", 0, "My brother", "我哥哥", {}),
+            ("me", 0, "My", "我", possessive),
+            ("inner", 0, "key", None, {"projection": "collision"}),
+            ("door", 0, "the old door", "旧门", {}),
+            ("lock", 0, "door lock", "门锁", {}),
+            ("me", 1, "I", 0, personal | {"reliability": 0.9}),
+            ("key", 1, "it", 4, personal | {"reliability": 0.6}),
+        ],
+        speakers=("Marta", "Marta", "Joel"),
+    )
+    markup = "</script><script>window.ran = 1</script> <!-- &amp; <mention> {{ 7 }}"
     arabic = annotated(
-        '"></script><b>&',
+        '"></script><b>&#=',
         "ar",
-        [("NASA said that it won.", "NASA قالت إنها فازت بالجائزة.")],
-        [("nasa", 0, "NASA", "NASA", 0.9), ("nasa", 0, "it", "إنها", 0.9)],
+        [
+            ("NASA said that it won.", "NASA قالت إنها فَازت بالجائزة الكبرى هذا العام."),
+            (markup, "<img src=x onerror='ran = 1'>"),
+        ],
+        [("nasa", 0, "NASA", "NASA", {}), ("nasa", 0, "it", "إنها", personal)],
+        title=markup,
+        speakers=(markup, None),
     )
-    return [french, arabic]
+    return [french, chinese, arabic]
 
 
-@pytest.fixture
-def folder(tmp_path, documents):
+@pytest.fixture(scope="session")
+def folder(tmp_path_factory, documents):
     info = ConfigInfo(name="talks", corpus="custom", source_lang="en", target_lang="fr")
-    write_config(tmp_path / "comealps", info, {"test": documents})
-    return tmp_path / "comealps"
+    write_config(dataset := tmp_path_factory.mktemp("viewer") / "comealps", info, {"test": documents})
+    return dataset
+
+
+@pytest.fixture(scope="session")
+def page(folder):
+    assert main(["view", "talks", "--dataset", str(folder), "--output", str(folder.parent)]) == 0
+    return folder.parent / "talks.html"

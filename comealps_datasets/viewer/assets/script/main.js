@@ -1,0 +1,49 @@
+// Starts the viewer, and joins the pointer and the browser's history to it.
+
+function start() {
+  const docs = JSON.parse(one("#payload").textContent).map((data, index) => new Doc(data, index));
+  const viewer = new Viewer(docs);
+  const actions = new Actions(viewer);
+  const { text } = viewer;
+  const on = (selector, type, listener) => one(selector).addEventListener(type, listener);
+
+  addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return; // a link then opens in a new tab
+    const { action, doc, mention } = event.target.closest("[data-action], [data-doc], [data-mention]")?.dataset ?? {};
+    if (action || doc) event.preventDefault();
+    if (action) actions[action]();
+    else if (doc) actions.open(docs[doc]);
+    else if (mention) actions.choose(viewer.doc.find(mention), { isStep: true });
+  });
+  on("#text", "click", (event) => {
+    const { mark } = text.markAt(event.target);
+    const isSelecting = !getSelection().isCollapsed;
+    if (viewer.listFold.makeWay() || !mark || isSelecting) return;
+    actions.choose(mark.mention, { side: mark.side, isStep: true });
+  });
+  on("#text", "mouseover", (event) => {
+    const { mark, span } = text.markAt(event.target);
+    if (mark) span.title = summary(mark);
+    text.giveChain("pointed", mark?.mention.chain);
+  });
+  on("#text", "mouseleave", () => text.giveChain("pointed", null));
+  on("#help", "click", (event) => event.target === one("#help") && one("#help").close());
+
+  // Half-typed Chinese or Japanese is not searched for.
+  for (const type of ["input", "compositionend"]) {
+    on("#search", type, (event) => event.isComposing || actions.search({ q: event.target.value }));
+  }
+  on("#show", "input", (event) => viewer.update({ show: event.target.value }));
+  for (const name of SLIDERS) {
+    on(`#${name}`, "input", (event) => viewer.update({ [name]: event.target.valueAsNumber }, { isPassing: true }));
+    on(`#${name}`, "change", () => viewer.remember());
+  }
+
+  on("#text", "scroll", () => viewer.rememberSoon());
+  addEventListener("popstate", () => viewer.recall());
+  bindKeys(viewer, actions);
+  viewer.recall();
+  setTimeout(prepareSearch, 0, docs);
+}
+
+start();
