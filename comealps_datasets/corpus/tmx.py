@@ -93,7 +93,7 @@ class Memory:
         if not tags:
             flag = f"--{side.side}" if side.column is None else side.flag
             raise InputError(
-                f"{self._path} has no text in {side.column or side.tag}; "
+                f"{self._path} has no text in {side.column or side.tag!r}; "
                 f"choose with {flag} from: {', '.join(present)}"
             )
         return tags

@@ -78,7 +78,7 @@ LAUGHS = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' 
     [
         ("", "is empty"),
         (tmx(), "has no <tu>"),
-        (tmx(unit(en="a", fr="f")), "no text in de; choose with --target from: en, fr"),
+        (tmx(unit(en="a", fr="f")), "no text in 'de'; choose with --target from: en, fr"),
         (tmx(unit(en="a", de="x"))[:-9], "not well-formed XML"),
         (tmx(unit(en="R&D", de="x")), "not well-formed XML.*line 3"),
         (tmx("<tu><tuv><seg>a</seg></tuv></tu>"), "line 3: each <tuv> needs an xml:lang"),
