@@ -44,12 +44,13 @@ def run(args: Namespace) -> None:
     releases = [find_release(config, args.origin, args.split) for config in args.configs]
     failures = []
     for manifest in [stored.manifest(config) for stored, config in releases]:
-        info = next(iter(manifest.splits.values())).info
+        info = manifest.splits.get(next(iter(args.split), ""), next(iter(manifest.splits.values()))).info
         documents = args.file_source and read_parallel(
             args.file_source,
             args.file_target,
             source_lang=info.source_lang,
             target_lang=info.target_lang,
+            align_sentences=bool(info.settings.get("align_sentences")),
             **reading,
         )
         options = {"origin": args.origin, "splits": args.split, "data_dir": args.data_dir}

@@ -8,10 +8,11 @@ from comealps_datasets.corpus.registry import find_corpus
 from comealps_datasets.dataset.card import CARD
 from comealps_datasets.dataset.features import Row
 from comealps_datasets.dataset.folder import check_amendments, check_destination
+from comealps_datasets.dataset.manifest import ConfigInfo
 from comealps_datasets.dataset.parquet import write_rows
 from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.dataset.staging import staging
-from comealps_datasets.dataset.standoff import pack, with_text, without_text
+from comealps_datasets.dataset.standoff import pack, paired_as, with_text, without_text
 from comealps_datasets.dataset.statistics import Statistics
 from comealps_datasets.dataset.validation import row_problems, validate
 from comealps_datasets.records.document import Document
@@ -68,7 +69,7 @@ def get(
                 rows = stored.rows(config, name)
                 if split.form != "text":
                     text = _corpus_text(stored, config, name, data_dir) if documents is None else documents
-                    rows = _joined(rows, iter(text), f"{config}, split {name}")
+                    rows = _joined(rows, iter(text), split.info, f"{config}, split {name}")
                 written[name] = write_rows(stage.folder, name, rows, split, "text")
             except InputError as error:
                 failures[name] = error
@@ -122,7 +123,9 @@ def _corpus_text(
     return find_corpus(config).documents(split, subsets=stored.subsets(config, split), data_dir=data_dir)
 
 
-def _joined(rows: Iterable[Row], documents: Iterator[Document], place: str) -> Iterator[Row]:
+def _joined(
+    rows: Iterable[Row], documents: Iterator[Document], info: ConfigInfo, place: str
+) -> Iterator[Row]:
     ahead: dict[str, Document] = {}  # stays small while both come in the same order
     for row in rows:
         while row["doc_id"] not in ahead:
@@ -134,4 +137,7 @@ def _joined(rows: Iterable[Row], documents: Iterator[Document], place: str) -> I
             ahead[document.doc_id] = document
         if problems := row_problems(row, has_text=False):
             raise InputError(f"{place}: the annotations of {row['doc_id']!r} are damaged: {problems[0]}")
-        yield with_text(row, ahead.pop(row["doc_id"]), place)
+        document = ahead.pop(row["doc_id"])
+        if info.settings.get("align_sentences"):
+            document = paired_as(row, document, tokenized=bool(info.settings.get("tokenized")))
+        yield with_text(row, document, place)

@@ -10,11 +10,20 @@ from comealps_datasets.dataset.features import (
     Field,
     Row,
     antecedent_ids,
+    checksum,
     to_row,
 )
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.steps.sentence_pairs import (
+    MAX_JOINED,
+    joined,
+    sentences_of,
+    unwrapped,
+    with_sentence_pairs,
+)
+from comealps_datasets.text.segmentation import segment
 from comealps_datasets.text.speakers import with_labelled_speakers
 
 _WAY_OUT = (
@@ -40,6 +49,26 @@ def with_text(row: Row, document: Document, place: str) -> Row:
         _check_text(f"{place}, document {row['doc_id']!r}", side, given, row[f"{side}_checksums"])
     row = row | {column.name: given[column.name] for column in COLUMNS if column.stored.is_text}
     return _update_mentions(row, lambda side, m: {"text": row[side][m["segment"]][m["start"] : m["end"]]})
+
+
+def paired_as(row: Row, document: Document, *, tokenized: bool) -> Document:
+    """`document` as `--align-sentences` cut it. The row's checksums tell how many sentences each segment has."""
+    document = unwrapped(document)
+    source, target = (
+        sentences_of(segment(side, tokenized=tokenized)) for side in (document.source, document.target)
+    )
+    sizes: dict[str, list[int]] = {}
+    for side, sentences in zip(SIDES, (source, target), strict=True):
+        first, sizes[side] = 0, []
+        for expected in row[f"{side}_checksums"]:
+            fitting = (
+                n
+                for n in range(MAX_JOINED + 1)
+                if checksum(joined(sentences[first : first + n], row["doc_id"])) == expected
+            )
+            sizes[side].append(next(fitting, 1))  # `with_text` names a segment that differs
+            first += sizes[side][-1]
+    return with_sentence_pairs(document, source, target, list(zip(*sizes.values(), strict=True)))
 
 
 def _check_text(place: str, side: str, given: Row, checksums: list[str]) -> None:

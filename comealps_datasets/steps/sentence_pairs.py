@@ -9,6 +9,8 @@ from unicodedata import east_asian_width
 from comealps_datasets.corpus.pairs import clean_segment, join_texts
 from comealps_datasets.records.document import Document, SegmentFlag, Side
 
+MAX_JOINED = 3  # sentences in one segment
+
 _STOPS = tuple(".!?…。！？؟।")
 _CLOSERS = "\"'”’“»«)]）」』 "
 _WRAP_COLUMNS = range(30, 161)
@@ -82,10 +84,10 @@ def with_sentence_pairs(
         document,
         source=Side(
             document.source.lang,
-            tuple(_text(g, place) for g in sources),
+            tuple(joined(g, place) for g in sources),
             speakers=speakers if any(speakers) else (),
         ),
-        target=Side(document.target.lang, tuple(_text(group, place) for group in targets)),
+        target=Side(document.target.lang, tuple(joined(group, place) for group in targets)),
         segment_flags=flags,
     )
 
@@ -96,6 +98,6 @@ def _groups(sentences: Sequence[Sentence], sizes: Sequence[int]) -> Iterator[Seq
         yield sentences[first : (first := first + size)]
 
 
-def _text(group: Sequence[Sentence], place: str) -> str:
+def joined(group: Sequence[Sentence], place: str) -> str:
     lines = groupby(group, key=lambda sentence: sentence.segment)
     return clean_segment(join_texts("".join(s.text for s in line).strip() for _, line in lines), place)

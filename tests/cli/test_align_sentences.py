@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 from comealps_datasets.dataset.reading import StoredDataset, read_documents
+from comealps_datasets.dataset.release import write_release
 
 PAIRS = [
     ("Ben bought an old kite at the market.", "Ben kaufte auf dem Markt einen alten Drachen."),
@@ -39,3 +40,7 @@ def test_a_text_and_its_translation_are_paired_and_annotated(cli):
     assert ("".join(wordless.source.segments), "".join(wordless.target.segments)) == ("\u200b", "Ja.")
     assert "--align-sentences" in StoredDataset("comealps").split("custom-en-de", "test").info.command
     cli("validate")
+
+    write_release(Path("comealps"), "custom-en-de", "test", Path("stand-off"))
+    cli("get", "custom-en-de", "--from", "stand-off", "--output", "again", *files[:4])
+    assert list(read_documents("again", "custom-en-de")) == [story, wordless]
