@@ -41,7 +41,7 @@ def test_the_readme(cli, capsys, data_dir):
 
 @pytest.mark.parametrize(
     ("page", "expected"),
-    [("docs/dataset.md", "Elle"), ("docs/new-pair.md", "Він"), ("docs/batches.md", "linked tokens")],
+    [("docs/dataset.md", "Elle"), ("docs/new-pair.md", "Він")],
 )
 def test_python_examples(page, expected, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
@@ -49,6 +49,15 @@ def test_python_examples(page, expected, tmp_path, monkeypatch, capsys):
     for program in blocks(page, "python"):
         exec(program, {})
     assert expected in capsys.readouterr().out
+
+
+def test_from_get_to_a_training_step(cli, capsys, data_dir):
+    command = shlex.split(blocks("docs/batches.md", "sh")[0], comments=True)
+    assert command[:2] == ["comealps", "get"]
+    cli(*command[1:], "--data-dir", data_dir)
+    (program,) = blocks("docs/batches.md", "python")
+    exec(program, {})
+    assert re.search(r"loss \d+\.\d+, with [1-9]\d* linked tokens", capsys.readouterr().out)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
