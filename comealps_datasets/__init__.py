@@ -15,6 +15,7 @@ __all__ = [
     "build",
     "build_demo",
     "context_view",
+    "contrast",
     "evaluate",
     "export_config",
     "gather",

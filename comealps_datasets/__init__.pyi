@@ -14,6 +14,7 @@ from .dataset.validation import validate as validate
 from .dataset.views import context_view as context_view
 from .dataset.views import mention_view as mention_view
 from .evaluation.attention import score_attention as score_attention
+from .evaluation.contrast import contrast as contrast
 from .evaluation.coreference import score as score
 from .evaluation.translation import evaluate as evaluate
 from .export import export_config as export_config

@@ -3,12 +3,13 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from comealps_datasets.cli.options import add_dataset_options, call
+from comealps_datasets.cli.pronoun_options import add_pronoun_options
 from comealps_datasets.cli.settings import add_runtime_options
+from comealps_datasets.cli.tables import figure, interval, print_table
 from comealps_datasets.records.errors import InputError
 
 DEFAULT_DETAILS = "comealps-details.jsonl"
@@ -25,7 +26,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="translations, a line for each segment; each is tested against the first",
     )
+    parser.add_argument(
+        "--second-reference", metavar="FILE", help="another human translation, shown as the level to expect"
+    )
     add_dataset_options(parser)
+    parser.add_argument(
+        "--page", metavar="FILE", help="write an HTML page of the pronouns on which they differ"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON, with every breakdown")
     parser.add_argument(
         "--details",
@@ -36,9 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--output", help=f"the file or folder for the details (default: ./{DEFAULT_DETAILS})")
     parser.add_argument("--encoding", help="the files' encoding (default: UTF-8)")
-    parser.add_argument("--word-lists", metavar="FILE", help="language records that extend ours")
-    parser.add_argument("--resamples", type=int, default=1000, help="of the bootstrap (default: %(default)s)")
-    parser.add_argument("--seed", type=int, default=12345, help="of the bootstrap (default: %(default)s)")
+    add_pronoun_options(parser)
     parser.add_argument(
         "--alignment-method", default="embedding", metavar="NAME", help="(default: %(default)s)"
     )
@@ -50,6 +55,8 @@ def run(args: Namespace) -> None:
     from comealps_datasets.evaluation.translation import evaluate
 
     details = _details_path(args)
+    if args.page is not None:
+        _check_page(args, details)
     renamed = {"systems": args.system, "aligner": args.alignment_method, "cache": not args.no_cache}
     evaluation = call(evaluate, args, **renamed, progress=True)
     for note in evaluation.notes:
@@ -58,11 +65,14 @@ def run(args: Namespace) -> None:
     if args.json:
         print(json.dumps(result))
     else:
-        _print_tables(result["systems"])
+        _print_tables(result)
         print(evaluation.signature)
     if details:
         evaluation.write_details(details)
         print(f"details: {details}", file=sys.stderr)
+    if args.page:
+        evaluation.write_page(args.page)
+        print(f"page: {args.page}", file=sys.stderr)
 
 
 def _details_path(args: Namespace) -> Path | None:
@@ -84,45 +94,66 @@ def _holds_details(path: Path) -> bool:
     return not start or (start.startswith(b'{"format_version"') and b'"system":' in start)
 
 
-def _print_tables(systems: Sequence[dict[str, Any]]) -> None:
-    _print_table(
-        ["system", "score", "95% interval", "decided", "undecided", "delta", "p", "names"],
+def _check_page(args: Namespace, details: Path | None) -> None:
+    """Before the work, and so that a slip such as `--page b.txt` costs no system its file."""
+    path = Path(args.page)
+    others = [Path(name).resolve() for name in (*args.system, args.second_reference, details) if name]
+    if path.is_dir() or path.resolve() in others:
+        raise InputError(
+            f"--page {path} names a folder or another file of this run; name a new one, such as page.html"
+        )
+
+
+def _print_tables(result: dict[str, Any]) -> None:
+    first, human = result["systems"][0], result["second_reference"]
+    systems = sorted(result["systems"], key=lambda system: -(system["strict"] or 0))
+    rows = [*filter(None, [human]), *systems]
+    print_table(
+        ["system", *_header("strict"), *_header("score"), "decided", "undecided", "names"],
         [
-            [
-                system["name"],
-                _figure(system["score"]),
-                f"{_figure(system['low'])} to {_figure(system['high'])}",
-                f"{system['n']:,}",
-                f"{system['undecided']:,}",
-                _figure(system["delta"], "+.1f"),
-                _figure(system["p"], ".3f"),
-                _cell(system["names"]),
-            ]
-            for system in systems
+            [s["name"], *_figures(s), f"{s['n']:,}", f"{s['undecided']:,}", _cell(s["names"], "score", "n")]
+            for s in rows
         ],
     )
-    for title, field in (("by pronoun", "by_pronoun"), ("by distance", "by_distance")):
-        groups = list(systems[0][field])[:_PRONOUN_COLUMNS]
-        _print_table(
-            [title, *groups], [[s["name"], *(_cell(s[field][group]) for group in groups)] for s in systems]
+    if any(system["hard"]["n"] or system["hard"]["strict_n"] for system in rows):
+        print_table(
+            [f"hard cases ({first['hard']['strict_n']:,})", *_header("strict"), *_header("score"), "decided"],
+            [[s["name"], *_figures(s["hard"]), f"{s['hard']['n']:,}"] for s in rows],
         )
-
-
-def _figure(value: float | None, form: str = ".1f") -> str:
-    return "-" if value is None else format(value, form)
-
-
-def _cell(group: dict[str, Any]) -> str:
-    return f"{_figure(group['score'])} ({group['n']:,})"
-
-
-def _print_table(header: list[str], rows: list[list[str]]) -> None:
-    rows = [[c if c.isprintable() else ascii(c) for c in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for name, *cells in rows:
-        print(
-            name.ljust(widths[0]),
-            *(cell.rjust(w) for cell, w in zip(cells, widths[1:], strict=True)),
-            sep="  ",
+    else:
+        print("hard cases: none\n")
+    for title, field in (("strict by pronoun", "by_pronoun"), ("strict by distance", "by_distance")):
+        groups = list(first[field])[:_PRONOUN_COLUMNS]
+        print_table(
+            [title, *groups],
+            [[s["name"], *(_cell(s[field][group], "strict", "strict_n") for group in groups)] for s in rows],
         )
-    print()
+    print(
+        f"strict is of the {first['strict_n']:,} pronouns that the reference decides, so an omission counts "
+        "against it; score is of those decided in the system's own output."
+    )
+    level = "the second reference shows" if human else "give --second-reference FILE to see"
+    print(f"A sound rewording lowers strict too: {level} the level to expect.")
+    if len(rows) > 1:
+        print(f"delta and p are against {first['name']!r}.")
+
+
+def _header(name: str) -> list[str]:
+    return [name, "95% interval", "delta", "p"]
+
+
+def _figures(group: dict[str, Any]) -> list[str]:
+    return [
+        cell
+        for name, prefix in (("strict", "strict_"), ("score", ""))
+        for cell in (
+            figure(group[name]),
+            interval(group[f"{prefix}low"], group[f"{prefix}high"]),
+            figure(group[f"{prefix}delta"], "+.1f"),
+            figure(group[f"{prefix}p"], ".3f"),
+        )
+    ]
+
+
+def _cell(group: dict[str, Any], score: str, count: str) -> str:
+    return f"{figure(group[score])} ({group[count]:,})"

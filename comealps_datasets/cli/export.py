@@ -15,6 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--whole-target", action="store_true", help="tagged and conllu: also zeros and target-only mentions"
     )
+    parser.add_argument("--word-lists", metavar="FILE", help="contrastive: language records that extend ours")
     add_dataset_options(parser)
 
 

@@ -27,6 +27,7 @@ COMMANDS = {
     "validate": "check a dataset's offsets and ids",
     "publish": "upload a dataset to the Hugging Face Hub",
     "evaluate": "score translations on coreference",
+    "contrast": "test whether a translation model prefers the right pronoun",
     "attention": "measure how much a translation model attends to antecedents",
     "list": "show the configs, resolvers and aligners",
     "cache": "show the cache of the models' results, or clear it",

@@ -5,14 +5,15 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
+from comealps_datasets.dataset.contrastive import ContrastiveSet
 from comealps_datasets.dataset.reading import StoredDataset
-from comealps_datasets.export import conll, plain, tagged
+from comealps_datasets.export import conll, contrastive, plain, tagged
 from comealps_datasets.export.sides import AnnotatedSide, sides_of, whole_targets
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
 from comealps_datasets.records.output import write_files
 
-FORMATS = ("tagged", "dict", "conllu", "conll2012", "jsonl", "text")
+FORMATS = ("tagged", "dict", "conllu", "conll2012", "jsonl", "text", "contrastive")
 DEFAULT_OUTPUT = "comealps-export"
 
 _Writer = Callable[[Iterable[Document]], Iterator[str]]
@@ -27,19 +28,29 @@ def export_config(
     subset: str | None = None,
     output: str | Path = DEFAULT_OUTPUT,
     whole_target: bool = False,
+    word_lists: str | Path | None = None,
 ) -> list[Path]:
     """Write a split into the folder `output`, one document at a time, and return the files' paths.
 
     With `whole_target`, `tagged` and `conllu` also carry zeros and target-only mentions, as `jsonl` does.
+    `word_lists` extends the languages' records for `contrastive`.
     Files of an earlier export are replaced only once all the new ones are complete.
     """
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
     if whole_target and format not in ("tagged", "conllu", "jsonl"):
         raise InputError(f"--whole-target goes with tagged, conllu and jsonl; {format} cannot hold zeros")
+    if word_lists and format != "contrastive":
+        raise InputError(f"--word-lists goes with contrastive; leave it out with {format}")
     stored = StoredDataset(dataset)
     tokenized = bool(stored.split(config, split).info.settings.get("tokenized"))
-    writers = _writers(format, tokenized=tokenized, whole_target=whole_target)
+    writers: dict[str, _Writer]
+    if format == "contrastive":
+        writers = {
+            "contrastive.jsonl": partial(contrastive.items, ContrastiveSet(stored, config, split, word_lists))
+        }
+    else:
+        writers = _writers(format, tokenized=tokenized, whole_target=whole_target)
     stem = ".".join([config, split, quote(subset, safe="")] if subset else [config, split])
     contents = {
         Path(output, f"{stem}.{ending}"): write(stored.documents(config, split, subset))

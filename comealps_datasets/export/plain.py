@@ -30,7 +30,11 @@ def dictionary(sides: Iterable[AnnotatedSide]) -> Iterator[str]:
 
 
 def rows(documents: Iterable[Document]) -> Iterator[str]:
-    return (_json(to_row(document)) + "\n" for document in documents)
+    return (json_line(to_row(document)) for document in documents)
+
+
+def json_line(value: object) -> str:
+    return _json(value) + "\n"
 
 
 def lines(sides: Iterable[AnnotatedSide]) -> Iterator[str]:

@@ -17,17 +17,21 @@ HeadList = Literal[
     "relatives", "titles", "trailers",
 ]  # fmt: skip
 AgreementList = Literal[
-    "additive_conjunctions", "agent_suffixes", "before_infinitives", "before_vowels", "clause_openers",
-    "clitic_sources", "existential_verbs", "expletive_sources", "expletives", "gendered_pronouns",
-    "genitive_suffixes", "impersonal_verbs", "inflected", "masculine_adjectives", "name_adjectives",
-    "neuter_adjectives", "nominative_openers", "non_expletive_sources", "plural_nouns", "plural_pronouns",
-    "plural_suffixes", "polite_pronouns", "possessive_sources", "predicate_openers", "preverbal", "relatives",
-    "singular_determiners", "stressed_masculines", "subject_sources", "unchanged_plurals",
+    "additive_conjunctions", "agent_suffixes", "agreeing_words", "also_personal", "before_infinitives",
+    "before_vowels", "clause_openers", "clefts", "clitic_sources", "complementisers", "eliding_words",
+    "epicene_nouns", "existential_verbs", "expletive_sources", "expletives", "feminine_suffixes",
+    "gendered_forms", "gendered_pronouns", "genderless_sources", "genitive_suffixes", "impersonal_verbs",
+    "impersonal_words", "inflected", "linking_verbs", "masculine_adjectives", "name_adjectives",
+    "neuter_adjectives", "nominative_openers", "nominative_pronouns", "non_expletive_sources",
+    "oblique_forms", "opening_clitics", "plural_nouns", "plural_pronouns", "plural_suffixes", "plural_verbs",
+    "polite_pronouns", "possessive_sources", "predicate_openers", "preverbal", "relatives",
+    "singular_determiners", "stressed_masculines", "subject_sources", "subordinators", "unchanged_plurals",
     "uninflected_determiners", "vowel_initial", "weak_suffixes",
 ]  # fmt: skip
 AgreementTable = Literal[
-    "pronouns", "by_source", "determiners", "adjectives", "prepositions", "words", "endings", "nouns"
-]
+    "pronouns", "by_source", "determiners", "adjectives", "prepositions", "words", "endings", "nouns",
+    "paradigms",
+]  # fmt: skip
 Name = TypeVar("Name", bound=str)
 _NO_WORDS = Words()
 
@@ -72,10 +76,13 @@ class Heads(Strategy[HeadList]):
 
 
 class Agreement(Strategy[AgreementList]):
-    scheme: Literal["none", "gender_and_number", "gender_and_case", "natural_gender"] = "none"
+    scheme: Literal["none", "gender_and_number", "gender_and_case", "inflected_nouns", "natural_gender"] = (
+        "none"
+    )
     is_source: bool = False
     tables: dict[AgreementTable, dict[str, WordList]] = {}
     declined_like: dict[str, WordList] = {}
+    lexicon: Literal["wiktionary-de", "lexique", "opencorpora"] | None = None
 
 
 class Models(Table):
@@ -137,6 +144,7 @@ class Record(WordClasses):
     sentences: SentenceRules = SentenceRules()
     heads: Heads = Heads()
     agreement: Agreement = Agreement()
+    evaluation: Agreement = Agreement()  # more of it, which the fitted steps never see
     dropping: Dropping = Dropping()
     speech: Speech = Speech()
     models: Models = Models()

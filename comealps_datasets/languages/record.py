@@ -60,6 +60,11 @@ def language_of(code: str, own: Records = ()) -> Language:
     return reduce(_extended, added, ours).model_copy(update={"cut_as": cut_as})
 
 
+def for_evaluation(language: Language) -> Language:
+    """With all that is known of its agreement. Ratings and projections were fitted without the rest."""
+    return language.model_copy(update={"agreement": _extended(language.agreement, language.evaluation)})
+
+
 @cache
 def shipped(code: str) -> Language:
     """Any `code` will do, even an empty one."""
@@ -73,7 +78,7 @@ def _extended(ours: Any, theirs: Any) -> Any:
     if isinstance(ours, Table):
         values = {key: getattr(ours, key) for key in type(ours).model_fields}
         given = {key: getattr(theirs, key) for key in theirs.model_fields_set}
-        return ours.model_construct(**_extended(values, given))
+        return ours.model_construct(ours.model_fields_set | set(given), **_extended(values, given))
     if isinstance(ours, dict):
         return ours | {key: _extended(ours[key], new) if key in ours else new for key, new in theirs.items()}
     if isinstance(ours, tuple):

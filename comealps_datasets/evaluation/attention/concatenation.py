@@ -10,7 +10,6 @@ from comealps_datasets.evaluation.attention.links import AttentionMap, SideName
 from comealps_datasets.evaluation.attention.seq2seq import Request, Seq2Seq
 from comealps_datasets.evaluation.attention.tokens import locate
 from comealps_datasets.records.document import Document, Side, Span
-from comealps_datasets.records.errors import InputError
 
 
 class ConcatenationModel:
@@ -22,12 +21,7 @@ class ConcatenationModel:
         self._progress = progress
         self._prefix = f"{prefix.strip()} ".lstrip()
         self._separator = separator.strip()
-        self._joint = f" {self._separator} " if self._separator else " "
-        if not model.knows(self._separator):
-            raise InputError(
-                f"the model {model.name!r} has no token for the separator {separator!r}; "
-                "give the one that it was trained with"
-            )
+        self._joint = model.joint(separator)
 
     def translate(self, documents: Sequence[Document]) -> list[tuple[str, ...]]:
         """Each segment's translation, with the model's own earlier translations as the target context.

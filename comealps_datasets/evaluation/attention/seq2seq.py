@@ -1,4 +1,4 @@
-"""What we ask of a `transformers` encoder-decoder: ids, greedy continuations and self-attention."""
+"""What we ask of a `transformers` encoder-decoder: ids, greedy continuations, scores and self-attention."""
 
 import hashlib
 from collections import defaultdict
@@ -37,7 +37,9 @@ class Seq2Seq:
         self.name = name
         self._cache = cache
         if precision == "int8":
-            raise InputError("attention is read in fp32 or bf16, not int8; choose one with --precision")
+            raise InputError(
+                "a translation model runs in fp32 or bf16, not int8; choose one with --precision"
+            )
         runtime = choose_runtime(device, precision)
         # Where "auto" would give the encoders int8, their other products show whether bf16 is native.
         bf16 = runtime.fingerprint()["precision"].endswith("bf16")
@@ -49,7 +51,7 @@ class Seq2Seq:
             if not config.is_encoder_decoder:
                 raise ModelError(
                     f"{name!r} is a {config.model_type} model, not an encoder-decoder; "
-                    "write its weights to a file and use --dump"
+                    "run it yourself, and give `attention` its weights with --dump or `contrast` its --scores"
                 )
             self._tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             self._network, report = AutoModelForSeq2SeqLM.from_pretrained(
@@ -94,6 +96,15 @@ class Seq2Seq:
 
     def knows(self, text: str) -> bool:
         return self._tokenizer.unk_token_id not in self._tokenizer(text, add_special_tokens=False).input_ids
+
+    def joint(self, separator: str) -> str:
+        """What stands between two segments."""
+        if not self.knows(separator.strip()):
+            raise InputError(
+                f"the model {self.name!r} has no token for the separator {separator!r}; "
+                "give the one that it was trained with"
+            )
+        return f" {separator.strip()} " if separator.strip() else " "
 
     def tokens(self, ids: Sequence[int]) -> list[str]:
         return list(self._tokenizer.convert_ids_to_tokens(list(ids)))
@@ -140,6 +151,38 @@ class Seq2Seq:
         if not layers or layers[-1].shape[2:] != (size, size):
             raise ModelError(f"the model {self.name!r} gives no token-to-token attention; use --dump")
         return layers[-1][0].cpu().double().mean(dim=0).numpy()
+
+    def log_probabilities(self, source: list[int], targets: Sequence[list[int]]) -> list[float]:
+        """Of each target, less that of the tokens with which all of them start."""
+        question = ["log-probabilities", source, targets]
+        return list(self._cache.result(self, question, partial(self._log_probabilities, source, targets)))
+
+    @torch.inference_mode()
+    def _log_probabilities(self, source: list[int], targets: Sequence[list[int]]) -> list[float]:
+        """The source and the shared start, which holds all the context, are read once."""
+        columns = enumerate(zip(*targets, strict=False))
+        shared = next((n for n, tokens in columns if len(set(tokens)) > 1), min(map(len, targets)) - 1)
+        states = self._encode(source).last_hidden_state
+        past = EncoderDecoderCache(DynamicCache(), DynamicCache())
+        inputs = [[self._start, *target[:-1]] for target in targets]
+        if shared:
+            self._network.get_decoder()(
+                input_ids=self._tensor([inputs[0][:shared]]),
+                encoder_hidden_states=states,
+                past_key_values=past,
+                use_cache=True,
+            )
+            past.batch_repeat_interleave(len(targets))
+        rests, _ = _padded([self._tensor([ids[shared:]])[0] for ids in inputs], "right")
+        labels, mask = _padded([self._tensor([ids[shared:]])[0] for ids in targets], "right")
+        logits = self._network(
+            encoder_outputs=BaseModelOutput(last_hidden_state=states.expand(len(targets), -1, -1)),
+            decoder_input_ids=rests,
+            past_key_values=past,
+            use_cache=True,
+        ).logits  # (targets, tokens, vocabulary)
+        chosen = logits.float().log_softmax(dim=-1).gather(-1, labels.unsqueeze(-1)).squeeze(-1)
+        return list((chosen * mask).sum(dim=-1).tolist())
 
     def continue_all(self, requests: Sequence[Request]) -> list[str]:
         """The text that greedy decoding adds to each request's start."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from comealps_datasets.languages.record import Language
 from comealps_datasets.records.document import Document, Side, SourceMention, Span
+from comealps_datasets.text.grammars.antecedents import is_doubtful
+from comealps_datasets.text.grammars.base import Grammar
 from comealps_datasets.text.number import is_notional
 from comealps_datasets.text.segmentation import segment
 
@@ -31,6 +33,15 @@ class Pronoun:
     @property
     def is_notional(self) -> bool:
         return self.antecedent is not None and is_notional(self.form, self.antecedent, self.language)
+
+    @property
+    def is_doubtful(self) -> bool:
+        return is_doubtful(self.mention)
+
+    def is_hard(self, grammar: Grammar | None) -> bool:
+        """Whether its own sentence does not tell its form."""
+        is_open = grammar.needs_antecedent(self.form) if grammar else not self.is_gendered
+        return is_open and bool(self.distance)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,9 @@ from typing import Literal
 
 from comealps_datasets.evaluation.translation.questions import Pronoun, last_word
 from comealps_datasets.records.document import SourceMention, Span
+from comealps_datasets.steps.projection.attached import attached_pronouns
 from comealps_datasets.steps.projection.bitext import Bitext
+from comealps_datasets.text.grammars.antecedents import antecedent_classes
 from comealps_datasets.text.grammars.base import NONE, Classes, Grammar, key
 from comealps_datasets.text.number import is_plural
 
@@ -13,6 +15,7 @@ Gap = Literal["empty_line", "untranslated"]
 
 _MIN_LINKED = 0.2  # of a sentence's words; a translation has most of them linked
 _MIN_WORDS = 5  # below this, a free translation may well have no link
+_LONGEST_COMPLEMENT = 6  # words: "of the old nesting box"
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Rendering:
     antecedent: Word | None = None
     repeated: Word | None = None  # the antecedent's noun again, in the pronoun's place
     gap: Gap | None = None
+    may_not_refer: bool = False  # the pronoun may be an expletive, or translate another word
+    rivals: Classes = NONE  # of the other nouns in the antecedent's phrase
 
 
 def render(pronoun: Pronoun, aligned: Bitext, grammar: Grammar | None) -> Rendering:
@@ -42,7 +47,22 @@ def render(pronoun: Pronoun, aligned: Bitext, grammar: Grammar | None) -> Render
     found = _pronoun(word, pronoun.form, aligned, grammar)
     if found and antecedent and found.span and antecedent.span and antecedent.span > found.span:
         antecedent = None  # a stray link, as of `the Department ... its Division` to `seine Abteilung`
-    return Rendering(found, antecedent, None if found else _repeated(word, antecedent, aligned))
+    if found is None or found.span is None:
+        return Rendering(None, antecedent, _repeated(word, antecedent, aligned))
+    lists, index = aligned.target_lists, aligned.target.words_in(found.span).start
+    # "Wenn sie ihre Arbeit unterbrechen" has no word for the "it" of "if it stops their work".
+    is_personal = found.text in lists.also_personal or key(found.text) in grammar.lists["also_personal"]
+    is_stray = (
+        found.text in lists.possessives
+        and not is_personal
+        and pronoun.form not in aligned.source_lists.possessives
+    )
+    return Rendering(
+        found,
+        antecedent,
+        may_not_refer=is_stray or grammar.may_not_refer(aligned.target.forms, index),
+        rivals=_rivals(pronoun.antecedent, antecedent, aligned, grammar) if pronoun.antecedent else NONE,
+    )
 
 
 def _word(aligned: Bitext, index: int, classes: Classes = NONE) -> Word:
@@ -79,10 +99,25 @@ def _pronoun(word: int, form: str, aligned: Bitext, grammar: Grammar) -> Word | 
     for index in (*linked, *free):
         if (classes := grammar.pronoun(forms, index, form)) is not None:
             return _word(aligned, index, classes)
+    if attached := _attached(word, form, aligned, grammar):
+        return attached
     # The aligner is least sure of a pronoun of the wrong gender, which is the one that must be found.
     for index in () if linked else _unlinked_near(word, aligned):
         if lists.person(forms[index]) == 3 and (classes := grammar.pronoun(forms, index, form)):
             return _word(aligned, index, classes)
+    return None
+
+
+def _attached(word: int, form: str, aligned: Bitext, grammar: Grammar) -> Word | None:
+    """An object at the end of the word that it, or else the verb before it, is linked to: `verla`."""
+    if form not in grammar.lists["clitic_sources"]:
+        return None
+    for index in (*aligned.ranked(word), *aligned.ranked(word - 1)):
+        host, span = aligned.target.forms[index], aligned.target.words[index]
+        is_verb = grammar.is_content_word(host)
+        for start, end in attached_pronouns(host, aligned.target_lists)[-1:] if is_verb else ():
+            if classes := grammar.pronouns.get(key(host[start:end])):
+                return Word(host[start:end], classes, span._replace(start=span.start + start))
     return None
 
 
@@ -116,13 +151,30 @@ def _antecedent(mention: SourceMention, aligned: Bitext, grammar: Grammar) -> Wo
         index = grammar.head(forms, aligned.ranked(head, weak=True))
     if index is None:
         return None
-    rest = source.forms[head : source.words_in(mention.span).stop]
-    lists, form = aligned.source_lists, source.forms[head]
-    is_coordinated = any(word in lists.agreement["additive_conjunctions"] for word in rest[:4])
-    if is_coordinated or lists.is_closed_class(form) or form.isdigit():
-        return _word(aligned, index)  # a coordination does not agree as its first noun does
-    classes = grammar.noun(forms, index, plural=is_plural(form, lists), name=mention.type == "name")
+    classes = antecedent_classes(mention, source, aligned.source_lists, grammar, forms, index)
     return _word(aligned, index, classes)
+
+
+def _rivals(mention: SourceMention, noun: Word | None, aligned: Bitext, grammar: Grammar) -> Classes:
+    """After "the firm's site" or "the lid of the box", a translation may go on about the firm or the box."""
+    source, lists, forms = aligned.source, aligned.source_lists, aligned.target.forms
+    head, words = last_word(source, mention.head), source.words_in(mention.span)
+    owners = [
+        word - 1 for word in range(words.start + 1, head) if source.forms[word] in lists.possessive_clitics
+    ]
+    after = range(head + 2, min(words.stop, head + _LONGEST_COMPLEMENT))
+    others = *owners, *(after if after and source.forms[head + 1] in lists.adpositions else ())
+    places = {
+        grammar.head(forms, aligned.ranked(word)): is_plural(source.forms[word], lists) for word in others
+    }
+    if noun and noun.span:
+        places.setdefault(grammar.governor(forms, aligned.target.words_in(noun.span).start), False)
+    readings = (
+        grammar.noun(forms, index, plural=plural, name=False)
+        for index, plural in places.items()
+        if index is not None and head not in aligned.sources(index)
+    )
+    return NONE.union(*(classes for classes in readings if len(classes) == 1))
 
 
 def _repeated(word: int, antecedent: Word | None, aligned: Bitext) -> Word | None:

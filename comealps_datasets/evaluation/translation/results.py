@@ -2,17 +2,20 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from comealps_datasets.evaluation.translation.bootstrap import accuracy
-from comealps_datasets.evaluation.translation.verdicts import VERDICTS, Verdict
+from comealps_datasets.evaluation.bootstrap import accuracy
+from comealps_datasets.evaluation.translation.page import page
+from comealps_datasets.evaluation.translation.passages import Piece
+from comealps_datasets.evaluation.translation.verdicts import REASONS, Verdict
 from comealps_datasets.records.output import write_files
 
 FORMAT_VERSION = 1
 DISTANCES = ("0", "1", "2", "3+", "none")
+_STRICT_KEYS = ("strict", *(f"strict_{name}" for name in ("low", "high", "n", "delta", "p")))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,6 +29,7 @@ class Words:
     # The genders and numbers that the words were taken to have.
     pronoun_classes: tuple[str, ...] = ()
     antecedent_classes: tuple[str, ...] = ()
+    passage: tuple[Piece, ...] = field(default=(), repr=False)  # for the page; not in the details
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,6 +43,9 @@ class Judgement:
     source: Words
     reference: Words
     output: Words
+    reliability: float | None = None  # of the link to the antecedent
+    hard: bool = False
+    reference_decides: bool = False  # whether it counts in `strict`
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -55,12 +62,26 @@ class Name:
         return len(set(self.renderings)) == 1
 
 
-def tally(judgements: Iterable[Judgement]) -> dict[str, Any]:
+def tally(judgements: Sequence[Judgement]) -> dict[str, Any]:
     counts = Counter(judgement.verdict for judgement in judgements)
     decided = counts["correct"] + counts["wrong"]
-    return {"score": accuracy(counts["correct"], decided), "n": decided} | {
-        verdict: counts[verdict] for verdict in ("correct", "wrong", "undecided")
+    strict = [judgement.verdict == "correct" for judgement in judgements if judgement.reference_decides]
+    return {
+        "score": accuracy(counts["correct"], decided),
+        "n": decided,
+        **{verdict: counts[verdict] for verdict in ("correct", "wrong", "undecided")},
+        "strict": accuracy(sum(strict), len(strict)),
+        "strict_n": len(strict),
     }
+
+
+class Figure(NamedTuple):
+    score: float | None = None
+    low: float | None = None
+    high: float | None = None
+    n: int = 0
+    delta: float | None = None  # to the first system
+    p: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +95,16 @@ class SystemScore:
     p: float | None
     judgements: tuple[Judgement, ...] = field(repr=False)
     names: tuple[Name, ...] = field(repr=False)
+    # The same again, of the pronouns that the reference decides.
+    strict: float | None = None
+    strict_low: float | None = None
+    strict_high: float | None = None
+    strict_n: int = 0
+    strict_delta: float | None = None
+    strict_p: float | None = None
+    # Both on the hard cases.
+    hard: Figure = field(default_factory=Figure)
+    hard_strict: Figure = field(default_factory=Figure)
 
     def as_dict(self) -> dict[str, Any]:
         reasons = Counter(judgement.reason for judgement in self.judgements)
@@ -88,9 +119,11 @@ class SystemScore:
             "eligible": len(self.judgements),
             "delta": self.delta,
             "p": self.p,
+            **{key: getattr(self, key) for key in _STRICT_KEYS},
+            "hard": self.hard._asdict() | dict(zip(_STRICT_KEYS, self.hard_strict, strict=True)),
             "by_pronoun": self._by(_form, [form for form, _ in forms.most_common()]),
-            "by_distance": self._by(_distance, DISTANCES),
-            "reasons": {reason: reasons[reason] for reason in VERDICTS},
+            "by_distance": self._by(lambda judgement: distance_group(judgement.distance), DISTANCES),
+            "reasons": {reason: reasons[reason] for reason in REASONS},
             "names": {
                 "score": accuracy(consistent, len(self.names)),
                 "n": len(self.names),
@@ -107,8 +140,8 @@ def _form(judgement: Judgement) -> str:
     return (judgement.source.pronoun or "").casefold()
 
 
-def _distance(judgement: Judgement) -> str:
-    return DISTANCES[-1 if judgement.distance is None else min(judgement.distance, 3)]
+def distance_group(distance: int | None) -> str:
+    return DISTANCES[-1 if distance is None else min(distance, 3)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,6 +149,9 @@ class Evaluation:
     signature: str
     systems: tuple[SystemScore, ...]
     notes: tuple[str, ...] = ()  # what a reader of these scores must be told
+    second_reference: SystemScore | None = None  # another human translation: the level to expect
+    source_lang: str = ""
+    target_lang: str = ""
 
     def as_dict(self) -> dict[str, Any]:
         return {
@@ -123,13 +159,26 @@ class Evaluation:
             "signature": self.signature,
             "notes": list(self.notes),
             "systems": [system.as_dict() for system in self.systems],
+            "second_reference": self.second_reference and self.second_reference.as_dict(),
         }
 
     def write_details(self, path: str | Path) -> None:
         """JSON Lines, one for each system and pronoun. An older file is replaced only by a complete one."""
         lines = (
-            {"format_version": FORMAT_VERSION, "system": system.name, **asdict(judgement)}
+            {
+                "format_version": FORMAT_VERSION,
+                "system": system.name,
+                **asdict(judgement, dict_factory=_stored),
+            }
             for system in self.systems
             for judgement in system.judgements
         )
         write_files({Path(path): (json.dumps(line, ensure_ascii=False) + "\n" for line in lines)})
+
+    def write_page(self, path: str | Path) -> None:
+        """An HTML page of the pronouns on which the systems' verdicts differ, each in its context."""
+        write_files({Path(path): page(self)})
+
+
+def _stored(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value for name, value in fields if name != "passage"}

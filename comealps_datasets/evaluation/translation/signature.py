@@ -21,26 +21,34 @@ def signature(
 ) -> str:
     fields = {
         **test_set,
-        "data": _digest([_asked(document) for document in documents]),
+        "data": digest([_asked(document) for document in documents]),
         "rules": f"agreement-{RULES_VERSION}.{grammar.digest}" if grammar else f"reference-{RULES_VERSION}",
-        "word_lists": word_lists and _digest(word_lists),
+        "word_lists": word_lists and digest(word_lists),
         # What follows a colon may be a local path; the digest stands for the model.
-        "aligner": f"{aligner.partition(':')[0]}.{_digest(fingerprint)}",
+        "aligner": f"{aligner.partition(':')[0]}.{digest(fingerprint)}",
         "precision": fingerprint.get("precision"),
         **sampling,
-        "version": version("comealps-datasets"),
     }
-    return "|".join(f"{name}:{value}" for name, value in fields.items() if value is not None)
+    return joined(fields)
+
+
+def joined(fields: Mapping[str, object]) -> str:
+    given = {**fields, "version": version("comealps-datasets")}
+    return "|".join(f"{name}:{value}" for name, value in given.items() if value is not None)
 
 
 def _asked(document: Questions) -> object:
     pronouns = [
-        (p.mention.span, p.antecedent and (p.antecedent.span, p.antecedent.head, p.antecedent.type))
+        (
+            p.mention.span,
+            p.is_doubtful,
+            p.antecedent and (p.antecedent.span, p.antecedent.head, p.antecedent.type),
+        )
         for p in document.pronouns
     ]
     names = [[mention.head for mention in name] for name in document.names]
     return document.source.segments, len(document.source.words), document.reference, pronouns, names
 
 
-def _digest(value: object) -> str:
+def digest(value: object) -> str:
     return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]

@@ -1,6 +1,6 @@
 """Three genders, one plural and four cases, as in German. A noun's is read from its determiner or form."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import takewhile
 
 from comealps_datasets.languages.record import Language
@@ -11,13 +11,13 @@ _PLURAL = Classes({"pl"})
 _CASES = Classes({"nom", "acc", "dat", "gen"})
 _NO_UMLAUT = str.maketrans("äöü", "aou")
 _CLAUSE_STARTS = {"", *'.!?:„»"'}
+_LONGEST_CLAUSE = 30
 _QUOTES = set("„“”\"»«‚‘'")
 
 
 class GenderAndCase(Grammar):
     def __init__(self, language: Language) -> None:
         super().__init__(language)
-        self._prepositions = self._table("prepositions")  # the cases that each governs
         self._adverbs, self._copulas = self._words("adverbs"), self._words("copulas")
         self._readings = dict(self._determiners)  # such as "m.nom"
         for model, stems in self.lists.declined_like.items():
@@ -44,6 +44,27 @@ class GenderAndCase(Grammar):
             return None if is_polite else self.pronouns[word]
         return self.pronouns[word]
 
+    def may_not_refer(self, forms: Sequence[str], index: int) -> bool:
+        word, lists = key(forms[index]), self.lists
+        if word in self.language.auxiliaries:  # "sein"
+            return not self._noun_follows(forms, index)
+        if word not in lists["expletives"]:
+            return word in self._determiners and self._noun_follows(forms, index)
+        earlier, later = _clause(forms, index)
+        clause, end = [*earlier[:2], *later], index + len(later) + 1
+        if (
+            any(word in lists["impersonal_words"] for word in clause)
+            or "".join(later[:1]) in lists["plural_verbs"]
+        ):
+            return True
+        # It may hold the place of the clause that follows: "es ist schwer, ihn zu finden".
+        following = _clause(forms, end)[1] if word_at(forms, end) == "," else []
+        is_clause = (
+            "".join(following[:1]) in lists["complementisers"]
+            or "".join(following[-2:-1]) in lists["before_infinitives"]
+        )
+        return is_clause and any(word in self._copulas or word in lists["linking_verbs"] for word in clause)
+
     def _noun_follows(self, forms: Sequence[str], index: int) -> bool:
         for form in forms[index + 1 : index + 5]:
             if not self.is_content_word(form):
@@ -65,6 +86,29 @@ class GenderAndCase(Grammar):
         has_copula = any(word in self._copulas for word in (*beside, last))
         return has_copula and (first in self.language.articles or first in lists["predicate_openers"])
 
+    def _functions(self, forms: Sequence[str], index: int, role: str) -> Collection[str]:
+        before, after, lists = word_at(forms, index - 1), word_at(forms, index + 1), self.lists
+        has_noun = self._noun_follows(forms, index)
+        if role == "possessive" and has_noun and key(forms[index]) in self.language.possessives:
+            return {"possessive"}
+        if after == "," and word_at(forms, index + 2) in lists["relatives"]:
+            return ()
+        if before in self.language.adpositions and before not in lists["subordinators"]:
+            return () if has_noun else {"governed"}
+        earlier, clause = _clause(forms, index)
+        if any(word in lists["nominative_pronouns"] for word in (*earlier[:2], after)):
+            return {"nom", "acc"} if role == "subject" else {"acc"} if has_noun else {"acc", "dat"}
+        # An object can stand first too, but then its subject follows, with a determiner.
+        comes_first = not earlier or (before in lists["subordinators"] and after not in self._readings)
+        is_subject = comes_first or any(word in self._copulas for word in (before, after))
+        if (
+            role == "subject"
+            and is_subject
+            and not any(w in lists["nominative_pronouns"] for w in clause[:2])
+        ):
+            return {"nom"}
+        return {"nom", "acc"} if has_noun or role == "possessive" else {"nom", "acc", "dat"}
+
     def head(self, forms: Sequence[str], candidates: Sequence[int]) -> int | None:
         nouns = [i for i in candidates if not forms[i].islower() and self.is_content_word(forms[i])]
         if not nouns:
@@ -81,6 +125,9 @@ class GenderAndCase(Grammar):
             return NONE  # a bare name takes any pronoun: "Apple und seine Kunden", "sie haben"
         known = self.by_form(forms[index])
         found = (known & marked) or (marked if len(marked) == 1 else NONE)
+        if (not known & marked or (found == _PLURAL and not plural)) and self.in_lexicon(key(forms[index])):
+            # One of the two is a slip, or the determiner is another word's.
+            return known | marked if len(known | marked) < 3 else NONE
         if len(found) > 1:
             found = (found & _PLURAL if plural else found - _PLURAL) or found
         for other, form in enumerate(forms):
@@ -88,9 +135,23 @@ class GenderAndCase(Grammar):
                 found = found & self._by_determiner(forms, other) or found
         return found if len(found) < 3 else NONE
 
+    def governor(self, forms: Sequence[str], index: int) -> int | None:
+        first = index - 1
+        while (
+            first > max(index - 4, 0)
+            and self._is_modifier(forms[first])
+            and key(forms[first]) not in self._readings
+        ):
+            first -= 1
+        is_genitive = any(name.endswith("gen") for name in self._readings.get(word_at(forms, first), NONE))
+        return self.head(forms, [first - 1]) if is_genitive and first > 1 else None
+
     def by_form(self, form: str) -> Classes:
         """What the noun may be, wherever it stands."""
         word, lists = key(form).rpartition("-")[2], self.lists
+        if found := self.in_lexicon(word):
+            # The record lists the usual gender alone, where the lexicon has rare ones too: "das Tag".
+            return self.nouns[word] | found & _PLURAL if word in self.nouns else found
         singular = self._listed(word)
         inflected = NONE
         for suffix in (*lists["plural_suffixes"].forms, ""):
@@ -141,3 +202,10 @@ class GenderAndCase(Grammar):
             if forms[index - 1] in lists["neuter_adjectives"]:
                 return Classes({"n"})
         return found or _ANY
+
+
+def _clause(forms: Sequence[str], index: int) -> tuple[list[str], list[str]]:
+    """The words before and after one, as far as the next mark; the nearest first."""
+    sides = forms[max(index - _LONGEST_CLAUSE, 0) : index][::-1], forms[index + 1 : index + _LONGEST_CLAUSE]
+    earlier, later = ([key(form) for form in takewhile(lambda f: f[0].isalnum(), side)] for side in sides)
+    return earlier, later

@@ -1,6 +1,7 @@
 """Two genders in two numbers, as in French. A noun's is read from its determiner, a list or its ending."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import takewhile
 
 from comealps_datasets.languages.record import Language
 from comealps_datasets.text.grammars.base import NONE, Classes, Grammar, key, word_at
@@ -20,7 +21,11 @@ class GenderAndNumber(Grammar):
         governed = before in self.language.adpositions and before not in lists["before_infinitives"]
         if word in self.language.articles:
             opens = not before[-1:].isalpha() and before[-1:] not in ("'", "-", ",")
-            if governed or opens or source not in lists["clitic_sources"]:
+            if (
+                governed
+                or (opens and word not in lists["opening_clitics"])
+                or source not in lists["clitic_sources"]
+            ):
                 return None
         may_be_expletive = word in lists["expletives"] and source in lists["expletive_sources"]
         if may_be_expletive and next(after, "") in self._impersonal:
@@ -28,6 +33,38 @@ class GenderAndNumber(Grammar):
         if word in lists["stressed_masculines"] and (governed or source in lists["subject_sources"]):
             return Classes({"m.sg"})
         return self.pronouns.get(word)
+
+    def _functions(self, forms: Sequence[str], index: int, role: str) -> Collection[str]:
+        before, lists = word_at(forms, index - 1), self.lists
+        beside = word_at(forms, index + 1), word_at(forms, index + 2)
+        if before in lists["eliding_words"] or any(
+            word in lists["agreeing_words"] for word in (before, *beside)
+        ):
+            return ()
+        if role == "possessive":
+            return {"possessive"}
+        if before in self.language.adpositions and key(forms[index]) not in self.language.articles:
+            return {"governed"}
+        if any(self._agrees(forms, place, index) for place in range(len(forms))):
+            return ()
+        return {"subject", "object"} if role == "subject" and before not in lists["clefts"] else {"object"}
+
+    def _agrees(self, forms: Sequence[str], place: int, pronoun: int) -> bool:
+        """Whether a word may be a predicate of the pronoun, or stand apart as "Fatiguée, elle dort" does."""
+        word, before = key(forms[place]), word_at(forms, place - 1)
+        if place < pronoun and not before.isalpha() and self._shows_gender(word):
+            return True
+        if place < pronoun - 2 or (word not in self.lists["linking_verbs"] and word != ","):
+            return False
+        end = min(place + (2 if word == "," else 6), len(forms))
+        after = [key(forms[other]) for other in range(place + 1, end) if other != pronoun]
+        predicate = takewhile(lambda form: form not in self.language.adpositions, after)
+        return any(self._shows_gender(form) or form in self.language.articles for form in predicate)
+
+    def _shows_gender(self, word: str) -> bool:
+        if self.language.is_function_word(word):
+            return False
+        return word in self.lists["gendered_forms"] or bool(self.lexicon and self.lexicon.shows_gender(word))
 
     def head(self, forms: Sequence[str], candidates: Sequence[int]) -> int | None:
         words = [
@@ -54,7 +91,8 @@ class GenderAndNumber(Grammar):
         """The genders that the noun may have, wherever it stands."""
         word = key(form)
         stem = word[:-1] if plural and word in self.lists["plural_nouns"] else word
-        return self.nouns.get(word) or self.nouns.get(stem) or self.by_ending(stem, stem=1)
+        listed = self.nouns.get(word) or self.nouns.get(stem) or self.in_lexicon(word)
+        return listed or self.by_ending(stem, stem=1)
 
     def _by_determiner(self, forms: Sequence[str], index: int) -> Classes:
         found, first = _ANY, index - 1

@@ -13,8 +13,12 @@ from comealps_datasets.tools.aligners.registry import make_aligner
 
 
 def marked_document(doc_id, marked, reference, lang):
-    """Segments are lines. The words in [brackets] are one chain; a mention's head is its last word."""
-    lines = marked.split("\n")
+    """Segments are lines. The words in [brackets] are one chain; a mention's head is its last word.
+
+    A number in braces after a mention is its reliability.
+    """
+    ratings = iter(re.findall(r"](?:{(.*?)})?", marked))
+    lines = re.sub(r"(?<=]){.*?}", "", marked).split("\n")
     source = segment(Side("en", tuple(re.sub(r"[][]", "", line) for line in lines)))
     mentions = []
     for index, line in enumerate(lines):
@@ -35,6 +39,7 @@ def marked_document(doc_id, marked, reference, lang):
                 type="pronoun" if person else "name" if head[0].isupper() else "nominal",
                 person=person or 3,
                 projection="unaligned",
+                reliability=float(next(ratings) or 0) or None,
             )
             nominals = [m.mention_id for m in mentions if m.type != "pronoun"]
             mentions.append(

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import lxml.html
 import pytest
 
 from comealps_datasets.dataset.folder import write_config
@@ -11,6 +12,7 @@ from comealps_datasets.text.segmentation import segment
 SOURCE = "I bought [a lamp].\n[It] was far too bright for the room."
 RIGHT = "Ich kaufte eine Lampe.\nSie war viel zu hell für das Zimmer."
 WRONG = RIGHT.replace("Sie", "Er")
+OMITTED = RIGHT.replace("Sie war viel", "Viel")
 
 
 @pytest.fixture
@@ -50,3 +52,74 @@ def test_a_source_that_is_not_english_is_refused_before_any_system_is_read(cli):
 
 def test_a_file_of_the_wrong_length_gets_both_counts(evaluate):
     assert "has 18 lines but talks has 20" in evaluate(short=[RIGHT] * 9, fails=True)
+
+
+def test_an_omission_counts_against_strict_alone_which_sorts_the_table(evaluate):
+    systems = {"omits": [RIGHT, OMITTED] * 5, "keeps": [WRONG, *[RIGHT] * 9]}
+    Path("human").write_text("\n".join([OMITTED, OMITTED, *[RIGHT] * 8]), "utf-8")
+    result = json.loads(evaluate("--json", "--second-reference", "human", **systems))
+    omits, keeps = result["systems"]
+    assert (omits["score"], omits["strict"], omits["n"], omits["strict_n"]) == (100, 50, 5, 10)
+    assert omits["strict_low"] < 50 < omits["strict_high"] and omits["strict_p"] is None
+    assert (keeps["delta"], keeps["strict_delta"]) == (-10, 40) and keeps["strict_p"] < keeps["p"]
+    assert omits["hard"]["strict"] == omits["by_pronoun"]["it"]["strict"] == 50
+    assert result["second_reference"]["strict"] == 80
+    printed = evaluate("--second-reference", "human", **systems)
+    assert [line.split()[0] for line in printed.splitlines()[1:4]] == ["second", "keeps", "omits"]
+    assert "hard cases (10)" in printed and "an omission counts against it" in printed
+
+
+MIXED = [
+    (SOURCE.replace("[It]", "[It]{0.9}"), RIGHT),
+    ("[The town] is proud of [its]{0.6} bridges.", "Die Stadt ist stolz auf ihre Brücken."),
+    ("[Ida] came.\nIt rained.\n[She]{0.95} sat.", "Ida kam.\nEs regnete.\nSie saß."),
+    ("[The dogs] came.\n[They] sat.", "Die Hunde kamen.\nSie saßen."),
+]
+
+
+@pytest.mark.parametrize(
+    ("flags", "kept", "signed"),
+    [
+        ([], {"it", "its", "she", "they"}, "split:test|data:"),
+        (["--pronoun", "It,ITS", "she"], {"it", "its", "she"}, "|pronoun:it,its,she|"),
+        (["--min-distance", "2"], {"she"}, "|min_distance:2|"),
+        (["--min-reliability", "0.9"], {"it", "she"}, "|min_reliability:0.9|"),
+    ],
+)
+def test_filters_choose_the_pronouns_and_are_signed(cli, dataset, flags, kept, signed):
+    dataset("de", *MIXED)
+    Path("same").write_text("\n".join(reference for _, reference in MIXED), "utf-8")
+    result = json.loads(cli("evaluate", "talks", "--system", "same", "--json", *flags))
+    (system,) = result["systems"]
+    assert set(system["by_pronoun"]) == kept and signed in result["signature"]
+    # "Its" has its noun beside it, and German says "sie" for any "she" or "they".
+    assert system["hard"]["strict_n"] == ("it" in kept)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--pronoun", "er"], "itself"),
+        (["--pronoun", "he"], "no third-person pronoun that the filters keep"),
+        (["--min-distance", "-1"], "cannot be -1"),
+        (["--min-reliability", "0.5"], "has no link with a reliability"),
+        (["--page", "mine"], "another file of this run"),
+    ],
+)
+def test_flags_that_cannot_be_met_are_refused(evaluate, flags, message):
+    assert message in evaluate(*flags, mine=[RIGHT] * 10, fails=True)
+
+
+def test_the_page_shows_where_systems_differ_and_keeps_text_as_text(evaluate):
+    hostile = WRONG.replace("Zimmer", "<script>Zimmer</script>")
+    evaluate("--page", "page.html", good=[RIGHT] * 10, bad=[hostile, OMITTED, *[RIGHT] * 8])
+    page = lxml.html.fromstring(Path("page.html").read_bytes())
+    error, omission = page.xpath("//article")
+    marks = [(mark.get("class"), mark.text) for mark in error.xpath(".//tr[last()]//mark")]
+    assert marks == [("antecedent", "Lampe"), ("pronoun", "Er")]
+    assert (
+        "“Er” (masculine) does not agree with the system's own noun, “Lampe” (feminine)"
+        in error.text_content()
+    )
+    assert "No pronoun was found" in omission.text_content()
+    assert "<script>Zimmer" in error.text_content() and not page.xpath("//script")

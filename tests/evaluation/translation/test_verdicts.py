@@ -61,12 +61,35 @@ MISLINKED = (
         (STAFF, "Das Personal kam. Sie waren müde.", "agrees_with_source"),
         (STAFF, "Das Personal kam. Es war müde.", "agrees_with_antecedent"),
         (IDA, "艾达到家了。她累了。", "matches_reference"),
-        (MISLINKED, "Die Leuchte stand auf dem Tisch. Er hatte drei Beine.", "matches_reference"),
-        (MISLINKED, "Die Lampe stand auf dem Pult. Es hatte drei Beine.", "no_evidence"),
+        (MISLINKED, "Die Leuchte stand auf dem Tisch. Er hatte drei Beine.", "doubtful_chain"),
+        (MISLINKED, "Die Lampe stand auf dem Pult. Es hatte drei Beine.", "doubtful_chain"),
+        (MISLINKED, "Die Lampe stand auf dem Tisch. Sie hatte drei Beine.", "doubtful_chain"),
+        # The system's own noun speaks against the reference's pronoun.
+        (DOCTOR, "Der Arzt kam. Sie war müde.", "disagrees_with_antecedent"),
+        (DOCTOR, "Der Mediziner kam. Sie war müde.", "disagrees_with_antecedent"),
+        (DOCTOR, "Der Gast kam. Sie war müde.", "agrees_with_source"),
+        # Only the lexicon knows these genders.
+        (LAMP, "Ich kaufte Kronleuchter Nummer vier.\nSie war viel zu hell.", "disagrees_with_antecedent"),
+        (LAMP, "Ich kaufte eine Funzel.\nEr war viel zu hell für das Zimmer.", "disagrees_with_antecedent"),
+        (LAMP, "Ich kaufte eine Lampe.\nEs handelte sich um ein zu helles Licht.", "neutral_pronoun"),
+        (LAMP, "Ich kaufte eine Lampe.\nEs war viel zu hell, um zu schlafen.", "neutral_pronoun"),
+        (LAMP, "Ich kaufte das Modell einer Lampe.\nEs war viel zu hell für das Zimmer.", "no_evidence"),
     ],
 )
 def test_reasons(score, case, output, reason):
     assert reasons(score(*case, output)) == [reason]
+
+
+@pytest.mark.parametrize(
+    ("rating", "expected"),
+    [(0.9, ["matches_reference", "disagrees_with_antecedent"]), (0.3, ["doubtful_chain"] * 2)],
+)
+def test_a_doubtful_link_decides_nothing(score, rating, expected):
+    lang, source, reference = LAMP
+    rated = source.replace("[It]", f"[It]{{{rating}}}")
+    evaluation = score(lang, rated, reference, reference, reference.replace("Sie", "Er"))
+    assert reasons(evaluation) == expected
+    assert evaluation.systems[0].strict_n == (rating > 0.5)
 
 
 def test_a_french_possessive_shows_only_its_owners_number(score):
@@ -81,31 +104,32 @@ def test_a_french_possessive_shows_only_its_owners_number(score):
 
 
 def test_another_language_gets_the_reference_match_and_is_told_so(score):
-    reference = "Я купил лампу. Она была слишком яркой."
-    other_noun = "Я купил светильник. Он был слишком ярким."
-    evaluation = score("ru", "I bought [a lamp]. [It] was too bright.", reference, reference, other_noun)
+    reference = "Я купив лампу. Вона була надто яскравою."
+    other_noun = "Я купив світильник. Він був надто яскравим."
+    evaluation = score("uk", "I bought [a lamp]. [It] was too bright.", reference, reference, other_noun)
     assert reasons(evaluation) == ["matches_reference", "differs_from_reference"]
-    assert "ru gets the reference match alone" in evaluation.notes[0]
+    assert "uk gets the reference match alone" in evaluation.notes[0]
     assert "rules:reference-" in evaluation.signature
 
 
 def test_a_users_record_gives_another_language_agreement(score, tmp_path):
-    path = tmp_path / "es.toml"
+    path = tmp_path / "ca.toml"
     record = """format = 2
-    [es.agreement]
+    [ca.agreement]
     scheme = "gender_and_number"
-    tables.pronouns = {"m.sg" = "él", "f.sg" = "ella"}
+    tables.pronouns = {"m.sg" = "ell", "f.sg" = "ella"}
     tables.determiners = {"m.sg" = "un", "f.sg" = "una"}
     """
     path.write_text(record, "utf-8")
-    reference, frame = "Compré una casa. Vivo en ella.", "Compré un piso. Vivo en {}."
-    outputs = map(frame.format, ["él", "ella"])
-    evaluation = score("es", "I bought [a home]. I live in [it].", reference, *outputs, word_lists=path)
+    reference, frame = "Tinc una casa. Visc en ella.", "Tinc un pis. Visc en {}."
+    outputs = map(frame.format, ["ell", "ella"])
+    evaluation = score("ca", "I have [a home]. I live in [it].", reference, *outputs, word_lists=path)
     assert reasons(evaluation) == ["agrees_with_antecedent", "disagrees_with_antecedent"]
     assert "|word_lists:" in evaluation.signature
 
 
-def test_the_released_tables_keep_their_signatures():
+def test_the_fitted_steps_keep_the_grammars_that_they_were_fitted_with():
+    assert not any(grammar_of(language_of(lang)) for lang in ("es", "it", "pt", "ru"))
     digests = [grammar_of(language_of(lang)).digest for lang in ("de", "fr", "zh")]
     assert digests == ["026b38", "71e764", "e19abe"]
 

@@ -1,0 +1,92 @@
+"""How often the correct translation scored best, beside two baselines. Scores are in percent."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from comealps_datasets.dataset.contrastive import Item
+from comealps_datasets.evaluation.bootstrap import accuracy, estimates
+from comealps_datasets.evaluation.translation.results import DISTANCES, distance_group
+
+FORMAT_VERSION = 1
+
+
+class Outcome(NamedTuple):
+    item: Item
+    wins: bool
+    frequent_wins: float  # the share of the win that the commonest of its pronouns would get
+
+
+@dataclass(frozen=True, kw_only=True)
+class Accuracy:
+    score: float | None
+    low: float | None
+    high: float | None
+    n: int
+    chance: float | None  # of picking a candidate at random
+    most_frequent: float | None  # of always picking the pronoun that is most often correct for the source's
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contrast(Accuracy):
+    hard: Accuracy
+    by_pronoun: dict[str, Accuracy]  # the source's
+    by_target_pronoun: dict[str, Accuracy]  # the reference's
+    by_distance: dict[str, Accuracy]
+    ties: int  # items whose correct translation only shares the best score; they count as lost
+    left_out: dict[str, int]  # the pronouns that gave no item, by why
+    signature: str
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"format_version": FORMAT_VERSION, **asdict(self)}
+
+
+def outcomes(items: Sequence[Item], scores: Iterable[Sequence[float]]) -> list[Outcome]:
+    counts = Counter((_source(item), _target(item)) for item in items)
+    found = []
+    for item, (correct, *incorrect) in zip(items, scores, strict=True):
+        frequencies = [counts[_source(item), pronoun.casefold()] for pronoun in item.pronouns]
+        share = (frequencies[0] == max(frequencies)) / frequencies.count(max(frequencies))
+        found.append(Outcome(item, correct > max(incorrect), share))
+    return found
+
+
+def accuracies(found: Sequence[Outcome], resamples: int, seed: int) -> dict[str, Any]:
+    """The fields of a `Contrast` that follow from its outcomes."""
+
+    def of(members: Sequence[Outcome]) -> Accuracy:
+        documents = (list(run) for _, run in groupby(members, lambda outcome: outcome.item.document.doc_id))
+        counts = [[(sum(outcome.wins for outcome in run), len(run))] for run in documents]
+        low, high = estimates(counts, resamples, seed)[0].interval if counts else (None, None)
+        return Accuracy(
+            score=accuracy(sum(outcome.wins for outcome in members), len(members)),
+            low=low,
+            high=high,
+            n=len(members),
+            chance=accuracy(sum(1 / len(outcome.item.pronouns) for outcome in members), len(members)),
+            most_frequent=accuracy(sum(outcome.frequent_wins for outcome in members), len(members)),
+        )
+
+    def by(group: Callable[[Item], str]) -> dict[str, Accuracy]:
+        groups = defaultdict(list)
+        for outcome in found:
+            groups[group(outcome.item)].append(outcome)
+        return {name: of(groups[name]) for name in sorted(groups, key=lambda name: -len(groups[name]))}
+
+    distances = by(lambda item: distance_group(item.distance))
+    return asdict(of(found)) | {
+        "hard": of([outcome for outcome in found if outcome.item.hard]),
+        "by_pronoun": by(_source),
+        "by_target_pronoun": by(_target),
+        "by_distance": {name: distances[name] for name in DISTANCES if name in distances},
+    }
+
+
+def _source(item: Item) -> str:
+    return item.mention.text.casefold()
+
+
+def _target(item: Item) -> str:
+    return item.pronouns[0].casefold()

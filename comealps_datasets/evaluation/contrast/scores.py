@@ -1,0 +1,69 @@
+"""The log-probabilities of each item's candidates: from a file, or from a model."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from comealps_datasets.corpus.lines import read_lines
+from comealps_datasets.dataset.contrastive import Item
+from comealps_datasets.records.errors import InputError
+
+if TYPE_CHECKING:
+    from comealps_datasets.evaluation.attention.seq2seq import Seq2Seq
+
+Scores = str | Path | Sequence[float]  # a file, or its numbers
+
+# In -1,234 the comma might group thousands, but no segment is that unlikely.
+_DECIMAL_COMMA = re.compile(r"-?\d+,\d+(e[-+]?\d+)?", re.IGNORECASE)
+
+
+def read_scores(scores: Scores, items: Sequence[Item]) -> list[list[float]]:
+    place, lines = (
+        (scores, list(read_lines(scores))) if isinstance(scores, str | Path) else ("scores", scores)
+    )
+    texts = [(number, text) for number, line in enumerate(lines, 1) if (text := str(line).strip())]
+    values = [_number(text, f"{place}, line {number:,}") for number, text in texts]
+    if len(values) != (needed := sum(len(item.pronouns) for item in items)):
+        raise InputError(
+            f"{place} has {len(values):,} numbers but the {len(items):,} items have {needed:,} candidates; "
+            "score `correct` and then each `incorrect` of every line that "
+            "`comealps export --format contrastive` writes for the same split and subset"
+        )
+    rest = iter(values)
+    return [list(islice(rest, len(item.pronouns))) for item in items]
+
+
+def _number(text: str, place: str) -> float:
+    plain = text.replace("\N{MINUS SIGN}", "-")
+    try:
+        value = float(plain.replace(",", ".") if _DECIMAL_COMMA.fullmatch(plain) else plain)
+    except ValueError:
+        value = math.nan
+    if math.isnan(value):
+        raise InputError(f"{place}: {text[:40]!r} is no log-probability; write one number on each line")
+    return value
+
+
+def model_scores(
+    model: "Seq2Seq", items: Sequence[Item], *, context: int, prefix: str, separator: str
+) -> Iterator[list[float]]:
+    """The source's context stands before the source, and the reference's before each candidate."""
+    joint, prefix = model.joint(separator), f"{prefix.strip()} ".lstrip()
+    for item in items:
+        index, sides = item.mention.segment, (item.document.source, item.document.target)
+        for first in range(max(index - context, 0), index + 1):  # the earliest context goes if it is too long
+            before = ["".join(text + joint for text in side.segments[first:index]) for side in sides]
+            source = model.source_ids(prefix + before[0] + sides[0].segments[index])
+            targets = [model.target_ids(before[1] + candidate) for candidate in item.candidates]
+            length = max(map(len, (source, *targets)))
+            if length <= model.max_tokens:
+                break
+        if length > model.max_tokens and model.has_positions_table:
+            raise InputError(
+                f"segment {index + 1} of {item.document.doc_id} has {length:,} tokens, but the model "
+                f"{model.name!r} reads {model.max_tokens:,}; leave its subset out, or use --scores"
+            )
+        yield model.log_probabilities(source, targets)

@@ -1,0 +1,86 @@
+"""The genders of nouns, from dictionaries. lexicons/README.md says whose they are."""
+
+import gzip
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import Protocol
+
+FOLDER = Path(__file__).with_name("lexicons")
+
+_LONGEST_PART = 30
+# Short nouns end too many others by chance: "Ort" and "Antwort", "Art" and "Start".
+_SHORTEST_PART, _SHORTEST_STEM = 4, 3
+_LEAST_LIKELY = 0.1  # of a form's likeliest reading
+
+
+class Lexicon(Protocol):
+    digest: str
+
+    def classes(self, word: str) -> frozenset[str]:
+        """The genders of a noun in lower case, and `pl` if it is a plural; empty if it is not known."""
+        ...
+
+    def shows_gender(self, word: str) -> bool:
+        """Whether it may be an adjective or a verb that agrees with a subject in gender."""
+        ...
+
+
+class ListedLexicon:
+    """Words with their classes. The class `agrees` marks those that `shows_gender` asks for."""
+
+    def __init__(self, entries: Mapping[str, frozenset[str]], *, compounds: bool, digest: str = "") -> None:
+        self._entries, self._compounds, self.digest = entries, compounds, digest
+
+    def classes(self, word: str) -> frozenset[str]:
+        starts = range(max(_SHORTEST_STEM, len(word) - _LONGEST_PART), len(word) - _SHORTEST_PART + 1)
+        parts = (word[start:] for start in (0, *(starts if self._compounds else ())))
+        return next((self._entries[part] for part in parts if part in self._entries), frozenset()) - {
+            "agrees"
+        }
+
+    def shows_gender(self, word: str) -> bool:
+        return "agrees" in self._entries.get(word, ())
+
+
+class OpenCorpora:
+    """Russian, through pymorphy3."""
+
+    def __init__(self) -> None:
+        from pymorphy3 import MorphAnalyzer
+
+        self._parse = lru_cache(2**16)(MorphAnalyzer().parse)
+        self.digest = sha256(version("pymorphy3-dicts-ru").encode()).hexdigest()
+
+    def classes(self, word: str) -> frozenset[str]:
+        readings = [reading for reading in self._parse(word) if reading.is_known]
+        likeliest = max((reading.score for reading in readings), default=0)
+        nouns = [r for r in readings if r.tag.POS == "NOUN"]
+        # A rare case of a common noun is no rare word, so one likely reading admits the noun's others.
+        lemmas = {r.normal_form for r in nouns if r.score >= _LEAST_LIKELY * likeliest}
+        found: set[str] = set()
+        for tag in (r.tag for r in nouns if r.normal_form in lemmas):
+            genders = {"m", "f"} if "ms-f" in tag else {tag.gender[0]} if tag.gender else set()
+            found |= {"pl"} if tag.number == "plur" else genders
+        return frozenset(found)
+
+    def shows_gender(self, word: str) -> bool:
+        tags = (reading.tag for reading in self._parse(word))
+        return any(
+            t.gender and t.POS not in ("NOUN", "NPRO") and t.case in (None, "nomn", "ablt") for t in tags
+        )
+
+
+@cache
+def lexicon_named(name: str) -> Lexicon:
+    if name == "opencorpora":
+        return OpenCorpora()
+    content = gzip.decompress((FOLDER / f"{name}.txt.gz").read_bytes())
+    kind, *lines = content.decode().splitlines()
+    entries: dict[str, frozenset[str]] = {}
+    for line in lines:
+        classes, _, words = line.partition("\t")
+        entries |= dict.fromkeys(words.split(), frozenset(classes.split()))
+    return ListedLexicon(entries, compounds=kind == "compounds", digest=sha256(content).hexdigest())
