@@ -52,15 +52,12 @@ def _pronouns(side: Side) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, required=True)
-    parser.add_argument("--model", default="runs/headword-en-large", help="(default: %(default)s)")
-    parser.add_argument("--words", type=int, default=110_000, help="(default: %(default)s)")
+    parser.add_argument("--model", default="headword-en-large", help="(default: %(default)s)")
+    parser.add_argument("--words", type=int, default=250_000, help="(default: %(default)s)")
     parser.add_argument("--output", type=Path, default="runs/taught.conllu", help="(default: %(default)s)")
-    parser.add_argument("--corpus", choices=_CORPORA, help="take all the words from this one")
     args = parser.parse_args()
     chosen = {}
-    for name, (share, read) in (
-        {args.corpus: (1.0, _CORPORA[args.corpus][1])} if args.corpus else _CORPORA
-    ).items():
+    for name, (share, read) in _CORPORA.items():
         sides = (side for document in read(args.data_dir) for side in passages(document))
         ranked = sorted(sides, key=_pronouns, reverse=True)
         for number, side in enumerate(islice(ranked, int(share * args.words / _PASSAGE_WORDS))):
