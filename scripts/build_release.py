@@ -1,39 +1,23 @@
 """Builds every config whose corpus is in --data-dir, and packs its annotations into the package.
 
-Each split is built and packed before the next is begun. Run again, it builds no split that --output has from
-the same settings and models, and goes on with the others from the cache. After a change to the code's rules,
-which no fingerprint shows, delete --output.
+Each split is built and packed before the next is begun. Run again, it has the models' results from the cache.
+The package's own release also gets the sample that its test compares.
 """
 
 import argparse
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
+import release_sample
+from release_sample import PRESET_OF_SPLIT
+
 from comealps_datasets.api.building import build
 from comealps_datasets.cli.written import print_built
-from comealps_datasets.corpus.registry import CorpusConfig, find_corpus, known_configs
-from comealps_datasets.dataset.quality import models_of
+from comealps_datasets.corpus.registry import find_corpus, known_configs
 from comealps_datasets.dataset.release import RELEASE, write_release
-from comealps_datasets.dataset.staging import read_manifests
-from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
-
-PRESET_OF_SPLIT = {"test": "accurate", "validation": "default"}
-
-
-def is_built(output: Path, corpus: CorpusConfig, split: str, settings: Settings) -> bool:
-    """Whole, uncorrected, and as `settings` and today's models would make it."""
-    manifest = read_manifests(output).get(corpus.name)
-    if not (stored := manifest and manifest.splits.get(split)):
-        return False
-    models = Pipeline(settings, corpus.source_lang, corpus.target_lang).fingerprints()
-    return (
-        "--subset" not in stored.info.command
-        and not stored.statistics.amendments
-        and stored.info.settings == settings.published()
-        and models_of(stored.info.tools) == models_of(models)
-    )
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -54,14 +38,14 @@ def main(argv: Sequence[str] | None = None) -> None:
                 if args.configs:
                     print(f"left out: {corpus.name} {split}: {error}")
                 continue
-            if is_built(args.output, corpus, split, settings):
-                print(f"{corpus.name} {split}: already built")
-            else:
-                built = build(
-                    corpus.name, splits=[split], data_dir=args.data_dir, output=args.output, settings=settings
-                )
-                print_built(built, is_shard=False)
+            built = build(
+                corpus.name, splits=[split], data_dir=args.data_dir, output=args.output, settings=settings
+            )
+            print_built(built, is_shard=False)
             write_release(args.output, corpus.name, split, args.release)
+    if args.release == RELEASE and not (args.configs or args.split):
+        sample = {config: release_sample.annotated(config, args.data_dir) for config in release_sample.SPLITS}
+        release_sample.FILE.write_text(json.dumps(sample, indent=0) + "\n", encoding="utf-8")
     size = sum(path.stat().st_size for path in args.release.rglob("*") if path.is_file())
     print(f"the release is {size / 1e6:.1f} MB")
 

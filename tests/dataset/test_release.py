@@ -69,9 +69,12 @@ def test_get_gives_back_the_rows_that_were_built(data, talks, load, capsys):
         assert list(got[split]) == list(StoredDataset(talks[0]).rows(TED, split))
 
 
-def test_the_script_releases_each_split_by_its_preset_and_goes_on_where_it_stopped(talks, cli, monkeypatch):
+def test_the_script_releases_each_split_by_its_preset_and_keeps_those_done_if_stopped(
+    talks, cli, monkeypatch
+):
     """It starts from a folder that other settings made. `accurate` is given the small resolver, for speed."""
     monkeypatch.setitem(PRESETS, "accurate", {"coreference": ("headword:headword-en",)})
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts")
     script = runpy.run_path(str(Path(__file__).parents[2] / "scripts/build_release.py"))["main"]
     output, data = talks
     for file in list(data.rglob("*tst2010*")):  # a whole split takes a file of each subset
@@ -94,7 +97,6 @@ def test_the_script_releases_each_split_by_its_preset_and_goes_on_where_it_stopp
         script(arguments)
     assert list(StoredDataset("release").manifest(TED).splits) == ["test"]
     script(arguments)
-    assert built == ["test", "validation", "validation"]
 
     cli("get", TED, "--from", "release", "--data-dir", data)
     for folder in ("release", "comealps"):
