@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from comealps_datasets.languages.record import Language
+from comealps_datasets.models.headword.catalogue import PHRASES
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.reading import Reading
 from comealps_datasets.tools.headword import HeadwordTool
@@ -34,7 +35,7 @@ def span_model_for(language: Language, aligners: Iterable[Aligner], store: Model
     if not (named := language.models.span_schemes):
         return None
     for aligner in aligners:
-        for schemes in ((f"phrases-{language.code}",), named):
+        for schemes in ((PHRASES + language.code,), named):
             if isinstance(aligner, HeadwordTool) and set(schemes) <= aligner.config.schemes.keys():
                 return SpanModel(aligner.name, schemes, store)
     return SpanModel(language.models.span_model, named, store)

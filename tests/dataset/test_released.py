@@ -60,7 +60,7 @@ def test_todays_rules_give_the_released_documents(config, split, data_dir, tmp_p
     assert rebuilt == {doc_id: pytest.approx(facts, abs=0.005) for doc_id, facts in stored.items()}, OUTDATED
 
     get(config, splits=[split], data_dir=data_dir, output=tmp_path)
-    documents = [d for d in read_documents(tmp_path, config, split) if d.doc_id in stored]
+    documents = [d for d in read_documents(tmp_path, config, split=split) if d.doc_id in stored]
     released = {fact for document in documents for fact in SAMPLE["facts"](document)}
     exact = {fact for facts in stored.values() for fact in facts}
     assert len(exact) > 100 and len(released & exact) > 0.9 * max(len(released), len(exact))

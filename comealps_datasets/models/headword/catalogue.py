@@ -9,6 +9,7 @@ LARGE, FAST = "headword-en-large", "headword-fast"
 SHIPPED = ("headword-en", LARGE, "headword-multi")
 PARTNERS = {LARGE: "headword-en"}  # the two err apart, and their mean beats either
 SPAN_MODELS = ("spans-zh",)  # they know phrases, and no coreference
+PHRASES = "phrases-"  # before a language's code, a scheme of that kind
 
 
 def default_model(lang: str) -> str:
@@ -36,7 +37,8 @@ def read_config(files: ModelFiles) -> ModelConfig:
 def choose_scheme(config: ModelConfig, scheme: str | None, lang: str | None = None) -> str:
     """The scheme that was asked for, else the model's first for the language, else its first."""
     if scheme is None:
-        native = (name for name, known in config.schemes.items() if known.lang == lang)
+        with_chains = (name for name in config.schemes if not name.startswith(PHRASES))
+        native = (name for name in with_chains if config.schemes[name].lang == lang)
         return next(native, next(iter(config.schemes)))
     for name in config.schemes:
         if name.casefold() == scheme.casefold():
