@@ -46,7 +46,8 @@ def encode(model: HeadwordModel, windows: Sequence[tuple[Example, EncoderWindow]
             frozen = frozen.half() if frozen.is_floating_point() else frozen
             for (example, window), part in zip(new, frozen.split(lengths), strict=True):
                 example.frozen[window.own] = part
-        below = torch.cat([example.frozen[window.own] for example, window in pack])
+        with torch.autocast("cpu", enabled=False):  # which refuses fp16
+            below = torch.cat([example.frozen[window.own] for example, window in pack])
         own = [window for _, window in pack]
         hidden = model.encoder.adapted(below.to(model.runtime.device), [len(window.ids) for window in own])
         vectors += word_vectors(hidden, own).split([len(window.own) for window in own])
