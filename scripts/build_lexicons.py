@@ -17,7 +17,7 @@ _COMMON_NOUNS = {"Substantiv", "adjektivische Deklination", "Abkürzung"}
 
 def wiktionary(path: Path) -> Entries:
     """Every form of every common noun, less the compounds whose last part tells as much."""
-    found = defaultdict(set)
+    found: dict[str, set[str]] = defaultdict(set)
     with path.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             if not set(row["pos"].split(",")) <= _COMMON_NOUNS:

@@ -52,7 +52,7 @@ def with_text(row: Row, document: Document, place: str) -> Row:
 
 
 def paired_as(row: Row, document: Document, *, tokenized: bool) -> Document:
-    """`document` as `--align-sentences` cut it. The row's checksums tell how many sentences each segment has."""
+    """`document` as `--align-sentences` cut it. The checksums tell how many sentences each segment has."""
     document = unwrapped(document)
     source, target = (
         sentences_of(segment(side, tokenized=tokenized)) for side in (document.source, document.target)

@@ -43,7 +43,8 @@ def system_score(
     def figure(field: str) -> Figure:
         ours: Estimate = getattr(own, field)
         delta, p = ours.against(getattr(first, field)) if first else (None, None)
-        return Figure(ours.score, *ours.interval, ours.n, delta, p)
+        low, high = ours.interval
+        return Figure(ours.score, low, high, ours.n, delta, p)
 
     strict = figure("strict")
     return SystemScore(

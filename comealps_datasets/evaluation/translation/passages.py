@@ -20,7 +20,7 @@ def passage(
     numbers = {number for words in (own, *others) for number in _sentences(side, words)}
     numbers |= {first - 1 for first in _sentences(side, own)[:1] if first}
     spans = sorted((span, mark) for mark, span in marks.items() if span)
-    pieces = []
+    pieces: list[Piece] = []
     for number in sorted(numbers):
         if pieces:
             pieces.append(Piece(" " if number - 1 in numbers else " […] "))
