@@ -1,7 +1,6 @@
 """The headline scores, on a small part of the data that is kept for tuning, may not fall unnoticed.
 
-Each figure is what the first release scored, in percent, but for today's `headword-en`: the first scored
-74.54 on these four documents. The arithmetic is fp32, which CPUs round alike.
+Each figure is what the first release scored, in percent. The arithmetic is fp32, which CPUs round alike.
 """
 
 import runpy
@@ -22,7 +21,7 @@ SLACK = 0.75  # for a few near ties that another CPU decides otherwise; a fall o
 @pytest.mark.parametrize(
     ("model", "scheme", "lang", "folder", "step", "released"),
     [
-        ("headword-en", "ontonotes", "en", "ontogum/dev", 8, 73.17),
+        ("headword-en", "ontonotes", "en", "ontogum/dev", 8, 74.54),
         (
             "headword-multi",
             "pcc",

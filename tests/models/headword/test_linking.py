@@ -51,6 +51,8 @@ def assert_chains(marked, speakers=(), preset="default"):
         "[Robin Clarke]a admires [Helen]b. / [She]b admires [Victor]c. / [She]b avoids [Robin]a.",
         "[Driver]a loads parcels. / [He]a checks the route. / [Clerk]b prints invoice. / "
         "[He]b also stamps invoice.",
+        "Martin picked Greg because [he]a shared [his]b goals.",
+        "Nora appointed Lena because [she]a shared [her]b hopes.",
         "[Ida's]a lamp broke. [She]a wept.",
     ],
 )
