@@ -10,6 +10,7 @@ from comealps_datasets.records.errors import unknown
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     "accurate": {"coreference": ("headword:headword-en-large",)},
+    "fast": {"coreference": ("headword:headword-fast",), "alignment_method": ("headword",)},
     "precise": {"chains": "pronominal", "min_confidence": 0.5},
     "paper": {
         "coreference": ("neuralcoref", "fastcoref"),

@@ -122,7 +122,7 @@ def test_a_faulty_config_json_is_explained(cli, content, message):
         (("annotate", "--file-source", "talk.en"), "--target is required"),
         (("annotate", *FILES, "--coreference", "hedword"), "did you mean 'headword'"),
         (("annotate", *FILES, "--coreference", "headword:./nowhere"), "./nowhere"),
-        (("annotate", *FILES, "--preset", "best"), "default, accurate, precise, paper"),
+        (("annotate", *FILES, "--preset", "best"), "default, accurate, fast, precise, paper"),
         (("annotate", *FILES, "--shard", "2/2"), "0/N to N-1/N"),
         (("annotate", *FILES, "--engine", "spark"), "threads, ray"),
         (("annotate", *FILES, "--name", "../up"), "cannot name a config"),

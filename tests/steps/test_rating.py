@@ -28,7 +28,7 @@ def test_a_translation_that_disagrees_lowers_the_rating_and_leaves_the_chain():
     assert [replace(m, reliability=None) for m in agreeing] == [replace(m, reliability=None) for m in other]
 
 
-@pytest.mark.parametrize("preset", ["default", "accurate", "precise"])
+@pytest.mark.parametrize("preset", ["default", "accurate", "fast", "precise"])
 def test_the_shipped_weights_and_rules_are_those_that_were_fitted(preset):
     assert "reliability" in pipeline(preset=preset).fingerprints()["fitted"]
 

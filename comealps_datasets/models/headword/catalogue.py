@@ -6,7 +6,7 @@ from comealps_datasets.models.headword.config import FORMAT_VERSION, ModelConfig
 from comealps_datasets.records.errors import ModelError, unknown
 
 LARGE, FAST = "headword-en-large", "headword-fast"
-SHIPPED = ("headword-en", LARGE, "headword-multi")
+SHIPPED = ("headword-en", LARGE, FAST, "headword-multi")
 PARTNERS = {LARGE: "headword-en"}  # the two err apart, and their mean beats either
 SPAN_MODELS = ("spans-zh",)  # they know phrases, and no coreference
 PHRASES = "phrases-"  # before a language's code, a scheme of that kind

@@ -1,0 +1,53 @@
+"""`--preset fast`: one encoder does all that the default's three do."""
+
+from pathlib import Path
+
+import pytest
+
+from comealps_datasets import Settings
+from comealps_datasets.models.encoders.bert import BertEncoder
+from comealps_datasets.pipeline.annotation import Pipeline
+from comealps_datasets.records.document import Document, Side
+
+FAST = Settings(preset="fast", no_cache=True)
+
+
+def annotated(source, target, langs=("en", "fr")):
+    sides = (Side(lang, tuple(lines)) for lang, lines in zip(langs, (source, target), strict=True))
+    document = Document(doc_id="d", **dict(zip(("source", "target"), sides, strict=True)))
+    return Pipeline(FAST, *langs).annotate(document)
+
+
+def test_one_encoder_reads_each_side_once_and_every_column_is_filled(monkeypatch):
+    passes, forward = [], BertEncoder.forward
+    monkeypatch.setattr(BertEncoder, "forward", lambda *given: passes.append(given[0]) or forward(*given))
+    document = annotated(
+        ["Ida likes the lamp she bought.", "It is very old."],
+        ["Ida aime la lampe qu'elle a achetée.", "Elle est très vieille."],
+    )
+    assert len(passes) == 2 and passes[0] is passes[1]
+    it = document.source_mentions[-1]
+    assert (it.text, it.pronoun_type) == ("It", "personal") and 0.3 < it.reliability < 1
+    assert document.target_mentions[-1].text == "Elle"
+    assert [(m.text, m.cluster_id) for m in document.target_only_mentions] == [("qu'", it.cluster_id)]
+
+
+def test_a_dropped_pronoun_gets_its_place():
+    document = annotated(
+        ["Ben was tired.", "He came home, and then he went to bed."],
+        ["本很累。", "他回到家，然后就上床睡觉了。"],
+        ("en", "zh"),
+    )
+    assert [(zero.segment, zero.position) for zero in document.target_zeros] == [(1, 7)]
+
+
+@pytest.mark.parametrize(("lang", "scheme"), [("de", "pcc"), ("fr", "democrat"), ("zh", "ontonotes")])
+def test_another_source_gets_a_scheme_with_chains(lang, scheme):
+    (resolver,) = Pipeline(FAST, lang, "en").resolvers.values()
+    assert resolver.scheme == scheme
+
+
+def test_align_takes_the_presets_aligner_unless_one_is_named(cli):
+    Path("pairs").write_text("the red house ||| la maison rouge\n", "utf-8")
+    assert cli("align", "pairs", "--preset", "fast") == "0-0 1-2 2-1\n"
+    assert "nowhere" in cli("align", "pairs", "--preset", "fast", "--alignment-method", "nowhere", fails=True)
