@@ -16,7 +16,7 @@ install: .venv/installed
 	touch $@
 
 demo: install
-	$(BIN)/comealps demo
+	$(BIN)/comealps demo --preset fast
 
 lint: install
 	$(BIN)/ruff check .
@@ -25,4 +25,4 @@ lint: install
 	$(BIN)/mypy
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile

@@ -1,10 +1,12 @@
 """`--preset fast`: one encoder does all that the default's three do."""
 
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
 from comealps_datasets import Settings
+from comealps_datasets.dataset.reading import read_documents
 from comealps_datasets.models.encoders.bert import BertEncoder
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document, Side
@@ -30,6 +32,22 @@ def test_one_encoder_reads_each_side_once_and_every_column_is_filled(monkeypatch
     assert (it.text, it.pronoun_type) == ("It", "personal") and 0.3 < it.reliability < 1
     assert document.target_mentions[-1].text == "Elle"
     assert [(m.text, m.cluster_id) for m in document.target_only_mentions] == [("qu'", it.cluster_id)]
+
+
+def test_the_demos_story_comes_out_right(cli):
+    cli("demo", "--preset", "fast")
+    for lang in ("fr", "de", "zh"):
+        (story,) = read_documents("comealps", f"demo-en-{lang}")
+        chains = defaultdict(list)
+        for mention in story.source_mentions:
+            chains[mention.cluster_id].append(mention.text)
+        assert [", ".join(chain) for chain in chains.values()] == [
+            "Nora, she, She, her, Nora, her",
+            "an old lamp, It, it, the lamp, it, the lamp",
+            "her neighbour, who, The neighbour, his",
+            "his two sons, they, them",
+        ]
+        assert len(story.target_mentions) == len(story.source_mentions)
 
 
 def test_a_dropped_pronoun_gets_its_place():
