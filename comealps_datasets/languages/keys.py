@@ -17,16 +17,18 @@ HeadList = Literal[
     "relatives", "titles", "trailers",
 ]  # fmt: skip
 AgreementList = Literal[
-    "additive_conjunctions", "agent_suffixes", "agreeing_words", "also_personal", "before_infinitives",
-    "before_vowels", "clause_openers", "clefts", "clitic_sources", "complementisers", "eliding_words",
-    "epicene_nouns", "existential_verbs", "expletive_sources", "expletives", "feminine_suffixes",
-    "gendered_forms", "gendered_pronouns", "genderless_sources", "genitive_suffixes", "impersonal_verbs",
-    "impersonal_words", "inflected", "linking_verbs", "masculine_adjectives", "name_adjectives",
-    "neuter_adjectives", "nominative_openers", "nominative_pronouns", "non_expletive_sources",
-    "oblique_forms", "opening_clitics", "plural_nouns", "plural_pronouns", "plural_suffixes", "plural_verbs",
-    "polite_pronouns", "possessive_sources", "predicate_openers", "preverbal", "relatives",
-    "singular_determiners", "stressed_masculines", "subject_sources", "subordinators", "unchanged_plurals",
-    "uninflected_determiners", "vowel_initial", "weak_suffixes",
+    "additive_conjunctions", "agent_suffixes", "agreeing_words", "also_personal", "around_participles",
+    "before_infinitives", "before_vowels", "clause_openers", "clefts", "clitic_sources", "complementisers",
+    "eliding_words", "epicene_nouns", "existential_verbs", "expletive_sources", "expletives",
+    "feminine_suffixes", "gendered_forms", "gendered_pronouns", "genderless_objects", "genderless_sources",
+    "genitive_suffixes", "impersonal_verbs", "impersonal_words", "infinitives", "inflected", "linking_verbs",
+    "masculine_adjectives", "name_adjectives", "neuter_adjectives", "nominative_openers",
+    "nominative_pronouns", "non_expletive_sources", "oblique_forms", "opening_clitics", "participles_f_pl",
+    "participles_f_sg", "participles_m_pl", "participles_m_sg", "perfect_auxiliaries", "plural_nouns",
+    "plural_pronouns", "plural_suffixes", "plural_verbs", "polite_pronouns", "possessive_sources",
+    "predicate_openers", "preverbal", "relatives", "singular_determiners", "stressed_masculines",
+    "subject_sources", "subordinators", "unchanged_plurals", "uninflected_determiners", "vowel_initial",
+    "weak_suffixes",
 ]  # fmt: skip
 AgreementTable = Literal[
     "pronouns", "by_source", "determiners", "adjectives", "prepositions", "words", "endings", "nouns",

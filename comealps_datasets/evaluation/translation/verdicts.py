@@ -119,7 +119,8 @@ def _judge_agreement(
         return "no_evidence" if same_noun and expected & noun else "agrees_with_antecedent"
     if used & usual and (not noun or pronoun.is_notional):  # a translation may follow the noun or the sense
         return "agrees_with_source"
-    if reference.may_not_refer or used & system.rivals:
+    # A system that gives the noun another article, and keeps to that gender, has the right pronoun.
+    if reference.may_not_refer or used & (system.rivals | _classes(system.antecedent)):
         return "no_evidence"
     if noun:
         # The reference's own agreement confirms the chain, but less so if both have one pronoun.

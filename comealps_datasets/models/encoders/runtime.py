@@ -1,5 +1,6 @@
 """The device and the arithmetic that the models run with."""
 
+import os
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +11,9 @@ from comealps_datasets.records.errors import InputError, unknown
 
 Precision = Literal["fp32", "bf16", "int8"]
 PRECISIONS: dict[str, Precision] = {"fp32": "fp32", "bf16": "bf16", "int8": "int8"}
+
+# torch would keep 1,024 bf16 kernels in each thread, a gigabyte in all, and few shapes come again.
+os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,8 @@ class GenderAndCase(Grammar):
         earlier, later = _clause(forms, index)
         clause, end = [*earlier[:2], *later], index + len(later) + 1
         if (
-            any(word in lists["impersonal_words"] for word in clause)
+            self._is_predicative(forms, index)
+            or any(word in lists["impersonal_words"] for word in clause)
             or "".join(later[:1]) in lists["plural_verbs"]
         ):
             return True
@@ -64,6 +65,15 @@ class GenderAndCase(Grammar):
             or "".join(following[-2:-1]) in lists["before_infinitives"]
         )
         return is_clause and any(word in self._copulas or word in lists["linking_verbs"] for word in clause)
+
+    def _is_predicative(self, forms: Sequence[str], index: int) -> bool:
+        """Beside a copula, with a bare noun or no predicate: "als wäre es Gift", "das war es auch"."""
+        copulas = [place for place in (index - 1, index + 1) if word_at(forms, place) in self._copulas]
+        if not copulas:
+            return False
+        last = max(index, *copulas)
+        is_bare = all(word in self._adverbs for word in _clause(forms, last)[1])
+        return is_bare or self._noun_follows(forms, last)
 
     def _noun_follows(self, forms: Sequence[str], index: int) -> bool:
         for form in forms[index + 1 : index + 5]:

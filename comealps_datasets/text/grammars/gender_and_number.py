@@ -3,11 +3,18 @@
 from collections.abc import Collection, Sequence
 from itertools import takewhile
 
+from comealps_datasets.languages.keys import AgreementList
 from comealps_datasets.languages.record import Language
 from comealps_datasets.text.grammars.base import NONE, Classes, Grammar, key, word_at
 
 _SINGULAR, _PLURAL = Classes({"m.sg", "f.sg"}), Classes({"m.pl", "f.pl"})
 _ANY = _SINGULAR | _PLURAL
+_PARTICIPLES: dict[str, AgreementList] = {
+    "m.sg": "participles_m_sg",
+    "f.sg": "participles_f_sg",
+    "m.pl": "participles_m_pl",
+    "f.pl": "participles_f_pl",
+}
 
 
 class GenderAndNumber(Grammar):
@@ -32,7 +39,18 @@ class GenderAndNumber(Grammar):
             return NONE
         if word in lists["stressed_masculines"] and (governed or source in lists["subject_sources"]):
             return Classes({"m.sg"})
+        if word in lists["genderless_objects"]:
+            return self.pronouns[word] & self._by_participle(forms, index) or self.pronouns[word]
         return self.pronouns.get(word)
+
+    def _by_participle(self, forms: Sequence[str], index: int) -> Classes:
+        """A participle agrees with the object before it: "je l'ai prise", but "je l'ai fait venir"."""
+        lists, ahead = self.lists, (word_at(forms, place) for place in range(index + 1, index + 10))
+        words = [word for word in ahead if word not in lists["around_participles"]]
+        auxiliary, participle, following = (*words, "", "", "")[:3]
+        if auxiliary not in lists["perfect_auxiliaries"] or following in lists["infinitives"]:
+            return NONE
+        return Classes(name for name, listed in _PARTICIPLES.items() if participle in lists[listed])
 
     def _functions(self, forms: Sequence[str], index: int, role: str) -> Collection[str]:
         before, lists = word_at(forms, index - 1), self.lists
