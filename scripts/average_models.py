@@ -7,6 +7,8 @@ import argparse
 import json
 from pathlib import Path
 
+import torch
+
 from comealps_datasets.models.headword.catalogue import find_model, read_config
 from comealps_datasets.models.headword.weights import read_parameters, save_model
 
@@ -22,7 +24,10 @@ def main() -> None:
     if len({(config.architecture, *config.schemes) for config, _ in configs}) > 1:
         parser.error("the models differ in their architecture or their schemes")
     weights = [(read_parameters(files), share) for files, share in models]
-    mean = {name: sum(each[name].float() * share for each, share in weights) for name in weights[0][0]}
+    mean = {
+        name: torch.stack([each[name].float() * share for each, share in weights]).sum(0)
+        for name in weights[0][0]
+    }
     last, _ = configs[-1]
     schemes = {
         name: scheme.model_copy(
