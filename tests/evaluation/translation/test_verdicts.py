@@ -74,7 +74,7 @@ MISLINKED = (
         (LAMP, "Ich kaufte eine Lampe.\nEs handelte sich um ein zu helles Licht.", "neutral_pronoun"),
         (LAMP, "Ich kaufte eine Lampe.\nEs war viel zu hell, um zu schlafen.", "neutral_pronoun"),
         (LAMP, "Ich kaufte eine Lampe.\nEs war Gift für die Augen, viel zu hell.", "neutral_pronoun"),
-        (LAMP, "Ich kaufte den Lampe.\nEr war viel zu hell für das Zimmer.", "no_evidence"),
+        (LAMP, "Der Lampe wurde gekauft.\nEr war viel zu hell für das Zimmer.", "no_evidence"),
         (LAMP, "Ich kaufte das Modell einer Lampe.\nEs war viel zu hell für das Zimmer.", "no_evidence"),
     ],
 )
