@@ -1,6 +1,7 @@
 """Every translation of one document, judged."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from comealps_datasets.evaluation.translation.names import renderings
 from comealps_datasets.evaluation.translation.passages import passage
@@ -18,32 +19,9 @@ Findings = tuple[list[Judgement], list[Name]]  # of one system in one document
 def findings(
     document: Questions, reference: Bitext, translations: Sequence[Bitext], grammar: Grammar | None
 ) -> Iterator[Findings]:
-    expected = [render(pronoun, reference, grammar) for pronoun in document.pronouns]
-    shared = [
-        (_source_words(pronoun, document.source), _target_words(pronoun, theirs, reference))
-        for pronoun, theirs in zip(document.pronouns, expected, strict=True)
-    ]
+    asked = [_judge_of(pronoun, document, reference, grammar) for pronoun in document.pronouns]
     for aligned in translations:
-        judgements = []
-        for pronoun, theirs, words in zip(document.pronouns, expected, shared, strict=True):
-            ours = render(pronoun, aligned, grammar)
-            reason = judge(pronoun, ours, theirs, grammar)
-            judgements.append(
-                Judgement(
-                    doc_id=document.doc_id,
-                    mention_id=pronoun.mention.mention_id,
-                    segment=pronoun.mention.segment,
-                    distance=pronoun.distance,
-                    verdict=REASONS[reason].verdict,
-                    reason=reason,
-                    source=words[0],
-                    reference=words[1],
-                    output=_target_words(pronoun, ours, aligned),
-                    reliability=pronoun.mention.reliability,
-                    hard=pronoun.is_hard(grammar),
-                    reference_decides=decides(pronoun, theirs, grammar),
-                )
-            )
+        judgements = [judged(aligned) for judged in asked]
         names = [
             Name(
                 doc_id=document.doc_id,
@@ -54,6 +32,33 @@ def findings(
             for mentions in document.names
         ]
         yield judgements, [name for name in names if len(name.renderings) > 1]
+
+
+def _judge_of(
+    pronoun: Pronoun, document: Questions, reference: Bitext, grammar: Grammar | None
+) -> Callable[[Bitext], Judgement]:
+    """What the source and the reference settle is found once, for all systems."""
+    theirs = render(pronoun, reference, grammar)
+    judgement = partial(
+        Judgement,
+        doc_id=document.doc_id,
+        mention_id=pronoun.mention.mention_id,
+        segment=pronoun.mention.segment,
+        distance=pronoun.distance,
+        source=_source_words(pronoun, document.source),
+        reference=_target_words(pronoun, theirs, reference),
+        reliability=pronoun.mention.reliability,
+        hard=pronoun.is_hard(grammar),
+        reference_decides=decides(pronoun, theirs, grammar),
+    )
+
+    def judged(aligned: Bitext) -> Judgement:
+        ours = render(pronoun, aligned, grammar)
+        reason = judge(pronoun, ours, theirs, grammar)
+        output = _target_words(pronoun, ours, aligned)
+        return judgement(verdict=REASONS[reason].verdict, reason=reason, output=output)
+
+    return judged
 
 
 def _source_words(pronoun: Pronoun, source: Side) -> Words:
