@@ -15,12 +15,13 @@ from typing import NamedTuple
 import numpy as np
 
 from comealps_datasets.records.stopping import stop_if_asked
+from comealps_datasets.steps.sentence_pairs import MAX_JOINED
 
 Words = Sequence[str]
 WordVectors = Callable[[Sequence[Words]], list[np.ndarray]]
 Size = tuple[int, int]  # how many sentences a pair takes of the source and of the target
 
-_SIZES = ((1, 1), (1, 2), (2, 1), (1, 3), (3, 1))
+_SIZES = ((1, 1), *(size for n in range(2, MAX_JOINED + 1) for size in ((1, n), (n, 1))))
 _WINDOW = 64  # sentences on each side. Only the pairs of its first half are kept
 _GROUP = 4
 _MAX_WORDS = 128  # that stand for a sentence
