@@ -1,6 +1,8 @@
 """The entry point: finds the command, runs it, and turns a user's error into one line."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import logging
@@ -67,6 +69,8 @@ def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # the process is ours
+        _collect_seldom()
     try:
         return _run(sys.argv[1:] if argv is None else argv)
     except KeyboardInterrupt:
@@ -76,6 +80,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         os._exit(_INTERRUPTED)
     return _INTERRUPTED
+
+
+def _collect_seldom() -> None:
+    """Records come by the million and hold no cycles, and a search for cycles stops every thread."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # or the last search would walk all of torch
 
 
 def _run(argv: Sequence[str]) -> int:

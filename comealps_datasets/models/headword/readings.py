@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import islice
 
 import torch
 from torch import Tensor
@@ -43,7 +44,9 @@ def _opinion(
 
 def _readings(upos: Tensor, mention: Tensor, starts: Tensor, ends: Tensor, heads: Tensor) -> list[Reading]:
     def possible(rows: Tensor) -> list[list[float]]:
-        return [[round(max(p, _FLOOR), 2) for p in row if p > IMPOSSIBLE / 2] for row in rows.tolist()]
+        kept = rows > IMPOSSIBLE / 2
+        values = iter(rows[kept].cpu().double().clamp_min(_FLOOR).round(decimals=2).tolist())
+        return [list(islice(values, count)) for count in kept.sum(1).tolist()]
 
     tags = [UPOS[tag] for tag in upos.argmax(1).tolist()]
     chances = [round(p, 2) for p in mention.tolist()]
