@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from comealps_datasets.corpus.language_records import read_records
+from comealps_datasets.dataset.language_pair import judged_pair
 from comealps_datasets.dataset.reading import StoredDataset
-from comealps_datasets.languages.record import for_evaluation, language_of
 from comealps_datasets.records.document import Document, Mention, Side, SourceMention
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.steps.projection.bitext import Bitext
@@ -79,16 +78,7 @@ class Item:
 
 class ContrastiveSet:
     def __init__(self, stored: StoredDataset, config: str, split: str, word_lists: str | Path | None) -> None:
-        info = stored.split(config, split).info
-        own = read_records(Path(word_lists) if word_lists else None)
-        self.source = language_of(info.source_lang, own)
-        self.target = for_evaluation(language_of(info.target_lang, own))
-        self._tokenized = bool(info.settings.get("tokenized"))
-        if not self.source.agreement.is_source:
-            raise InputError(
-                f"{config} has the source language {self.source.code!r}, but a contrastive set needs an "
-                "English source; annotate the corpus with English as its source"
-            )
+        self.source, self.target, self._tokenized = judged_pair(stored.split(config, split).info, word_lists)
         if not (grammar := grammar_of(self.target)):
             raise InputError(
                 f"a contrastive set needs the genders of the target's pronouns, which are known for "

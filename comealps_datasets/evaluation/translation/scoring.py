@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from comealps_datasets.corpus.language_records import read_records
 from comealps_datasets.corpus.lines import read_lines
+from comealps_datasets.dataset.language_pair import judged_pair
 from comealps_datasets.dataset.links import check_min_reliability
 from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.evaluation.bootstrap import RESAMPLES, SEED, check_sampling
@@ -20,7 +20,7 @@ from comealps_datasets.evaluation.translation.outputs import Output, Systems, na
 from comealps_datasets.evaluation.translation.questions import Questions, questions_of
 from comealps_datasets.evaluation.translation.results import Evaluation
 from comealps_datasets.evaluation.translation.signature import signature
-from comealps_datasets.languages.record import Language, for_evaluation, language_of
+from comealps_datasets.languages.record import Language
 from comealps_datasets.pipeline.cache import Cache, separately_cached_alignments
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.errors import InputError
@@ -59,15 +59,7 @@ def evaluate(
     """
     check_sampling(resamples, seed)
     stored = StoredDataset(dataset)
-    info = stored.split(config, split).info
-    tokenized = bool(info.settings.get("tokenized"))
-    own = read_records(Path(word_lists) if word_lists else None)
-    source, target = language_of(info.source_lang, own), for_evaluation(language_of(info.target_lang, own))
-    if not source.agreement.is_source:
-        raise InputError(
-            f"{config} has the source language {source.code!r}, but evaluate judges the pronouns of an "
-            "English source only; annotate the corpus with English as its source"
-        )
+    source, target, tokenized = judged_pair(stored.split(config, split).info, word_lists)
     filters = Filters.of(pronouns, min_distance, min_reliability, source)
     ratings = (m.reliability for row in stored.documents(config, split) for m in row.source_mentions)
     check_min_reliability(min_reliability, ratings, config)

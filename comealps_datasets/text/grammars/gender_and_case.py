@@ -146,13 +146,7 @@ class GenderAndCase(Grammar):
         return found if len(found) < 3 else NONE
 
     def governor(self, forms: Sequence[str], index: int) -> int | None:
-        first = index - 1
-        while (
-            first > max(index - 4, 0)
-            and self._is_modifier(forms[first])
-            and key(forms[first]) not in self._readings
-        ):
-            first -= 1
+        first = self._determiner_place(forms, index)
         is_genitive = any(name.endswith("gen") for name in self._readings.get(word_at(forms, first), NONE))
         return self.head(forms, [first - 1]) if is_genitive and first > 1 else None
 
@@ -191,12 +185,17 @@ class GenderAndCase(Grammar):
             return word in self._adverbs or (self.is_content_word(form) and word in self.lists["inflected"])
         return form in _QUOTES or form[0].isdigit() or word in self.lists["name_adjectives"]
 
-    def _by_determiner(self, forms: Sequence[str], index: int) -> Classes:
-        first, lists = index - 1, self.lists
-        while first >= max(index - 4, 0) and self._is_modifier(forms[first]):
+    def _determiner_place(self, forms: Sequence[str], noun: int) -> int:
+        """Before the noun's modifiers, whether or not a determiner stands there."""
+        first = noun - 1
+        while first >= max(noun - 4, 0) and self._is_modifier(forms[first]):
             if key(forms[first]) in self._readings:
                 break
             first -= 1
+        return first
+
+    def _by_determiner(self, forms: Sequence[str], index: int) -> Classes:
+        first, lists = self._determiner_place(forms, index), self.lists
         word, before = word_at(forms, first), word_at(forms, first - 1)
         if before == "," and word in lists["relatives"]:
             return _ANY  # perhaps a relative pronoun: "der Mann, der Milch kauft"
