@@ -54,6 +54,7 @@ def agreeing(
             for other in before
             if other in heads
             and heads[other].type
+            and lists.person(side.forms[other]) not in (1, 2)
             and used & (classes.get(heads[other].cluster_id) or _of_noun(other, text, grammar))
         ]
         if len({heads[other].cluster_id for other in fitting}) != 1:

@@ -136,6 +136,7 @@ def test_the_pronouns_at_a_verbs_end(form, pronouns):
             ["er"],
         ),
         ("de", "[Ida]a saw a man cooking. [She]a left.", "Ida sah einen Mann, als er kochte. Sie ging.", []),
+        ("fr", "[We]a came. [We]a left without looking.", "Ils sont venus. Nous partons sans les voir.", []),
         ("de", "[I]a know what [I]a saw.", "Ich weiß, was ich sah.", []),
         ("fr", "[Ida]a said [she]a was tired.", "Ida a dit qu'elle se sentait fatiguée.", []),
     ],
