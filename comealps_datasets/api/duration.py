@@ -8,8 +8,8 @@ from comealps_datasets.records.settings import Settings
 
 logger = logging.getLogger(__name__)
 
-# Source words a second in a long build on two cores, from docs/speed.md. `accurate` has twice the arithmetic.
-WORDS_PER_SECOND = {"default": 620, "fast": 1_400, "accurate": 310, "paper": 100}
+# Source words a second in a long build on two cores, from docs/speed.md. `paper` is a guess between CPUs.
+WORDS_PER_SECOND = {"default": 650, "fast": 1_400, "accurate": 375, "paper": 100}
 _LONG_SECONDS = 20 * 60
 
 
