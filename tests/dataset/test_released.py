@@ -16,8 +16,6 @@ from comealps_datasets.pipeline.annotation import Pipeline
 
 SAMPLE = runpy.run_path(str(Path(__file__).parents[2] / "scripts/release_sample.py"))
 OUTDATED = "the release is out of date: run scripts/build_release.py"
-# Strict, so that the run which renews the release must take this mark away.
-FIRST_MODELS = pytest.mark.xfail(reason="the shipped release was built with the first models", strict=True)
 
 
 def test_the_release_is_small_packed_and_valid():
@@ -47,7 +45,6 @@ def test_get_needs_no_torch_and_english_is_the_same_in_every_pair(data_dir, tmp_
     assert french == german and len(french) > 1000
 
 
-@FIRST_MODELS
 @pytest.mark.parametrize("config", StoredDataset(RELEASE).configs)
 def test_todays_presets_and_models_made_every_split(config):
     for name, split in StoredDataset(RELEASE).manifest(config).splits.items():
@@ -56,7 +53,6 @@ def test_todays_presets_and_models_made_every_split(config):
         assert (info.settings, models_of(info.tools)) == (settings.published(), models_of(tools)), OUTDATED
 
 
-@FIRST_MODELS
 @pytest.mark.parametrize(("config", "split"), SAMPLE["SPLITS"].items())
 def test_todays_rules_give_the_released_documents(config, split, data_dir, tmp_path):
     """Exactly in fp32, where only a rule can move a decision. The release differs from that by rounding."""
