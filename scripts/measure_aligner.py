@@ -39,7 +39,7 @@ def main() -> None:
     parser.add_argument("--card", action="store_true", help="store XL-WA's figures for the cards")
     args = parser.parse_args()
     named = {"alignment_method": (args.alignment_method,)} if args.alignment_method else {}
-    settings = Settings(preset=args.preset, **named)
+    settings = Settings.model_validate({"preset": args.preset, **named})
     aligned = partial(align, method=settings.alignment_method[0], precision=args.precision, cache=False)
     print("| pair | all | first 100 | the rest |\n|---|---|---|---|")
     for name in ("enfr", "zhen"):
