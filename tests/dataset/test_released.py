@@ -36,7 +36,7 @@ def test_get_needs_no_torch_and_english_is_the_same_in_every_pair(data_dir, tmp_
     validate(tmp_path).raise_problems()
     french, german = (
         [
-            m | {"projection": None}
+            m | {"projection": None, "reliability": None}  # a rating weighs the translation's agreement too
             for row in StoredDataset(tmp_path).rows(config, "test")
             for m in row["source_mentions"]
         ]
