@@ -19,8 +19,9 @@ from comealps_datasets.records.document import (
     Zero,
 )
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.steps.ids import Ids
 from comealps_datasets.steps.mention_types import person, pronoun_type, source_type
-from comealps_datasets.steps.mentions import Names, place_fields, text_order, with_antecedents
+from comealps_datasets.steps.mentions import place_fields, text_order, with_antecedents
 from comealps_datasets.text.heads import find_head
 from comealps_datasets.text.segmentation import segment
 
@@ -97,7 +98,7 @@ class Editor:
     def mark_source(self, marks: Sequence[Mark]) -> None:
         pairs, names = (
             list(paired(marks, self.document.source_mentions)),
-            Names(self.document.doc_id, self.sides["source"]),
+            Ids(self.document.doc_id, self.sides["source"]),
         )
         sizes = Counter(mark.chain for mark in marks)
         if lone := next((mark for mark in marks if sizes[mark.chain] == 1 or mark.is_zero), None):
@@ -125,7 +126,7 @@ class Editor:
         } | chains
 
     def _source_chains(
-        self, pairs: Sequence[tuple[Mark, SourceMention | None]], names: Names
+        self, pairs: Sequence[tuple[Mark, SourceMention | None]], names: Ids
     ) -> dict[str, str]:
         """A chain that a tool has renamed gets the id that most of its mentions had."""
         chains = {
@@ -226,7 +227,7 @@ class Editor:
     def result(self) -> Document:
         """A projection and a zero follow their source mention, and go with it."""
         names, lists = (
-            Names(self.document.doc_id, self.sides["target"]),
+            Ids(self.document.doc_id, self.sides["target"]),
             language_of(self.document.source.lang),
         )
         stored = {mention.mention_id: mention for mention in self.document.source_mentions}

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from comealps_datasets.corpus.conll2012 import format_conll2012
 from comealps_datasets.corpus.conllu import format_side
+from comealps_datasets.dataset.features import checksum
 from comealps_datasets.export.sides import AnnotatedSide
 from comealps_datasets.records.document import Mention, Side, Span
 from comealps_datasets.records.treebank import Entity, Node, NodeMention, TreebankDocument
@@ -26,8 +27,12 @@ def conllu(sides: Iterable[AnnotatedSide], *, tokenized: bool) -> Iterator[str]:
 
 
 def entity_id(cluster_id: str) -> str:
-    """A hyphen would end the id, and brackets and bars the annotation."""
-    return re.sub(r"\W", "_", cluster_id)
+    """A hyphen would end the id, and brackets and bars the annotation.
+
+    An entity id holds across a file, so a digest tells `ch_1` and `ch.1` from `ch-1`.
+    """
+    name = re.sub(r"\W", "_", cluster_id)
+    return f"{name}_{checksum(cluster_id)}" if re.search(r"[^\w:-]|_|:.*:", cluster_id) else name
 
 
 def conll2012(sides: Iterable[AnnotatedSide], *, tokenized: bool) -> Iterator[str]:

@@ -4,11 +4,11 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any
 
 from comealps_datasets.languages.record import Language
 from comealps_datasets.records.document import Candidate, Chain, Side, SourceMention, Span
+from comealps_datasets.steps.ids import Ids
 from comealps_datasets.steps.mention_types import person, pronoun_type, source_type
 from comealps_datasets.text.heads import find_head
 
@@ -30,12 +30,12 @@ def source_mentions(
     """The mentions in text order, and how many were clipped or left out, by reason."""
     adjustments: Counter[str] = Counter()
     taken: set[Span] = set()
-    names = Names(doc_id, side)
+    ids = Ids(doc_id, side)
     mentions: list[SourceMention] = []
     for chain in chains:
         kept: dict[Span, SourceMention] = {}
         for candidate in chain:
-            placed = _placed(candidate, side, names, lists, adjustments)
+            placed = _placed(candidate, side, ids, lists, adjustments)
             if placed is None:
                 adjustments["mention_without_words"] += 1
             elif placed.span in taken or placed.span in kept:
@@ -44,7 +44,7 @@ def source_mentions(
                 kept[placed.span] = placed
         if len(kept) > 1:
             taken.update(kept)
-            mentions += _linked([kept[span] for span in sorted(kept, key=text_order)], side, names, lists)
+            mentions += _linked([kept[span] for span in sorted(kept, key=text_order)], side, ids, lists)
         elif kept:
             adjustments["chain_of_one_mention"] += 1
     return tuple(sorted(mentions, key=lambda mention: text_order(mention.span))), adjustments
@@ -62,25 +62,8 @@ def _point(side: Side, offset: int) -> Span:
     return Span(segment, place, place)
 
 
-class Names:
-    """Ids count the characters that are not space, so they survive another segmentation of the text."""
-
-    def __init__(self, doc_id: str, side: Side) -> None:
-        self.doc_id, self.segments = doc_id, side.segments
-        self.before = list(accumulate(map(_visible, side.segments), initial=0))
-
-    def of(self, span: Span, mark: str) -> str:
-        text = self.segments[span.segment]
-        start = self.before[span.segment] + _visible(text[: span.start])
-        return f"{self.doc_id}:{mark}{start}-{start + _visible(text[span.start : span.end])}"
-
-
-def _visible(text: str) -> int:
-    return sum(map(len, text.split()))
-
-
 def _placed(
-    candidate: Candidate, side: Side, names: Names, lists: Language, adjustments: Counter[str]
+    candidate: Candidate, side: Side, ids: Ids, lists: Language, adjustments: Counter[str]
 ) -> SourceMention | None:
     """A tool's span stays as it is, but for space at its ends and what lies outside its head's segment."""
     words = _words_between(side, candidate.start, candidate.end)
@@ -100,7 +83,7 @@ def _placed(
     span = Span(segment, max(hull.start, candidate.start - offset), min(hull.end, candidate.end - offset))
     kind = source_type(candidate, side, span, head, lists)
     return SourceMention(
-        mention_id=names.of(span, "m"),
+        mention_id=ids.of(span, "m"),
         cluster_id="",  # known once the chain's first mention is
         **place_fields(side, span, head),
         type=kind,
@@ -111,10 +94,8 @@ def _placed(
     )
 
 
-def _linked(
-    chain: Sequence[SourceMention], side: Side, names: Names, lists: Language
-) -> Iterator[SourceMention]:
-    cluster_id = names.of(chain[0].span, "c")
+def _linked(chain: Sequence[SourceMention], side: Side, ids: Ids, lists: Language) -> Iterator[SourceMention]:
+    cluster_id = ids.of(chain[0].span, "c")
     for mention, previous in with_antecedents(replace(mention, cluster_id=cluster_id) for mention in chain):
         yield replace(mention, pronoun_type=pronoun_type(mention, previous, side, lists))
 

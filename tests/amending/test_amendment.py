@@ -87,7 +87,7 @@ def test_a_moved_source_mention_keeps_its_projection_and_the_rest_is_as_it_was(c
 
 def test_chains_joined_in_a_tool_that_renames_them_are_joined_on_both_sides(original):
     source, _ = export_config("own", "conllu")
-    source.write_text(re.sub(r"doc_1_c\d+_\d+", "e1", source.read_text("utf-8")), "utf-8")
+    source.write_text(re.sub(r"doc_1_c[0-9a-f]+", "e1", source.read_text("utf-8")), "utf-8")
     assert [change.kind for change in amend("own", source)] == ["rechained"] * 2
     assert {mention.cluster_id for mention in stored().target_mentions} == {
         original.source_mentions[0].cluster_id

@@ -159,7 +159,10 @@ def test_exported_chains_are_annotated_again(cli):
     cli("annotate", *TEXT["test"].split(), "--target", "fr", "--coreference", chains, "--method", "coref")
 
     def mentions(rows):
-        return [(m["mention_id"], m["cluster_id"], m["text"]) for row in rows for m in row["source_mentions"]]
+        """A rebuild gives today's ids, so a chain is named by its first mention's position."""
+        found = [m for row in rows for m in row["source_mentions"]]
+        chains = [m["cluster_id"] for m in found]
+        return [(m["segment"], m["start"], m["text"], chains.index(m["cluster_id"])) for m in found]
 
     expected = json_lines(V1 / f"expected/{STORIES}.test.jsonl")
     assert mentions(load("comealps", "custom-en-fr", "test")) == mentions(expected)

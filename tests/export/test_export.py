@@ -160,6 +160,14 @@ def test_udapi_reads_the_conllu(exported, side, caplog):
     assert not caplog.records
 
 
+def test_documents_whose_ids_differ_in_a_sign_share_no_entity(tmp_path):
+    documents = [document(name, f"{name}:c", "") for name in ("ch-1", "ch_1", "ch.1", "ch:1")]
+    info = ConfigInfo(name="own", corpus="custom", source_lang="en", target_lang="de")
+    write_config(tmp_path / "dataset", info, {"test": documents})
+    source, _ = export_config("own", "conllu", dataset=tmp_path / "dataset", output=tmp_path)
+    assert [len(entity.mentions) for entity in UdapiDocument(str(source)).coref_entities] == [2] * 8
+
+
 def test_the_conllu_passes_level_2_of_the_ud_validator_and_its_coreference_checks(exported, side):
     validator = Validator(lang="ud", level=2, check_coref=True)
     assert validator.validate_files([str(file_of(exported("conllu"), side))]).passed()

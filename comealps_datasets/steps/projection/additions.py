@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from comealps_datasets.records.document import Document, Mention
-from comealps_datasets.steps.mentions import Names, place_fields, text_order
+from comealps_datasets.steps.ids import Ids
+from comealps_datasets.steps.mentions import place_fields, text_order
 from comealps_datasets.steps.projection.added_pronouns import agreeing, repeated
 from comealps_datasets.steps.projection.added_relatives import adjacent_relatives, relatives
 from comealps_datasets.steps.projection.bitext import Bitext, ReadSpans
@@ -28,7 +29,7 @@ def with_additions(
     grammar: Grammar | None,
     min_confidence: float,
 ) -> Document:
-    side, names = document.target, Names(document.doc_id, document.target)
+    side, ids = document.target, Ids(document.doc_id, document.target)
     heads = {side.words_in(mention.head).start: mention for mention in document.target_mentions}
     clauses = relatives(heads, text, read_spans, grammar) if read_spans else adjacent_relatives(heads, text)
     kinds = {
@@ -47,7 +48,7 @@ def with_additions(
                 taken.add(head)
                 found.append(
                     Mention(
-                        mention_id=names.of(span, "t"),
+                        mention_id=ids.of(span, "t"),
                         cluster_id=owner.cluster_id,
                         **place_fields(side, span, head),
                         type="name" if kind == "name" else "pronoun",
