@@ -2,13 +2,16 @@
 
 import gzip
 import hashlib
+import logging
 import tarfile
 import tempfile
+import time
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
 from typing import IO
 
@@ -17,9 +20,13 @@ from tqdm import tqdm
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.locations import cache_root
 
+logger = logging.getLogger(__name__)
+
 MAX_ARCHIVE_BYTES = 500_000_000  # unpacked; the largest real archive is about a tenth of it
 _BLOCK = 1 << 16
 _TIMEOUT_SECONDS = 30
+_BUSY = (429, 502, 503, 504)
+_RETRIES, _MAX_WAIT_SECONDS = 4, 300
 
 
 @dataclass(frozen=True)
@@ -105,25 +112,46 @@ def _download(file: Download, path: Path) -> None:
 
 def _blocks(url: str, path: Path) -> Iterator[bytes]:
     # The Hub's client library, which finds the system's certificates everywhere; but not the Hub's own
-    # session, to which a user may have added their token.
+    # session or its backoff, which uses that session: a user may have added their token to it.
+    from huggingface_hub import is_offline_mode
     from huggingface_hub.utils import httpx
 
     as_published = {"Accept-Encoding": "identity"}  # and read raw: some servers call a .tgz an encoding
     try:
-        with httpx.stream(
-            "GET", url, headers=as_published, follow_redirects=True, timeout=_TIMEOUT_SECONDS
-        ) as response:
-            if not response.is_success:
-                raise ConnectionError(f"HTTP {response.status_code} {response.reason_phrase}")
-            size = int(response.headers.get("Content-Length", 0)) or None
-            with tqdm(desc=path.name, total=size, unit="B", unit_scale=True, disable=None) as bar:
-                for block in response.iter_raw(_BLOCK):
-                    bar.update(len(block))
-                    yield block
-    except (OSError, httpx.HTTPError, httpx.InvalidURL) as error:
+        if is_offline_mode():
+            raise ConnectionError("HF_HUB_OFFLINE is set")
+        for attempt in range(_RETRIES + 1):
+            with httpx.stream(
+                "GET", url, headers=as_published, follow_redirects=True, timeout=_TIMEOUT_SECONDS
+            ) as response:
+                if response.is_success:
+                    size = int(response.headers.get("Content-Length", 0)) or None
+                    with tqdm(desc=path.name, total=size, unit="B", unit_scale=True, disable=None) as bar:
+                        for block in response.iter_raw(_BLOCK):
+                            bar.update(len(block))
+                            yield block
+                    return
+            answer = f"HTTP {response.status_code} {response.reason_phrase}"
+            wait = _seconds(response.headers.get("Retry-After", ""), default=2**attempt)
+            if response.status_code not in _BUSY or attempt == _RETRIES:
+                raise ConnectionError(answer)
+            if wait > _MAX_WAIT_SECONDS:
+                raise ConnectionError(f"{answer}; try again in {wait / 60:,.0f} minutes")
+            logger.info("%s answered %s; trying again in %.0f s", url, answer, wait)
+            time.sleep(wait)
+    # A SOCKS proxy is an ImportError without the package socksio, and one of another kind a ValueError.
+    except (OSError, ImportError, ValueError, httpx.HTTPError, httpx.InvalidURL) as error:
         raise InputError(
             f"cannot download {url} ({error}); put that file at {path} and rerun, or use --data-dir"
         ) from None
+
+
+def _seconds(retry_after: str, *, default: float) -> float:
+    """`Retry-After` is a number of seconds or a date (RFC 9110, section 10.2.3)."""
+    if retry_after.strip().isdecimal():
+        return float(retry_after)
+    date = parsedate_tz(retry_after)
+    return max(mktime_tz(date) - time.time(), 0) if date else default
 
 
 def _unpacked(archive: Path, name: str) -> Path:

@@ -1,10 +1,14 @@
 import hashlib
 import io
+import sys
 import tarfile
 import threading
+import time
 import zipfile
 from dataclasses import replace
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 from huggingface_hub import get_session
@@ -40,7 +44,10 @@ def server(monkeypatch):
         def do_GET(self):
             server.requests.append(self.path)
             server.headers += self.headers.values()
-            self.send_response({"/absent": 404, "/moved": 307}.get(self.path, 200))
+            status, wait = server.refusals.pop(0) if server.refusals else (200, None)
+            self.send_response({"/absent": 404, "/moved": 307}.get(self.path, status))
+            if wait:
+                self.send_header("Retry-After", wait)
             self.send_header("Location", "/en-de.tgz")
             if self.path == "/labelled":
                 self.send_header("Content-Encoding", "gzip")
@@ -53,7 +60,7 @@ def server(monkeypatch):
 
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.headers = [], []
+        server.requests, server.headers, server.refusals = [], [], []
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -91,6 +98,33 @@ def test_a_failed_download_leaves_nothing(server, cache, route, sha256, message)
     with pytest.raises(InputError, match=message):
         locate(Download("ted/en-de.tgz", server.url + route, sha256))
     assert list((cache / "downloads/ted").iterdir()) == []
+
+
+def test_a_busy_server_is_asked_again_when_it_says_but_not_for_ever(server, talks, monkeypatch):
+    waits, now = [], int(time.time())
+    monkeypatch.setattr(downloads, "time", SimpleNamespace(sleep=waits.append, time=lambda: now))
+    for refusals, message in (([(429, "7200")], "try again in 120 minutes"), ([(503, None)] * 5, "HTTP 503")):
+        server.refusals += refusals
+        with pytest.raises(InputError, match=f"{message}.*--data-dir"):
+            locate(talks)
+    server.refusals += [(429, "7"), (503, formatdate(now + 20, usegmt=True)), (503, "soon")]
+    assert locate(talks).read_bytes() == TEXT
+    assert waits == [1, 2, 4, 8, 7, 20, 4]
+
+
+def test_offline_nothing_is_asked(server, talks, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    with pytest.raises(InputError, match=r"HF_HUB_OFFLINE.*--data-dir"):
+        locate(talks)
+    assert server.requests == []
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks4"])
+def test_a_proxy_that_cannot_be_used_is_one_error(server, talks, monkeypatch, scheme):
+    monkeypatch.setenv("all_proxy", f"{scheme}://127.0.0.1:{server.server_port}")
+    monkeypatch.setitem(sys.modules, "socksio", None)
+    with pytest.raises(InputError, match=r"(?i)socks.*--data-dir"):
+        locate(talks)
 
 
 def test_without_a_network_the_file_can_be_put_where_the_error_says(server, cache, talks):
