@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,8 +24,42 @@ def loading(name: str, way_out: str = "") -> Iterator[None]:
     except ComealpsError:
         raise
     except Exception as error:  # the Hub client and tokenizers share no narrower base
-        cause = f"{type(error).__name__}: " + str(error).strip().partition("\n")[0]
-        raise ModelError(f"cannot load the model {name!r}: {cause}{way_out}") from error
+        lines = str(error).strip().splitlines()
+        # An ImportError ends in what to install.
+        cause = f"{type(error).__name__}: " + " ".join(lines if isinstance(error, ImportError) else lines[:1])
+        raise ModelError(f"cannot load the model {name!r}: {_damage(name) or cause + way_out}") from error
+
+
+def _damage(name: str) -> str | None:
+    """The file of a model that is not whole, with the remedy. The libraries that read them name neither."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    folder = ModelFiles(name)._local
+    cached = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}").glob("snapshots/*/*")
+    for path in sorted(folder.glob("*") if folder else cached):
+        if path.is_file() and _is_damaged(path):
+            # The Hub's cache would link a deleted file to the same bytes again.
+            remedy = (
+                "copy it again" if folder else f"delete {path.resolve()} and rerun, which downloads it again"
+            )
+            return f"{path} is cut short or damaged; {remedy}"
+    return None
+
+
+def _is_damaged(path: Path) -> bool:
+    from safetensors import SafetensorError, safe_open
+
+    try:
+        if path.suffix == ".json":
+            json.loads(path.read_bytes())
+        elif path.suffix == ".safetensors":
+            safe_open(path, "numpy")
+        with path.open("rb") as file:  # torch saves ZIP archives
+            return file.read(4) == b"PK\x03\x04" and not zipfile.is_zipfile(file)
+    except (ValueError, SafetensorError):
+        return True
+    except (OSError, MemoryError):  # which say nothing of its content
+        return False
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,15 @@ def product_with(weight: Tensor, scale: Tensor) -> Product:
     )
 
 
+def has_int8() -> bool:
+    """Whether this torch has the private operators of `product_with`, and they do what they did."""
+    ones = torch.ones(32, 32, dtype=torch.int8)
+    try:
+        return bool((product_with(ones, torch.ones(32))(ones) == 32).all())
+    except (AttributeError, RuntimeError, TypeError):
+        return False
+
+
 class Int8Weight:
     """A frozen [outputs, inputs] matrix, with a scale for each output."""
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 import torch
 
-from comealps_datasets.models.encoders.int8 import needs_narrow_weights
+from comealps_datasets.models.encoders.int8 import has_int8, needs_narrow_weights
 from comealps_datasets.records.errors import InputError, unknown
 
 Precision = Literal["fp32", "bf16", "int8"]
@@ -50,6 +50,8 @@ def choose_runtime(device: str = "auto", precision: str = "auto") -> Runtime:
         raise unknown("precision", precision, ["auto", *PRECISIONS])
     if precision == "int8" and chosen.type != "cpu":
         raise InputError(f"int8 runs on the CPU only; choose bf16 or fp32 for {chosen}")
+    if precision == "int8" and not has_int8():
+        raise InputError(f"torch {torch.__version__} lacks the operators for int8; choose auto, bf16 or fp32")
     return Runtime(chosen, PRECISIONS[precision])
 
 
@@ -69,7 +71,7 @@ def _native_precision(device: torch.device) -> Precision:
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp32"
     has = torch.cpu.get_capabilities()
     # AVX2 multiplies int8 twice as fast as fp32. AVX-512 without VNNI gains too little for the rounding.
-    if has.get("avx512_vnni") or (has.get("avx2") and not has.get("avx512_f")):
+    if (has.get("avx512_vnni") or (has.get("avx2") and not has.get("avx512_f"))) and has_int8():
         return "int8"
     # Without instructions for it torch emulates bf16, which is slower than fp32.
     return "bf16" if _cpu_has_bf16() else "fp32"
