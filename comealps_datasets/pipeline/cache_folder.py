@@ -180,7 +180,7 @@ def _blocks(size: int) -> int:
 def _limit() -> int:
     given = os.environ.get("COMEALPS_CACHE_LIMIT") or DEFAULT_LIMIT
     try:
-        if not re.fullmatch(r"[\d.]+ ?[a-zA-Z]*", given):  # pydantic would read 5 of "5,5GB"
+        if not re.fullmatch(r"\d*\.?\d+ ?[a-zA-Z]*", given):  # pydantic would read 5 of "5,5GB"
             raise ValueError(given)
         return int(TypeAdapter(ByteSize).validate_python(given))
     except ValueError:

@@ -153,7 +153,7 @@ def test_sizes(monkeypatch, given, size):
     assert CacheFolder().limit == size
 
 
-@pytest.mark.parametrize("given", ["lots", "-1", "5,5GB", "5 apples"])
+@pytest.mark.parametrize("given", ["lots", "-1", "5,5GB", "5 apples", "1.5.2GB", "..5GB"])
 def test_a_limit_that_is_no_size_is_named(monkeypatch, given):
     monkeypatch.setenv("COMEALPS_CACHE_LIMIT", given)
     with pytest.raises(InputError, match="COMEALPS_CACHE_LIMIT"):
