@@ -101,6 +101,7 @@ class Side:
     sentences: tuple[Span, ...] = ()  # in text order; each holds at least one word
     words: tuple[Span, ...] = ()  # in text order; each lies inside one sentence
     speakers: tuple[str | None, ...] = ()  # of the source: one for each segment, or empty if none is known
+    speakers_are_final: bool = field(default=False, compare=False)  # given by the user: no label changes them
 
     def text_of(self, span: Span) -> str:
         return self.segments[span.segment][span.start : span.end]
