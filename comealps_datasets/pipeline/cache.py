@@ -27,7 +27,7 @@ from comealps_datasets.tools.protocols import (
 from comealps_datasets.tools.span_model import SpanModel
 
 # Raise it when our code turns the same model and text into other results.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class Cache:

@@ -86,6 +86,7 @@ def with_sentence_pairs(
             document.source.lang,
             tuple(joined(g, place) for g in sources),
             speakers=speakers if any(speakers) else (),
+            speakers_are_final=document.source.speakers_are_final,
         ),
         target=Side(document.target.lang, tuple(joined(group, place) for group in targets)),
         segment_flags=flags,

@@ -27,7 +27,7 @@ class Turn(NamedTuple):
 def with_labelled_speakers(side: Side, language: Language) -> Side:
     """Labels name the speakers that are unknown, and those of a talk, which gives all its segments to one."""
     given = side.speakers or (None,) * len(side.segments)
-    host = given[0] if len(set(given)) == 1 else None
+    host = given[0] if len(set(given)) == 1 and not side.speakers_are_final else None
     labels = _labels(side, language, {name for name in given if name})
     if not labels:
         return side
@@ -50,9 +50,16 @@ def _labels(side: Side, language: Language, given: Collection[str]) -> dict[int,
     found = {i: match for i, text in enumerate(side.segments) if (match := _LABEL.match(text))}
     lower = {word for text in side.segments for word in re.findall(r"\w+", text) if word.islower()}
     written = Counter(match[1].casefold() for match in found.values())
+    titles = language.heads["titles"]
+    unshortened = {
+        key for key, n in written.items() if n > 1 or (key.count(" ") == 1 and key.split()[0] in titles)
+    }
     names, labels, is_dialogue = dict.fromkeys(sorted(given)), {}, False
     for index, match in found.items():
-        name, speech = _known(match[1], names), match.string[match.end() :].strip()
+        # A name is written in full once and then shortened, and nobody answers themselves. So `MACBETH`
+        # is not the `LADY MACBETH` whose label recurs, is a title and one name, or stands just before.
+        before = {found[index - 1][1].casefold()} if index - 1 in found else set()
+        name, speech = _known(match[1], names, unshortened | before), match.string[match.end() :].strip()
         recurs = written[match[1].casefold()] > 1
         # `Ida Berg: "..."` cites her, and does not give her the floor.
         if name is None and (
@@ -80,8 +87,11 @@ def _is_name(label: str, language: Language, common: Collection[str]) -> bool:
     )
 
 
-def _known(label: str, names: Collection[str]) -> str | None:
-    """The one of `names` that `label` is, or else is short for: by initials, or by first or last word."""
+def _known(label: str, names: Collection[str], unshortened: Collection[str] = ()) -> str | None:
+    """The one of `names` that `label` is, or else is short for: by initials, or by first or last word.
+
+    Those in `unshortened`, casefolded, go by their initials only.
+    """
     key = label.casefold()
     if same := [name for name in names if name.casefold() == key]:
         return same[0]
@@ -89,7 +99,8 @@ def _known(label: str, names: Collection[str]) -> str | None:
     def short_forms(name: str) -> set[str]:
         words = name.casefold().split()
         initials = {"".join(w[0] for w in parts) for parts in (words, re.findall(r"\w+", name.casefold()))}
-        return {words[0], words[-1], *(initials if label.isupper() else ())} if len(words) > 1 else set()
+        ends = () if name.casefold() in unshortened else (words[0], words[-1])
+        return {*ends, *(initials if label.isupper() else ())} if len(words) > 1 else set()
 
     fitting = [name for name in names if key in short_forms(name)]
     return fitting[0] if len(fitting) == 1 else None

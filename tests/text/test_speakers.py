@@ -12,8 +12,8 @@ from comealps_datasets.text.speakers import turns, with_labelled_speakers
 ENGLISH = language_of("en")
 
 
-def speakers(*lines, given=()):
-    side = with_labelled_speakers(Side("en", lines, speakers=given), ENGLISH)
+def speakers(*lines, given=(), are_final=False):
+    side = with_labelled_speakers(Side("en", lines, speakers=given, speakers_are_final=are_final), ENGLISH)
     assert side.segments == lines
     return side.speakers
 
@@ -32,6 +32,29 @@ def test_a_heading_is_no_speaker(line):
 
 def test_given_speakers_come_before_labels():
     assert speakers("Ida: I came.", "Ben: I left.", given=("A", "B")) == ("A", "B")
+
+
+def test_one_speaker_whom_the_user_gave_overrides_the_labels_too():
+    assert speakers("Ida: I came.", "Ben: I left.", given=("A", "A"), are_final=True) == ("A", "A")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("LADY MACBETH", "MACBETH", "LADY MACBETH", "MACBETH"),
+        ("Lady Macbeth", "Banquo", "Macbeth"),
+        ("Young Tom", "Tom"),
+        ("Young Tom", "Ida", "Tom", "Ida", "Young Tom"),
+        ("Tom", "Young Tom", "Tom"),
+    ],
+)
+def test_a_name_that_is_part_of_another_may_be_another_speaker_s(names):
+    assert speakers(*(f"{name}: I did it." for name in names)) == names
+
+
+def test_a_name_that_was_given_in_full_once_is_shortened():
+    found = speakers(*(f"{name}: I did it." for name in ("Omar Diaz", "Ida Berg", "Diaz", "Ida", "OD")))
+    assert found == ("Omar Diaz", "Ida Berg", "Omar Diaz", "Ida Berg", "Omar Diaz")
 
 
 def test_initials_give_the_floor_back_to_the_talks_speaker():

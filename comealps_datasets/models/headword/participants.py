@@ -59,19 +59,26 @@ def participants(evidence: Evidence, turns: Sequence[Turn], language: Language) 
 def _named(evidence: Evidence, turns: Sequence[Turn], language: Language) -> Iterator[tuple[int, str]]:
     """The candidates that are a speaker's label, whole name or given name."""
     speakers = {turn.speaker for turn in turns if turn.speaker}
-    owners = defaultdict(set)
+    owners, whole = defaultdict(set), {"".join(name.casefold().split()): name for name in sorted(speakers)}
     for speaker in speakers:
-        words = speaker.casefold().split()
-        for name in {"".join(words), *words[:1]} - language.heads["titles"].forms:
+        for name in set(speaker.casefold().split()[:1]) - language.heads["titles"].forms:
             owners[name].add(speaker)
-    labels = {(turn.label[0], turn.label[-1]): turn.speaker for turn in turns if turn.label and turn.speaker}
+    owners |= {name: {speaker} for name, speaker in whole.items()}  # `Tom` is Tom before he is Tom Berg
+    # Any name inside a label is the label's: `MACBETH` in `LADY MACBETH` is not her husband.
+    labels = {word: (turn.label, turn.speaker) for turn in turns if turn.speaker for word in turn.label}
     for number, mention in enumerate(evidence.candidates if speakers else ()):
         words = [w for w in evidence.words_of(mention) if w not in language.heads["genitive_markers"]]
-        fitting = owners.get("".join(words).casefold(), ()) if mention.upos == "PROPN" else ()
-        if labelled := labels.get((mention.start, mention.end)):
-            yield number, labelled
-        elif len(fitting) == 1 and evidence.tags[mention.start - 1 : mention.start] != ["PROPN"]:
-            yield number, min(fitting)
+        name, before = "".join(words).casefold(), slice(max(mention.start - 1, 0), mention.start)
+        label, labelled = labels.get(mention.head, (range(0), ""))
+        if labelled:
+            if mention.start in label and mention.end == label[-1]:
+                yield number, labelled
+        elif mention.upos != "PROPN":
+            continue
+        elif longer := whole.get("".join(evidence.forms[before]).casefold() + name):
+            yield number, longer
+        elif len(owners.get(name, ())) == 1 and evidence.tags[before] != ["PROPN"]:
+            yield number, min(owners[name])
 
 
 def _addressees(
