@@ -81,7 +81,10 @@ def _news(year: int, lang: str) -> Subset:
 
 
 def _read_commentary(table: Path, *, source_lang: str, target_lang: str) -> Iterator[Document]:
-    """A blank row ends an article, whose first row is its headline. Other rows may lack one side."""
+    """A blank row ends an article, whose first row is its headline. Other rows may lack one side.
+
+    Some have the same text twice: an address, a credit, what is left of a web page, untranslated English.
+    """
 
     def pairs() -> Iterator[Pair]:
         for number, line in enumerate(read_lines(table), 1):
@@ -89,7 +92,10 @@ def _read_commentary(table: Path, *, source_lang: str, target_lang: str) -> Iter
             # Nothing is quoted or a header, whatever it looks like. The codes' order is that of the columns.
             first, second = (clean_segment(cell, place) for cell in line.partition("\t")[::2])
             source, target = (first, second) if source_lang < target_lang else (second, first)
-            yield Pair(source, target, place, title=source or None)
+            is_copy = source == target and not source.isalnum()  # one word may be its own translation
+            yield Pair(
+                source, target, place, title=source or None, flags=("poor_alignment",) if is_copy else ()
+            )
 
     options = ReadingOptions(
         source_lang=source_lang, target_lang=target_lang, subset="commentary", domain="news"

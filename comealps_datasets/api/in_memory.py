@@ -1,5 +1,6 @@
 """Annotating lists of strings, or a `datasets.Dataset`, without a folder."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -19,6 +20,8 @@ from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
 
+logger = logging.getLogger(__name__)
+
 _DATASET = "the dataset"
 
 
@@ -32,26 +35,43 @@ def annotate(
     speakers: Sequence[str | None] | None = None,
     source_column: str | int | None = None,
     target_column: str | int | None = None,
+    doc_column: str | int | None = None,
     max_segments: int | None = None,
     settings: Settings | None = None,
     progress: bool = True,
 ) -> Dataset:
-    """A dataset with a row for each document, from two lists of segments or from a dataset.
+    """Annotate two lists of segments, or a dataset, in memory.
 
-    A dataset's columns are chosen as a table's are; see docs/formats.md. Its rows are segments, grouped by
-    `doc_id` if it has one, or whole documents. `speakers` has a name or None for each segment.
+    Args:
+        source: The source's segments, or a `Dataset` with both sides, whose rows are segments or documents.
+        target: Their translations, if `source` is a list.
+        target_lang, source_lang: ISO 639 codes or BCP 47 tags.
+        doc_ids, speakers: An id, and a name or None, for each segment.
+        source_column, target_column, doc_column: A dataset's columns, by name or by number from 1.
+            By default they are chosen as a table's are; see docs/formats.md.
+        max_segments: Cut documents after so many segments.
+        settings: How to annotate.
+        progress: Whether to show a progress bar.
+
+    Returns:
+        A dataset with a row for each document.
+
+    Example:
+        >>> annotate(["Ida left.", "She ran."], ["Ida ging.", "Sie lief."], target_lang="de")
     """
+    settings = settings or Settings()
     options = ReadingOptions(
         source_lang=source_lang,
         target_lang=target_lang,
         source_column=source_column,
         target_column=target_column,
+        doc_column=doc_column,
         max_segments=max_segments,
-        align_sentences=bool(settings and settings.align_sentences),
+        align_sentences=settings.align_sentences,
     )
     documents = read_in_memory(source, target, options, doc_ids=doc_ids, speakers=speakers)
-    inspect_corpus(documents, "annotate")
-    pipeline = Pipeline(settings or Settings(), *options.languages)
+    inspect_corpus(documents, "annotate", settings, (source_lang, target_lang))
+    pipeline = Pipeline(settings, *options.languages)
     with annotating(pipeline, {"": lambda: documents}, label="annotating" if progress else None) as run:
         return Dataset(pa.Table.from_pylist(list(map(to_row, run.splits[""])), SCHEMA))
 
@@ -66,18 +86,19 @@ def read_in_memory(
 ) -> list[Document]:
     """The documents of `annotate`'s arguments, cleaned and checked as those of files are."""
     ids, names = _labels("doc_ids", doc_ids), _labels("speakers", speakers)
+    checked = partial(checked_corpus, options=options, speakers_are_final=names is not None)
     if isinstance(source, Dataset):
         if target is not None:
             raise InputError("a Dataset holds both sides; leave out `target`, or give two lists")
         pairs = _of_dataset(source, ids, options)
         pairs = with_speakers(pairs, _DATASET, names) if names else pairs
-        return list(checked_corpus(pairs, _DATASET, options).read())
+        return list(checked(pairs, _DATASET, reader="parquet").read())
     if target is None or isinstance(source, dict):
         raise InputError("annotate takes two lists of segments, or one Dataset, such as a single split")
-    if (options.source_column, options.target_column) != (None, None):
-        raise InputError("source_column and target_column choose in a Dataset; two lists need neither")
+    if options.names_columns:
+        raise InputError("doc_column, source_column and target_column choose in a Dataset, not in two lists")
     pairs = plain_pairs(Lines.of_list("source", source), Lines.of_list("target", target), ids, names, options)
-    return list(checked_corpus(pairs, "doc_ids", options).read())
+    return list(checked(pairs, "doc_ids", reader="plain").read())
 
 
 def _labels(name: str, labels: Sequence[str | None] | None) -> Lines | None:
@@ -92,6 +113,8 @@ def _of_dataset(dataset: Dataset, ids: Lines | None, options: ReadingOptions) ->
         raise InputError(f"doc_ids has {ids.counts[1]:,} ids but {_DATASET} has {len(dataset):,} rows")
     batches = partial(dataset.with_format("arrow").iter, BATCH_ROWS)  # which decodes no audio or image
     table = KeyedTable(_DATASET, lambda: arrow_records(_DATASET, batches()), options.wanted())
+    if "source_mentions" in table.names:
+        logger.info("%s: only its text is read; `comealps amend` is what loads edited mentions", _DATASET)
 
     def rows() -> Iterator[Row]:
         given = ids.segments() if ids else None

@@ -5,12 +5,16 @@ from argparse import _ActionsContainer
 _OPTIONS = {  # by the names of their keyword arguments: the metavar and the help
     "file_format": (
         "NAME",
-        "plain, iwslt, wmt, tsv, csv, jsonl, parquet, tmx, srt or vtt (default: by the file)",
+        "plain, iwslt, wmt, europarl, tsv, csv, jsonl, parquet, tmx, srt or vtt (default: by the file)",
     ),
     "doc_ids": ("FILE", "a document id for each line (default: blank lines separate them)"),
     "speakers": ("FILE", "a speaker's name for each line"),
     "source_column": ("COLUMN", "of a table: a name, or a number from 1 (default: by the header)"),
     "target_column": ("COLUMN", "likewise"),
+    "doc_column": (
+        "COLUMN",
+        "of document ids, such as talk_id or meta.imdbId, or none (default: by the header)",
+    ),
     "reference": ("NAME", "the translation to take from WMT XML (default: the first)"),
     "encoding": ("NAME", "of the files (default: UTF-8)"),
     "source_encoding": ("NAME", "of the source, ids and speakers, where the files differ"),

@@ -1,9 +1,8 @@
 """Which column of a table holds what: one order of precedence for every kind of table."""
 
-import logging
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
@@ -13,16 +12,21 @@ from langcodes import Language
 from comealps_datasets.languages.codes import language_code
 from comealps_datasets.records.errors import InputError
 
-logger = logging.getLogger(__name__)
-
 NESTED = "translation."  # opens the name of a key inside a row's `translation` object
+NO_COLUMN = "none"  # as --doc-column: the table names no documents
 SAMPLE_ROWS = 100
 
 # The names that a column may have, without case, spaces or punctuation.
 _SIDE_NAMES = {"source": ("source", "src"), "target": ("target", "tgt", "trg")}
 _TRANSLATIONS = ("translation", "reference", "ref")
+_DOC_IDS = ("docid", "documentid", "document", "doc")
+_DOCUMENT_NAME = re.compile(
+    r"(?P<kind>doc|document|talk|article|story|book|chapter|movie|film|imdb|video|episode|scene|lecture|speech"
+    r"|meeting|session|conversation|dialog|dialogue|chat|thread)(?:(?P<id>id|idx|index|no|num|number)|name|title)"
+    r"|talk|chapter|movie|film|episode"  # an `article` or a `story` may well be the text
+)
 _OTHER_ROLES = {  # the first that is present wins
-    "doc_id": ("docid", "documentid", "document", "doc"),
+    "doc_id": _DOC_IDS,
     "speaker": ("speaker", "speakers"),
     "title": ("title",),
     "subset": ("subset",),
@@ -48,7 +52,7 @@ class _Naming(Enum):
 
 @dataclass(frozen=True)
 class WantedSide:
-    """What the user said of one side."""
+    """What the user said of one side, or of the column of documents."""
 
     side: str
     tag: str  # of its language, as given: `pt-BR` chooses between two Portuguese columns
@@ -73,6 +77,7 @@ class Wanted:
     source: WantedSide
     target: WantedSide
     needs_target: bool = True  # false when the translation comes from another file
+    doc_column: str | int | None = None
 
     @property
     def sides(self) -> tuple[WantedSide, ...]:
@@ -99,7 +104,18 @@ def choose_columns(
             f"{place}: the column {names[roles['source']]!r} would be both sides; "
             "name two with --source-column and --target-column"
         )
-    return _other_roles(names, set(roles.values()), place) | roles
+    free = {position: name for position, name in enumerate(names) if position not in roles.values()}
+    keys = {_key(name): position for position, name in reversed(free.items())}
+    for role, spellings in _OTHER_ROLES.items():
+        if role != "doc_id" and (found := [keys[key] for key in spellings if key in keys]):
+            roles[role] = found[0]
+    documents = WantedSide("doc", "", wanted.doc_column)
+    if documents.column is None:
+        if found := _document_columns(free, sample):
+            roles["doc_id"] = _the_one(names, found, documents, place)
+    elif (found := _flagged(names, documents)) or _key(str(documents.column)) != NO_COLUMN:
+        roles["doc_id"] = _the_one(names, found, documents, place)
+    return roles
 
 
 def is_header(cells: Sequence[str], wanted: Wanted) -> bool:
@@ -116,16 +132,18 @@ def is_header(cells: Sequence[str], wanted: Wanted) -> bool:
     if any(side.column is not None and side.number is None for side in named):
         return True  # if the other side is not among them, its error will list these cells
     # Where numbers choose the columns, any name that we know shows a header.
-    has_known = named or any(_key(cell) in names for cell in cells for names in _OTHER_ROLES.values())
+    known = {key for names in _OTHER_ROLES.values() for key in names}
+    if isinstance(wanted.doc_column, str) and not wanted.doc_column.strip().isdecimal():
+        known.add(_key(wanted.doc_column))
+    has_known = named or any(key in known or _DOCUMENT_NAME.fullmatch(key) for key in map(_key, cells))
     return bool(has_known) and all(side in named or side.number is not None for side in wanted.sides)
 
 
-def warn_of_mentions(names: Sequence[str], place: str) -> None:
-    if any(f"{side}_mentions" in names for side in _SIDE_NAMES):
-        logger.warning(
-            "%s holds mentions, as a dataset's rows or their jsonl export do; only its text is read, so "
-            "any edits to them would be lost; to load them back, use `comealps amend`",
-            place,
+def refuse_mentions(names: Sequence[str], wanted: Wanted, place: str) -> None:
+    if wanted.source.column is None and any(f"{side}_mentions" in names for side in _SIDE_NAMES):
+        raise InputError(
+            f"{place} holds mentions, as a dataset's rows or their jsonl export do, and they would be lost; "
+            "to load them back, use `comealps amend`; to read only the text, give --source-column source"
         )
 
 
@@ -174,11 +192,9 @@ def _candidates(
 ) -> dict[_Naming, list[int]]:
     found = defaultdict(list)
     for position, name in enumerate(names):
-        if naming := _naming(name, side, wanted):
-            cells = (row[position] for row in sample if position < len(row))
-            values = [text for cell in cells if cell is not None and (text := str(cell).strip())]
-            if not _are_labels(values, name, wanted):
-                found[naming].append(position)
+        naming = _naming(name, side, wanted)
+        if naming and not _are_labels(_values(sample, position), name, wanted):
+            found[naming].append(position)
     for positions in found.values():
         tags = {position: names[position].removeprefix(NESTED) for position in positions}
         exact = [
@@ -187,6 +203,11 @@ def _candidates(
         if exact and all(map(language_of_tag, tags.values())):
             positions[:] = exact
     return found
+
+
+def _values(sample: Sequence[Sequence[object]], position: int) -> list[str]:
+    cells = (row[position] for row in sample if position < len(row))
+    return [text for cell in cells if cell is not None and (text := str(cell).strip())]
 
 
 def _are_labels(values: Sequence[str], name: str, wanted: Wanted) -> bool:
@@ -239,12 +260,20 @@ def _the_one(names: Sequence[str], found: Sequence[int], side: WantedSide, place
     raise InputError(f"{place}: {problem}; choose one with {side.flag}, by its name or number")
 
 
-def _other_roles(names: Sequence[str], taken: set[int], place: str) -> dict[str, int]:
-    keys = [None if position in taken else _key(name) for position, name in enumerate(names)]
-    roles = {}
-    for role, spellings in _OTHER_ROLES.items():
-        if key := next((key for key in spellings if key in keys), None):
-            if role == "doc_id" and keys.count(key) > 1:
-                raise InputError(f"{place}: more than one column is named {key}; rename or delete one")
-            roles[role] = keys.index(key)
-    return roles
+def _document_columns(free: Mapping[int, str], sample: Sequence[Sequence[object]]) -> list[int]:
+    """Those whose names say that they name the document. Of `talk_id` and `talk_name`, the first."""
+    # A column that holds an object has its fields beside it.
+    objects = {name.rpartition(".")[0] for name in free.values()}
+    names = {position: name for position, name in free.items() if name not in objects}
+    for spelling in _DOC_IDS:
+        if found := [position for position, name in names.items() if _key(name) == spelling]:
+            return found
+    kinds: dict[str, int] = {}
+    for position, name in names.items():
+        keys = _key(name), _key(name.rpartition(".")[2])
+        if (match := next(filter(None, map(_DOCUMENT_NAME.fullmatch, keys)), None)) and _values(
+            sample, position
+        ):
+            kind = match["kind"] or match[0]
+            kinds[kind] = position if match["id"] else kinds.get(kind, position)
+    return list(kinds.values())

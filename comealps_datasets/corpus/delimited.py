@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from comealps_datasets.corpus.columns import SAMPLE_ROWS, Wanted, choose_columns, is_header, warn_of_mentions
+from comealps_datasets.corpus.columns import SAMPLE_ROWS, Wanted, choose_columns, is_header, refuse_mentions
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.rows import Row
 from comealps_datasets.records.errors import InputError
@@ -84,7 +84,7 @@ class DelimitedTable:
                     self._delimiter, self._header, self._width = delimiter, header, len(header)
                     self._roles = choose_columns(header, rows[index + 1 :], self._wanted, place)
                     self._above = index + 1
-                    warn_of_mentions(header, str(self._path))
+                    refuse_mentions(header, self._wanted, str(self._path))
                     return True
         return False
 
@@ -95,11 +95,14 @@ class DelimitedTable:
             return False
         if full and delimiter == "\t" and full[-1] is above[-1]:  # a title may hold a comma, but hardly a tab
             return False
+        if full and all(side.number is not None for side in self._wanted.sides):  # then none is needed
+            raise InputError(
+                f"{self._path}, line {len(above) + 1}: this may be a header below titles, or a pair below "
+                "others; choose the columns by their names, or put a header on the first line"
+            )
         if full:
-            logger.warning(
-                "%s: line %d is taken for the header, and the lines above it are left out; "
-                "if they are text, put a header on the first line",
-                *(self._path, len(above) + 1),
+            logger.info(
+                "%s: line %d is the header, and the lines above it are titles", self._path, len(above) + 1
             )
         return True
 

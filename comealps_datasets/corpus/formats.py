@@ -13,7 +13,7 @@ from comealps_datasets.records.errors import InputError, unknown
 FILE_FORMATS = {
     **dict.fromkeys(("plain", "text", "txt"), "plain"),
     **dict.fromkeys(("iwslt", "wmt", "wmt-xml", "wmt-sgml", "xml", "sgml", "sgm"), "markup"),
-    **{name: name for name in ("tsv", "csv", "jsonl", "parquet", "tmx")},
+    **{name: name for name in ("tsv", "csv", "jsonl", "parquet", "tmx", "europarl")},
     **dict.fromkeys(("srt", "vtt", "webvtt"), "subtitles"),
 }
 _EXTENSIONS = {
@@ -24,7 +24,8 @@ _EXTENSIONS = {
     **{f".{name}": name for name in ("csv", "parquet", "tmx")},
 }
 _TMX = re.compile(r"(<[?!].*?>\s*)?<tmx\b", re.DOTALL)
-_SUBTITLES = re.compile(r"WEBVTT\b|\d+\s*[\r\n]\s*\d+:\d+:[\d.,]+\s*-->")
+_SUBTITLES = re.compile(r"WEBVTT\b|(\d+[ \t]*[\r\n]\s*)?\d+:[\d:.,]+\s*-->")
+_EUROPARL = re.compile(r"^<(CHAPTER|SPEAKER) ID=[^\n]*>\s*$", re.MULTILINE)
 _MARKUP = re.compile(r"<(\?xml|!doctype|!--|mteval|dataset|(src|ref|tst)set|doc)\b", re.IGNORECASE)
 # Text whose lines are no segments, and what to do with it.
 _REFUSED = {
@@ -59,6 +60,8 @@ def format_of(path: Path, file_format: str | None, encoding: str | None) -> str:
         return "tmx"
     if _SUBTITLES.match(head):
         return "subtitles"
+    if by_extension is None and _EUROPARL.search(head):
+        return "europarl"
     for opening, advice in _REFUSED.items():
         if opening.match(head):
             raise InputError(f"{path} is {advice} (or, if its lines are segments, set --file-format plain)")

@@ -1,5 +1,6 @@
 """The language of a text, as py3langid tells it, with allowance for what it cannot tell apart."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,8 +14,11 @@ from comealps_datasets.languages.codes import language_code
 _MIN_BYTES = 20  # of UTF-8, which weighs a Chinese character as three letters
 _MIN_SURE_BYTES = 40
 _CHUNK_BYTES = 300  # the probabilities are calibrated for texts of about a sentence or two
-_CHUNKS = 50
-_SURE, _LEANING, _UNLIKELY = 0.6, 0.3, 0.05
+_CHUNKS, _SEGMENTS = 50, 200
+_SURE_OF_LITTLE, _SURE, _LEANING, _UNLIKELY = 0.85, 0.6, 0.3, 0.05
+_STRAY = 0.1  # of the segments may read as a language that the text is not in
+_OTHER_SCRIPTS = ("sr-Latn", "zh-Hant")  # that the identifier has learnt too
+_NO_LANGUAGE = re.compile(r"(?:https?://|www\.|[@#])\S+|\d+")
 # Languages that the identifier takes for one another.
 _ALIKE = (
     "bs hr sr cnr",
@@ -24,6 +28,7 @@ _ALIKE = (
     "zh wuu yue",
     "es an ast ext",
     "gl pt",
+    "bo dz",
     "hi mr ne sa bho mai",
     "nr ss xh zu nd",
     "nso st tn",
@@ -43,18 +48,25 @@ _ALIKE = (
 class Guess:
     probabilities: Mapping[str, float]  # empty for a text too short to tell
     size: int  # in bytes
+    segments: Sequence[str]
 
     @property
     def sure_of(self) -> str | None:
         best = max(self.probabilities, key=self.probabilities.__getitem__, default=None)
         is_sure = best not in (None, "zxx") and self.size >= _MIN_SURE_BYTES  # zxx is "no language"
-        return best if is_sure and self._probability(str(best)) >= _SURE else None
+        least = _SURE if self.size >= _CHUNK_BYTES else _SURE_OF_LITTLE
+        return best if is_sure and self._probability(str(best)) >= least else None
 
     def leans_to(self, lang: str) -> bool:
         return self._probability(lang) >= _LEANING
 
     def rules_out(self, lang: str) -> bool:
-        return bool(self.probabilities) and self._probability(lang) < _UNLIKELY
+        """Whether hardly any of it is in `lang`. A chunk of two languages reads as one, so segments count."""
+        if not self.probabilities or self._probability(lang) >= _UNLIKELY:
+            return False
+        sample = self.segments[:: len(self.segments) // _SEGMENTS + 1]
+        own = sum(Guess(_ranking(text.encode()), 0, ()).leans_to(lang) for text in sample)
+        return own <= _STRAY * len(sample)
 
     def _probability(self, lang: str) -> float:
         return sum(self.probabilities.get(code, 0) for code in _kin(lang))
@@ -62,6 +74,7 @@ class Guess:
 
 def guess_language(segments: Sequence[str]) -> Guess:
     """The mean over chunks from all through `segments`, so that a foreign passage does not decide."""
+    segments = [text for segment in segments if (text := _NO_LANGUAGE.sub("", segment).strip())]
     chunks = list(_chunks(segments))
     size = sum(map(len, chunks))
     probabilities: Counter[str] = Counter()
@@ -69,13 +82,15 @@ def guess_language(segments: Sequence[str]) -> Guess:
         chunks = chunks[:: len(chunks) // _CHUNKS + 1]
         total = sum(map(len, chunks))
         for chunk in chunks:
-            ranking = _identifier().rank(chunk)
-            probabilities.update({language_code(label): p * len(chunk) / total for label, p in ranking})
-    return Guess(probabilities, size)
+            probabilities.update({lang: p * len(chunk) / total for lang, p in _ranking(chunk).items()})
+    return Guess(probabilities, size, segments)
 
 
-def is_known(lang: str) -> bool:
-    return lang in _known()
+def is_known(tag: str) -> bool:
+    """Whether the identifier has learnt the language, in the script that `tag` names if it names one."""
+    lang, script = language_code(tag), Language.get(tag.strip()).script
+    is_usual = script in (None, Language.get(lang).maximize().script) or f"{lang}-{script}" in _OTHER_SCRIPTS
+    return lang in _known() and is_usual
 
 
 def are_alike(one: str, other: str) -> bool:
@@ -86,13 +101,17 @@ def language_name(lang: str) -> str:
     return f"{Language.get(lang).display_name()} ({lang})"
 
 
+def _ranking(text: bytes) -> dict[str, float]:
+    return {language_code(label): p for label, p in _identifier().rank(text)}
+
+
 def _kin(lang: str) -> list[str]:
     return next((group.split() for group in _ALIKE if lang in group.split()), [lang])
 
 
 def _chunks(segments: Sequence[str]) -> Iterator[bytes]:
     chunk = b""
-    for segment in filter(None, segments):
+    for segment in segments:
         chunk += segment.encode() + b" "
         if len(chunk) >= _CHUNK_BYTES:
             yield chunk

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from comealps_datasets.corpus.columns import NESTED, SAMPLE_ROWS, Wanted, choose_columns, warn_of_mentions
+from comealps_datasets.corpus.columns import NESTED, SAMPLE_ROWS, Wanted, choose_columns
 from comealps_datasets.corpus.lines import first_line, read_lines, read_whole
 from comealps_datasets.corpus.rows import Row
 from comealps_datasets.records.errors import InputError
@@ -27,7 +27,7 @@ class KeyedTable:
         self._sample = [_flat(record) for _, record in islice(records(), SAMPLE_ROWS)]
         if not self._sample:
             raise InputError(f"{name} is empty")
-        warn_of_mentions(list(self._sample[0]), name)
+        self.names = list(self._sample[0])
 
     def rows(self) -> Iterator[Row]:
         chosen: dict[tuple[str, ...], dict[str, int]] = {}  # JSON rows need not have the same keys
@@ -81,14 +81,22 @@ def arrow_records(name: str, batches: Iterable[Any]) -> Iterator[Record]:
 
 
 def _flat(record: dict[str, Any]) -> dict[str, Any]:
-    """With a key for each of those in `translation`, where the Hub's datasets keep their text."""
+    """With a key for each field of an object. Those of `translation`, the Hub's text, take its place."""
     flat: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, dict) and key.strip().lower() == "translation":
             flat |= {NESTED + inner: text for inner, text in value.items()}
         else:
             flat[key] = value
-    return flat
+    return flat | dict(_fields(flat))
+
+
+def _fields(record: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            fields = {f"{key}.{name}": field for name, field in value.items()}
+            yield from fields.items()
+            yield from _fields(fields)
 
 
 def _json_lines(path: Path, encoding: str | None) -> Iterator[Record]:

@@ -110,7 +110,7 @@ def _in_order_of(source: Version, target: Version) -> Sequence[str]:
 def _sources(file: MarkedFile, lang: str) -> dict[str, Version]:
     # A reference file is the source of the opposite direction.
     versions = file.versions("src") or file.versions("ref", "hyp")
-    return _chosen(file, _in_language(file, versions, lang, "--source"), None)
+    return _chosen(file, _in_language(file, versions, lang, "source"), None)
 
 
 def _targets(file: MarkedFile, lang: str, reference: str | None, *, is_separate: bool) -> dict[str, Version]:
@@ -123,30 +123,33 @@ def _targets(file: MarkedFile, lang: str, reference: str | None, *, is_separate:
         versions = outputs  # a submission, which may repeat the source and the references
     else:
         versions = references or outputs
-    return _chosen(file, _in_language(file, versions or file.versions("src"), lang, "--target"), reference)
+    return _chosen(file, _in_language(file, versions or file.versions("src"), lang, "target"), reference)
 
 
 def _in_language(
-    file: MarkedFile, versions: list[tuple[str, Version]], lang: str, flag: str
+    file: MarkedFile, versions: list[tuple[str, Version]], lang: str, side: str
 ) -> list[tuple[str, Version]]:
     matching = [(doc_id, version) for doc_id, version in versions if version.lang in (lang, None)]
     if not matching:
         found = ", ".join(sorted({str(version.lang) for _, version in versions}))
-        raise InputError(f"{file.path} says that its text is in {found}, not {lang}; check {flag}")
+        raise InputError(
+            f"{file.path} says that its text is in {found}, not {lang}; check the {side}'s language"
+        )
     return matching
 
 
 def _chosen(file: MarkedFile, versions: list[tuple[str, Version]], name: str | None) -> dict[str, Version]:
-    """Each document's version by the translator or system `name`; by default, the first reference."""
+    """Each document's version by the translator or system `name`; by default, its first reference."""
     names = sorted({version.name for _, version in versions})
     if name is None and len(names) > 1 and versions[0][1].role == "hyp":
         raise InputError(
             f"{file.path} holds several systems; choose with --reference from: {', '.join(names)}"
         )
-    if name is None and versions[0][1].role == "src":
-        return dict(versions)
+    if name is None:
+        # In the file's order, since a key keeps its first place and its last value.
+        return dict([*versions, *sorted(versions, key=lambda item: item[1].name, reverse=True)])
     spelled = {known.casefold(): known for known in names}
-    chosen = names[0] if name is None else name if name in names else spelled.get(name.casefold())
+    chosen = name if name in names else spelled.get(name.casefold())
     if chosen is None:
-        raise InputError(f"{file.path}: {unknown('reference', str(name), names)}")
+        raise InputError(f"{file.path}: {unknown('reference', name, names)}")
     return {doc_id: version for doc_id, version in versions if version.name == chosen}

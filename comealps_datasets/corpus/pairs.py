@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count, groupby, islice
 
-from comealps_datasets.records.document import Document, Side
+from comealps_datasets.records.document import Document, SegmentFlag, Side
 from comealps_datasets.records.errors import InputError
 
 MAX_SEGMENT_CHARACTERS = 50_000
@@ -29,7 +29,7 @@ class Pair:
     doc_id: str | None = None  # None where only blank pairs tell documents apart
     domain: str = ""
     original_lang: str | None = None
-    bad_source: bool = False
+    flags: tuple[SegmentFlag, ...] = ()
     speaker: str | None = None
     title: str | None = None
     subset: str = ""
@@ -72,6 +72,8 @@ def group_documents(
     max_segments: int | None,
     subset: str,
     domain: str,
+    speakers_are_final: bool,
+    how_to_cut: str,
 ) -> Iterator[Document]:
     """Each run of pairs with one id, or between blank pairs, as a document or as parts of one."""
     numbers = count(1)
@@ -79,7 +81,7 @@ def group_documents(
         if is_boundary:
             continue
         for part in count(1):
-            taken = _within_limits(islice(run, max_segments))  # noqa: B031 (each call goes on where the last stopped)
+            taken = _within_limits(islice(run, max_segments), how_to_cut)  # noqa: B031 (each call goes on where the last stopped)
             if not taken:
                 break
             if doc_id is None:
@@ -93,13 +95,14 @@ def group_documents(
                     source_lang,
                     tuple(pair.source for pair in taken),
                     speakers=speakers if any(speakers) else (),
+                    speakers_are_final=speakers_are_final,
                 ),
                 target=Side(target_lang, tuple(pair.target for pair in taken)),
                 subset=subset or taken[0].subset,
                 domain=domain or taken[0].domain,
                 original_lang=taken[0].original_lang,
                 title=taken[0].title,
-                segment_flags={index: ("bad_source",) for index, pair in enumerate(taken) if pair.bad_source},
+                segment_flags={index: pair.flags for index, pair in enumerate(taken) if pair.flags},
             )
 
 
@@ -107,7 +110,7 @@ def _document_key(pair: Pair) -> tuple[str | None, bool]:
     return pair.doc_id, pair.doc_id is None and not (pair.source or pair.target)
 
 
-def _within_limits(pairs: Iterable[Pair]) -> list[Pair]:
+def _within_limits(pairs: Iterable[Pair], how_to_cut: str) -> list[Pair]:
     taken: list[Pair] = []
     source_size = target_size = 0
     for pair in pairs:
@@ -117,7 +120,6 @@ def _within_limits(pairs: Iterable[Pair]) -> list[Pair]:
         if max(source_size, target_size) > MAX_DOCUMENT_CHARACTERS or len(taken) > MAX_DOCUMENT_SEGMENTS:
             raise InputError(
                 f"{taken[0].place}: the document that starts here is past the limit of "
-                f"{MAX_DOCUMENT_CHARACTERS:,} characters or {MAX_DOCUMENT_SEGMENTS:,} segments; "
-                "mark its boundaries with --doc-ids or blank lines, or cut it with --max-segments"
+                f"{MAX_DOCUMENT_CHARACTERS:,} characters or {MAX_DOCUMENT_SEGMENTS:,} segments; {how_to_cut}"
             )
     return taken

@@ -6,8 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from comealps_datasets.corpus.columns import Wanted, WantedSide
+from comealps_datasets.corpus.columns import Wanted, WantedSide, refuse_mentions
 from comealps_datasets.corpus.delimited import DelimitedTable
+from comealps_datasets.corpus.escapes import Escapes
+from comealps_datasets.corpus.europarl import chapter_pairs
 from comealps_datasets.corpus.formats import format_of
 from comealps_datasets.corpus.keyed import KeyedTable, json_records, parquet_records
 from comealps_datasets.corpus.markup import read_markup
@@ -24,6 +26,11 @@ from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
 
 _WITH_COLUMNS = ("tsv", "csv", "jsonl", "parquet", "tmx")
+_HOW_TO_MARK = {  # the documents, by the reader
+    "plain": "mark its boundaries with --doc-ids or blank lines",
+    **dict.fromkeys(_WITH_COLUMNS, "name the column of document ids with --doc-column"),
+    "tmx": "name the type of a <prop> that holds document ids with --doc-column",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +42,7 @@ class ReadingOptions:
     file_format: str | None = None
     doc_ids: str | Path | None = None
     speakers: str | Path | None = None
+    doc_column: str | int | None = None
     reference: str | None = None
     source_column: str | int | None = None
     target_column: str | int | None = None
@@ -58,7 +66,12 @@ class ReadingOptions:
 
     def wanted(self, *, needs_target: bool = True) -> Wanted:
         source = WantedSide("source", self.source_lang, self.source_column)
-        return Wanted(source, WantedSide("target", self.target_lang, self.target_column), needs_target)
+        target = WantedSide("target", self.target_lang, self.target_column)
+        return Wanted(source, target, needs_target, self.doc_column)
+
+    @property
+    def names_columns(self) -> bool:
+        return (self.source_column, self.target_column, self.doc_column) != (None, None, None)
 
 
 class Corpus(NamedTuple):
@@ -74,11 +87,16 @@ def read_parallel(source: str | Path, target: str | Path | None = None, **option
 
 
 def open_corpus(source: str | Path, target: str | Path | None, options: ReadingOptions) -> Corpus:
-    pairs = _pairs(_rereadable(source), None if target is None else _rereadable(target), options)
-    return checked_corpus(pairs, str(options.doc_ids or source), options)
+    source = _rereadable(source)
+    reader = format_of(source, options.file_format, options.encodings[0])
+    pairs = _pairs(reader, source, None if target is None else _rereadable(target), options)
+    name, has_speakers = str(options.doc_ids or source), options.speakers is not None
+    return checked_corpus(pairs, name, options, reader=reader, speakers_are_final=has_speakers)
 
 
-def checked_corpus(pairs: Pairs, name: str, options: ReadingOptions) -> Corpus:
+def checked_corpus(
+    pairs: Pairs, name: str, options: ReadingOptions, *, reader: str = "", speakers_are_final: bool = False
+) -> Corpus:
     if options.max_segments is not None and options.max_segments < 1:
         raise InputError(f"--max-segments must be at least 1, not {options.max_segments}")
     if options.max_segments and options.align_sentences:
@@ -87,6 +105,8 @@ def checked_corpus(pairs: Pairs, name: str, options: ReadingOptions) -> Corpus:
             "--align-sentences; put a blank line between chapters, on both sides"
         )
     source_lang, target_lang = options.languages
+    how_to_cut = [_HOW_TO_MARK.get(reader), not options.align_sentences and "cut it with --max-segments"]
+    escapes = Escapes()
 
     def read() -> Iterator[Document]:
         documents = group_documents(
@@ -96,6 +116,8 @@ def checked_corpus(pairs: Pairs, name: str, options: ReadingOptions) -> Corpus:
             max_segments=options.max_segments,
             subset=options.subset,
             domain=options.domain,
+            speakers_are_final=speakers_are_final,
+            how_to_cut=", or ".join(way for way in how_to_cut if way) or "divide it into shorter ones",
         )
         return with_id_prefix(documents, options.id_prefix or "")
 
@@ -107,13 +129,16 @@ def checked_corpus(pairs: Pairs, name: str, options: ReadingOptions) -> Corpus:
             raise InputError(
                 f"{name}: document {document.doc_id!r} occurs in two places; "
                 "keep its segments together, or give each document an id of its own"
+                + ", or choose another --doc-column, or none"
+                * (reader in _WITH_COLUMNS)
             )
         seen.add(document.doc_id)
+        escapes.count(document)
         has_source = has_source or any(document.source.segments)
         has_target = has_target or any(document.target.segments)
     if not (has_source and has_target):
         raise InputError(f"{name} is empty: it has no {'target' if has_source else 'source'} text")
-    return Corpus(read, seen)
+    return Corpus(escapes.undone(read, name), seen)
 
 
 def with_id_prefix(documents: Iterable[Document], prefix: str) -> Iterator[Document]:
@@ -127,9 +152,8 @@ def _rereadable(name: str | Path) -> Path:
     return path
 
 
-def _pairs(source: Path, target: Path | None, options: ReadingOptions) -> Pairs:
+def _pairs(reader: str, source: Path, target: Path | None, options: ReadingOptions) -> Pairs:
     encoding = options.encodings[0]
-    reader = format_of(source, options.file_format, encoding)
     _check_flags(reader, source, target, options)
     doc_ids, speakers = (
         None if name is None else Lines.of_file(_rereadable(name), encoding)
@@ -140,7 +164,7 @@ def _pairs(source: Path, target: Path | None, options: ReadingOptions) -> Pairs:
             kind = "plain text" if reader == "plain" else reader
             raise InputError(f"{source} is read as {kind}, which needs --file-target; or set --file-format")
         other = format_of(target, options.file_format, options.encodings[1])
-        if other != reader and {reader, other} & {"subtitles", "tmx"}:
+        if other != reader and {reader, other} & {"subtitles", "tmx", "europarl"}:
             raise InputError(
                 f"{target} cannot be paired with {source}, which is read as {reader}; "
                 "give both in one format, or set --file-format"
@@ -148,9 +172,16 @@ def _pairs(source: Path, target: Path | None, options: ReadingOptions) -> Pairs:
         if reader == "plain":
             sides = Lines.of_file(source, encoding), Lines.of_file(target, options.encodings[1])
             return plain_pairs(*sides, doc_ids, speakers, options)
-        return pair_subtitles((source, target), options.encodings, options.languages).__iter__
-    read = {"markup": _markup_pairs, "talks": _talk_pairs}.get(reader) or partial(_table_pairs, reader)
-    pairs = read(source, None if target == source else target, options)
+        return pair_subtitles(
+            (source, target), options.encodings, options.languages, is_aligned=not options.align_sentences
+        ).__iter__
+    read = _tagged_pairs if reader in ("talks", "europarl") else _table_pairs
+    target = None if target == source else target
+    pairs = (
+        _markup_pairs(source, target, options)
+        if reader == "markup"
+        else read(reader, source, target, options)
+    )
     return with_speakers(pairs, str(source), speakers) if speakers else pairs
 
 
@@ -171,10 +202,10 @@ def _check_flags(reader: str, source: Path, target: Path | None, options: Readin
         raise InputError(
             "--speakers does not go with subtitles, whose cues are joined; use WebVTT's <v NAME>"
         )
-    if (options.source_column, options.target_column) != (None, None) and reader not in _WITH_COLUMNS:
+    if options.names_columns and reader not in _WITH_COLUMNS:
         raise InputError(
-            f"--source-column and --target-column choose in a table or a TMX file, which {source} "
-            "is not read as; if it is one, set --file-format"
+            "--doc-column, --source-column and --target-column choose in a table or a TMX file, which "
+            f"{source} is not read as; if it is one, set --file-format"
         )
     if options.target_column is not None and target not in (None, source):
         raise InputError(f"--target-column and {target} both name a translation; leave out one")
@@ -201,7 +232,9 @@ def _table_pairs(reader: str, source: Path, target: Path | None, options: Readin
         records = (
             partial(json_records, source, encoding) if reader == "jsonl" else partial(parquet_records, source)
         )
-        pairs = partial(row_pairs, KeyedTable(str(source), records, wanted).rows)
+        table = KeyedTable(str(source), records, wanted)
+        refuse_mentions(table.names, wanted, str(source))
+        pairs = partial(row_pairs, table.rows)
     return pairs if target is None else with_translation(pairs, str(source), _system_output(target, options))
 
 
@@ -220,10 +253,12 @@ def _markup_pairs(source: Path, target: Path | None, options: ReadingOptions) ->
     ).__iter__
 
 
-def _talk_pairs(source: Path, target: Path | None, options: ReadingOptions) -> Pairs:
+def _tagged_pairs(reader: str, source: Path, target: Path | None, options: ReadingOptions) -> Pairs:
+    """Lines of text between lines of tags."""
     if target is None:
         raise InputError(f"{source} holds only one side; give the other with --file-target")
-    read = partial(talk_pairs, source, encodings=options.encodings, is_aligned=not options.align_sentences)
-    if format_of(target, "iwslt", options.encodings[1]) == "talks":
+    pairs, named = (talk_pairs, "iwslt") if reader == "talks" else (chapter_pairs, None)
+    read = partial(pairs, source, encodings=options.encodings, is_aligned=not options.align_sentences)
+    if format_of(target, named, options.encodings[1]) == reader:
         return partial(read, target)
     return with_translation(partial(read, None), str(source), _system_output(target, options))

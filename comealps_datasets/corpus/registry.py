@@ -110,23 +110,13 @@ class CorpusConfig:
         )
 
     def _held_out(self, data_dir: str | Path | None) -> Iterator[Document]:
-        """A data folder need not hold every set, so one that it lacks is only a warning."""
-        lacking: dict[str, InputError] = {}
-        sets = [(split, subset.name) for split in self.held_out for subset in self.subsets[split]]
-        for split, name in sets:
+        for split in self.held_out:
             try:
-                self.files(split, subsets=[name], data_dir=data_dir)
+                yield from self._published(split, (), data_dir)
             except InputError as error:
-                if data_dir is None:
-                    raise
-                lacking[name] = error
-            else:
-                yield from self._published(split, [name], data_dir)
-        if lacking:
-            logger.warning(
-                "%s: train was not compared with %s, and may share documents with them: %s",
-                *(self.name, ", ".join(lacking), next(iter(lacking.values()))),
-            )
+                raise InputError(
+                    f"{self.name}: train needs the files of {split} too, to remove the overlap: {error}"
+                ) from None
 
 
 def known_configs() -> list[str]:

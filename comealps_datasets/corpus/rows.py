@@ -1,12 +1,16 @@
 """The rows of any table as pairs. A row is a pair of segments, or a whole document."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from comealps_datasets.corpus.pairs import Pair, clean_segment
 from comealps_datasets.records.errors import InputError
 
 Row = tuple[str, Mapping[str, object]]  # its place, and its values by the roles of `choose_columns`
+
+# What the multilingual TED table has for a subtitle that was not translated, also in tokenised text.
+_NULL = re.compile(r" ?_ ?_ ?NULL ?_ ?_")
 
 
 def row_pairs(rows: Callable[[], Iterable[Row]]) -> Iterator[Pair]:
@@ -17,9 +21,10 @@ def row_pairs(rows: Callable[[], Iterable[Row]]) -> Iterator[Pair]:
         doc_id = cell_text(row.get("doc_id"), place)
         segments = _segments(row, place)
         if has_ids != bool(doc_id) and any(source or target for source, target, _ in segments):
-            raise InputError(f"{place}: give every row a doc_id, or leave the column out")
+            raise InputError(f"{place}: give every row a doc_id, or read none with --doc-column none")
         if has_ids and not doc_id:
             continue
+        is_bad = str(row.get("bad_source")).strip().lower() in ("true", "yes", "1", "1.0")
         for source, target, speaker in segments:
             yield Pair(
                 source,
@@ -28,7 +33,7 @@ def row_pairs(rows: Callable[[], Iterable[Row]]) -> Iterator[Pair]:
                 doc_id or None,
                 domain=_label(row.get("domain"), place) or "",
                 original_lang=_label(row.get("original_lang"), place),
-                bad_source=str(row.get("bad_source")).strip().lower() in ("true", "yes", "1", "1.0"),
+                flags=("bad_source",) if is_bad else (),
                 speaker=speaker,
                 title=_label(row.get("title"), place),
                 subset=_label(row.get("subset"), place) or "",
@@ -43,7 +48,8 @@ def cell_text(value: object, place: str) -> str:
         raise InputError(f"{place}: found a {type(value).__name__} where text belongs")
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
-    return clean_segment(str(value), place)
+    text = str(value)
+    return clean_segment(_NULL.sub("", text) if "NULL" in text else text, place)
 
 
 def _segments(row: Mapping[str, object], place: str) -> list[tuple[str, str, str | None]]:

@@ -5,10 +5,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, zip_longest
 from pathlib import Path
 
 from comealps_datasets.corpus.pairs import Pair, clean_segment, join_texts
+from comealps_datasets.corpus.subtitle_times import NoTiming, synchronised
 from comealps_datasets.corpus.subtitles import Cue, Turn, read_cues
 from comealps_datasets.records.document import Side
 from comealps_datasets.text.segmentation import segment
@@ -20,7 +21,6 @@ _MIN_SHARED = 0.25  # of a cue's time, with its partner
 _MIN_SHARED_OF_BOTH = 0.05  # so that a sign which stays on the screen takes no dialogue for its own
 _MAX_PAUSE = 3_000  # milliseconds, within a sentence
 _MAX_JOINED = 12  # groups of cues in a segment, for files without punctuation
-_MAX_UNMATCHED = 0.2  # of the cues, before a warning
 
 _CLOSERS = r"""[\s"'»«”“’›‹」』]*$"""
 _FULL_STOP = re.compile(rf"[.。।۔։።]{_CLOSERS}")
@@ -41,16 +41,24 @@ class _Group:
 
 
 def pair_subtitles(
-    paths: tuple[Path, Path], encodings: tuple[str | None, str | None], languages: tuple[str, str]
+    paths: tuple[Path, Path],
+    encodings: tuple[str | None, str | None],
+    languages: tuple[str, str],
+    *,
+    is_aligned: bool,
 ) -> list[Pair]:
+    """Unless `is_aligned`, files whose times do not fit are given side by side, for the pipeline to pair."""
     source, target = map(read_cues, paths, encodings)
-    matched = list(_matched(source, target))
-    alone = [cues for sides in matched if not all(sides) for cues in sides if cues]
-    if len(alone) > _MAX_UNMATCHED * (len(source) + len(target)):
-        logger.warning(
-            "%d of %d cues have no partner at their time, first %s; each stands beside an empty segment; "
-            "if the files were timed for different cuts, synchronise them first",
-            *(len(alone), len(source) + len(target), alone[0][0].place),
+    try:
+        matched = list(_matched(*synchronised(source, target)))
+    except NoTiming:
+        if is_aligned:
+            raise
+        return list(_side_by_side(source, target, languages))
+    if alone := [cues[0] for sides in matched if not all(sides) for cues in sides if cues]:
+        logger.info(
+            "%d of %d cues have no partner at their time, and stand beside an empty segment; first %s",
+            *(len(alone), len(source) + len(target), alone[0].place),
         )
     # Chinese subtitles, for one, have no full stops; then the other side shows where sentences end.
     punctuated = {side: languages[side] for side, cues in enumerate((source, target)) if _has_stops(cues)}
@@ -66,6 +74,17 @@ def pair_subtitles(
         )
         for group in groups
     ]
+
+
+def _side_by_side(source: Sequence[Cue], target: Sequence[Cue], languages: tuple[str, str]) -> Iterator[Pair]:
+    said, translated = (
+        _sentences(
+            (group for cue in cues for group in _groups([cue], [cue])), {0: lang} if _has_stops(cues) else {}
+        )
+        for cues, lang in zip((source, target), languages, strict=True)
+    )
+    for own, other in zip_longest(said, translated, fillvalue=_Group(0, 0, source[-1].place, ("", ""), None)):
+        yield Pair(own.texts[0], other.texts[0], own.place, speaker=own.speaker)
 
 
 def _matched(source: Sequence[Cue], target: Sequence[Cue]) -> Iterator[tuple[Sequence[Cue], Sequence[Cue]]]:
@@ -94,10 +113,12 @@ def _matched(source: Sequence[Cue], target: Sequence[Cue]) -> Iterator[tuple[Seq
 
 def _partners(cues: Sequence[Cue], others: Sequence[Cue]) -> Iterator[tuple[int, int]]:
     """The index of each cue, and of the one among `others` whose time is most like its own."""
+    # Around a scene that only one file has, synchronised times run backwards.
+    order = sorted(range(len(others)), key=lambda index: others[index].start)
     for index, cue in enumerate(cues):
-        near = bisect_left(others, cue.start, key=lambda other: other.start)
+        near = bisect_left(order, cue.start, key=lambda other: others[other].start)
         likeness = {}
-        for candidate in range(max(near - _NEIGHBOURS, 0), min(near + _NEIGHBOURS, len(others))):
+        for candidate in order[max(near - _NEIGHBOURS, 0) : near + _NEIGHBOURS]:
             other = others[candidate]
             shared = min(cue.end, other.end) - max(cue.start, other.start)
             of_both = shared / (max(cue.end, other.end) - min(cue.start, other.start))

@@ -4,15 +4,16 @@ import html
 import logging
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lxml import etree
 
-from comealps_datasets.corpus.columns import Wanted, WantedSide, language_of_tag, same_tag
-from comealps_datasets.corpus.lines import read_blocks
+from comealps_datasets.corpus.columns import NO_COLUMN, Wanted, WantedSide, language_of_tag, same_tag
+from comealps_datasets.corpus.lines import MAX_LINE_CHARACTERS, read_blocks
+from comealps_datasets.corpus.markup import unescape
 from comealps_datasets.corpus.pairs import Pair, clean_segment
 from comealps_datasets.corpus.xml_text import SPACES
 from comealps_datasets.records.errors import InputError
@@ -21,7 +22,17 @@ logger = logging.getLogger(__name__)
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _CODES = ("bpt", "ept", "it", "ph", "ut")  # these hold the original's markup, and no text
-_BREAK = re.compile(r"<(br|tab)\b|\\(n|t|line|tab)\b", re.IGNORECASE)
+# The codes that keep words apart: in HTML, in the XML of office files, and in RTF or a program's strings.
+_BREAK = re.compile(
+    r"""</?(?:\w+:)?(?:br|hr|tab|line-break|p|para|div|h[1-6]|li|[uod]l|d[dt]|t[dhr]|table|title|blockquote)[\s/>]
+    | ^\s*(?:\\[nrt])+ | \\(?:[nrt]|line|tab|par|cell)\b | \\~""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# What tools write into a memory though XML forbids it: control characters, HTML's entities and a bare `&`.
+_NOT_XML = re.compile(
+    r"(?P<literal><!\[CDATA\[.*?]]>)|&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w{1,32};)?", re.DOTALL
+)
+_CONTROL = re.compile("[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]")
 # TMX has no documents, so tools name them in a property. The last is that of the EU's DGT memory.
 _DOCUMENT_PROPERTY = re.compile(
     r"(x[-_])?(doc(ument)?[-_ ]?(id)?|file(name)?)|Txt::Doc\. No\.", re.IGNORECASE
@@ -49,6 +60,9 @@ class Memory:
                 f"{path}: one language would be both sides; choose two of {', '.join(present)} "
                 "with --source-column and --target-column"
             )
+        asked = str(wanted.doc_column or NO_COLUMN)
+        if asked.lower() != NO_COLUMN and not any(unit.doc_id for unit in self._units()):
+            raise InputError(f"{path} has no <prop> of the type {asked!r} in a <tu>; check --doc-column")
         for side, tags in self._tags.items():
             if lacking := sum(count for held, count in units.items() if held.isdisjoint(tags)):
                 logger.warning(
@@ -87,18 +101,19 @@ class Memory:
             if any(len(held.intersection(tags)) > 1 and held.isdisjoint(exact) for held in units):
                 raise InputError(
                     f"{self._path} has units with more than one {side.lang}; "
-                    f"choose with --{side.side} from: {', '.join(tags)}"
+                    f"choose with {side.flag} from: {', '.join(tags)}"
                 )
             tags.sort(key=lambda tag: tag not in exact)
         if not tags:
-            flag = f"--{side.side}" if side.column is None else side.flag
             raise InputError(
                 f"{self._path} has no text in {side.column or side.tag!r}; "
-                f"choose with {flag} from: {', '.join(present)}"
+                f"check the language, or choose with {side.flag} from: {', '.join(present)}"
             )
         return tags
 
     def _units(self) -> Iterator[_Unit]:
+        asked = self._wanted.doc_column
+        naming = _DOCUMENT_PROPERTY if asked is None else re.compile(re.escape(str(asked)), re.IGNORECASE)
         for unit in _elements(self._path, self._encoding):
             place, segments = f"{self._path}, line {unit.sourceline:,}", dict[str, str]()
             for variant in unit.iterchildren("{*}tuv"):
@@ -109,7 +124,7 @@ class Memory:
             names = (
                 clean_segment(found.text or "", place)
                 for found in unit.iterchildren("{*}prop")
-                if _DOCUMENT_PROPERTY.fullmatch(found.get("type", ""))
+                if naming.fullmatch(found.get("type", ""))
             )
             yield _Unit(place, next(filter(None, names), None), segments)
 
@@ -121,13 +136,34 @@ def _tag(written: str) -> str:
 def _texts(element: Any) -> Iterator[str]:
     yield element.text or ""
     for child in element:
-        if child.tag is etree.Entity:
-            yield html.unescape(child.text)  # such as &nbsp;, which the file's DTD is never read for
-        elif etree.QName(child).localname not in _CODES:
+        code = child.text or ""
+        if etree.QName(child).localname not in _CODES:
             yield from _texts(child)
-        elif child.get("type") in ("lb", "pb") or _BREAK.search(child.text or ""):
+        elif child.get("type") in ("lb", "pb", "cb") or _BREAK.search(code) or code.isspace():
             yield " "
+        elif code.startswith("&") and len(character := _character(code)) == 1:
+            yield character
         yield child.tail or ""
+
+
+def _character(entity: str) -> str:
+    return " " if entity == "&nbsp;" else _CONTROL.sub(" ", unescape(entity)) or " "
+
+
+def _well_formed(blocks: Iterable[str]) -> Iterator[str]:
+    """With every line where it was. A piece ends where a segment does, so that it cuts no entity."""
+
+    def mended(text: str) -> str:
+        text = _CONTROL.sub(" ", text)
+        return _NOT_XML.sub(lambda m: m["literal"] or html.escape(_character(m[0])).replace("\n", " "), text)
+
+    rest = ""
+    for block in blocks:
+        text = rest + block
+        cut = len(text) if len(text) > MAX_LINE_CHARACTERS else text.rfind("</seg>") + 1
+        yield mended(text[:cut])
+        rest = text[cut:]
+    yield mended(rest)
 
 
 def _elements(path: Path, encoding: str | None) -> Iterator[Any]:
@@ -142,7 +178,7 @@ def _elements(path: Path, encoding: str | None) -> Iterator[Any]:
     )
     is_first = True
     try:
-        for block in read_blocks(path, encoding):
+        for block in filter(None, _well_formed(read_blocks(path, encoding))):
             parser.feed((block.lstrip() if is_first else block).encode())
             for event, element in parser.read_events():
                 if event == "end" and element.getparent() is not None:

@@ -49,7 +49,8 @@ def test_a_dataset_is_annotated_with_its_chosen_columns_and_speakers(from_lists)
     assert rows[0] == from_lists[0] and rows[1]["speakers"] == ["Ida", None]
 
 
-def test_an_annotated_dataset_is_read_for_its_text_with_a_warning(from_lists, caplog):
+def test_an_annotated_dataset_is_read_for_its_text_with_a_note(from_lists, caplog):
+    caplog.set_level("INFO")
     assert read(from_lists) == read(SOURCE, TARGET, doc_ids=IDS)
     assert "comealps amend" in caplog.text
 

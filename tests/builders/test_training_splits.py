@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from comealps_datasets import Settings
+from comealps_datasets import InputError, Settings
 from comealps_datasets.api.duration import note_duration
 from comealps_datasets.corpus.overlap import HeldOut
 from comealps_datasets.corpus.registry import find_corpus
@@ -29,7 +29,10 @@ def write_talks(folder, talks):
     shutil.move(shutil.make_archive(stem, "gztar", folder, "en-de"), f"{stem}.tgz")
 
 
-def write_commentary(folder, pair, text):
+def write_commentary(folder, pair, text, data_dir=None):
+    """With a `data_dir`, beside its sets for testing and validation."""
+    for name in ("wmt24", "wmt24pp", "wmt-news") if data_dir else ():
+        (folder / name).symlink_to((data_dir / name).resolve())
     (folder / "news-commentary").mkdir()
     (folder / f"news-commentary/news-commentary-v18.{pair}.tsv.gz").write_bytes(gzip.compress(text.encode()))
 
@@ -49,16 +52,26 @@ def test_no_talk_of_test_or_validation_is_in_train(data_dir, tmp_path, caplog):
 
 
 @pytest.mark.parametrize(("lang", "pair"), [("de", "de-en"), ("zh", "en-zh")])
-def test_news_commentary(tmp_path, caplog, lang, pair):
+def test_news_commentary(tmp_path, data_dir, lang, pair):
     rows = [("Source", "Target"), ('"Go.', ""), ("", 'x"'), ("", ""), ("Gold", "G"), ("It\rrose.", "y")]
+    copies = "www.example.org", "Europa"
+    rows += zip(copies, copies, strict=True)
     lines = ["\t".join(row[::-1] if pair == "de-en" else row) for row in rows]
-    write_commentary(tmp_path, pair, "\n".join([*lines, "", "\t", ""]))
-    articles = find_corpus(f"wmt24-en-{lang}").documents("train", data_dir=tmp_path)
+    write_commentary(tmp_path, pair, "\n".join([*lines, "", "\t", ""]), data_dir)
+    articles = list(find_corpus(f"wmt24-en-{lang}").documents("train", data_dir=tmp_path))
     assert [(a.doc_id, a.title, a.source.segments, a.target.segments) for a in articles] == [
         ("commentary-1", "Source", ("Source", '"Go.', ""), ("Target", "", 'x"')),
-        ("commentary-2", "Gold", ("Gold", "It rose."), ("G", "y")),
+        ("commentary-2", "Gold", ("Gold", "It rose.", *copies), ("G", "y", *copies)),
     ]
-    assert "train was not compared with wmttest2024, " in caplog.text
+    assert [article.segment_flags for article in articles] == [{}, {2: ("poor_alignment",)}]
+
+
+def test_train_is_refused_without_the_sets_that_it_must_not_overlap(tmp_path):
+    write_commentary(tmp_path, "de-en", "Ida ging.\tIda left.\n")
+    with pytest.raises(
+        InputError, match=r"train needs the files of test too.*en-de.txt is missing; download"
+    ):
+        find_corpus("wmt24-en-de").documents("train", data_dir=tmp_path)
 
 
 def document(doc_id, *segments):
@@ -73,8 +86,10 @@ def test_an_article_is_known_under_another_segmentation_but_not_by_one_quotation
     assert held_out.same_as(document("x", "Thank you .")) == "b"
 
 
-def test_the_command_builds_train_and_says_how_long_it_takes(cli, tmp_path, caplog):
-    write_commentary(tmp_path, "en-fr", "Ben came home.\tBen est rentré.\nHe was tired.\tIl était las.\n")
+def test_the_command_builds_train_and_says_how_long_it_takes(cli, tmp_path, data_dir, caplog):
+    write_commentary(
+        tmp_path, "en-fr", "Ben came home.\tBen est rentré.\nHe was tired.\tIl était las.\n", data_dir
+    )
     (tmp_path / "chains.json").write_text('{"1": {"0-3": {"text": "Ben"}, "15-17": {"text": "He"}}}')
     resolver = "--coreference", "file:chains.json", "--method", "coref"
     cli("build", "wmt24-en-fr", "--split", "train", "--data-dir", tmp_path, *resolver)

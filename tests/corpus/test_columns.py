@@ -85,6 +85,50 @@ def test_a_doubt_names_the_candidates_and_the_flag(table):
             table(row, **options)
 
 
+def test_a_column_whose_name_says_so_names_the_documents(table):
+    def ids(*cells, **options):
+        rows = [{"translation": {"en": EN, "de": DE}} | row for row in (cells[0], *cells)]
+        return [document.doc_id for document in table(*rows, **options)]
+
+    for name in ("talk_id", "talk_name", "Article No.", "videoId", "chapter"):
+        assert ids({name: "a"}, {name: "b"}) == ["a", "b"], name
+    assert ids({"meta": {"year": 1, "imdbId": 7}}, {"meta": {"year": 1, "imdbId": 8}}) == ["7", "8"]
+    assert ids({"talk_name": "a", "talk_id": 1}, {"talk_name": "a", "talk_id": 2}) == ["1", "2"]
+    assert ids({"talk_id": 1, "doc": "a"}, {"talk_id": 2, "doc": "a"}) == ["a"]
+    for name in ("id", "sentence_id", "speaker_id", "article"):
+        assert ids({name: "a"}, {name: "b"}) == ["doc-1"], name
+
+    rows = (
+        {"book_id": 1, "chapter_id": 5, "x": {"url": "a"}},
+        {"book_id": 1, "chapter_id": 6, "x": {"url": "b"}},
+    )
+    assert ids(*rows, doc_column="Chapter ID") == ["5", "6"]
+    assert ids(*rows, doc_column="x.url") == ["a", "b"]
+    assert ids(*rows, doc_column="none") == ["doc-1"]
+    with pytest.raises(InputError, match=r"'book_id' .* 'chapter_id' .* --doc-column"):
+        ids(*rows)
+    with pytest.raises(InputError, match=r"no column 'talk'; found: .* --doc-column"):
+        ids(*rows, doc_column="talk")
+
+
+def test_a_number_names_the_documents_of_a_table_without_a_header(read):
+    found = read({"t.tsv": "p\ta\tx\nq\tb\ty\n"}, doc_column=1, source_column=2, target_column=3)
+    assert found == [("p", ("a",), ("x",)), ("q", ("b",), ("y",))]
+
+
+def test_the_multilingual_ted_table(read):
+    rows = [
+        "talk_name\ten\tde",
+        "t\tI &apos;m well @-@ known .\t__NULL__",
+        "t\tR &amp; D\tF &amp; E _ _ NULL _ _",
+    ]
+    assert read({"t.tsv": "\n".join(rows)}) == [("t", ("I 'm well-known .", "R & D"), ("", "F &amp; E"))]
+
+
+def test_an_escape_in_text_that_has_quotes_too_is_text(pairs):
+    assert pairs({"en": 'Write &quot; for ".', "de": "x"}) == [('Write &quot; for ".', "x")]
+
+
 def test_a_missing_value_is_an_empty_segment_or_an_unknown_speaker(table):
     missing = float("nan")
     rows = {"en": EN, "de": DE, "Speaker": "Ben"}, {"en": "Nan.", "de": missing, "Speaker": missing}

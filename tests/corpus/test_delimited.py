@@ -35,10 +35,14 @@ def test_numbers_read_a_table_with_the_translation_first(pairs, columns):
     assert pairs({"t.tsv": joined([GO[::-1], (), LATE[::-1]])}, **columns) == [GO, LATE]
 
 
-@pytest.mark.parametrize(("title", "warns"), [("My talks, second edition\n", True), ("My talks,\n\n", False)])
-def test_a_title_that_might_be_a_row_is_left_out_with_a_warning(pairs, caplog, title, warns):
+@pytest.mark.parametrize("title", ["My talks, second edition\n", "My talks,\n\n"])
+def test_a_title_as_wide_as_the_header_is_left_out(pairs, title):
     assert pairs({"t.csv": title + joined([("source", "target"), GO], ",")}) == [GO]
-    assert caplog.text.count("line 2 is taken for the header") == len(caplog.records) == warns
+
+
+def test_a_pair_that_reads_as_a_header_does_not_cut_off_those_above(pairs):
+    with pytest.raises(InputError, match="line 2: this may be a header below titles, or a pair"):
+        pairs({"t.csv": "lamp,Lampe\ntitle,Titel\nboat,Boot\n"}, source_column=1, target_column=2)
 
 
 @pytest.mark.parametrize("header", ["", "source\ttarget\n"])

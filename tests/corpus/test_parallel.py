@@ -218,6 +218,16 @@ def test_documents_without_a_reference_are_left_out_with_a_warning(read, caplog)
     assert "left out 1 of 3 documents" in caplog.text
 
 
+def test_a_document_whose_only_reference_is_by_another_translator_stays(read):
+    other = (
+        f"<doc id='z'><src lang='en'>{segs('x')}</src><ref lang='de' translator='Z'>{segs('y')}</ref></doc>"
+    )
+    assert read({"all.xml": WMT_XML.replace("</dataset>", f"{other}</dataset>")}) == [
+        *DOCUMENTS,
+        ("z", ("x",), ("y",)),
+    ]
+
+
 def speakers(documents):
     return [document.source.speakers for document in documents]
 

@@ -1,4 +1,7 @@
+import random
 import re
+import runpy
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -41,6 +44,12 @@ def timed(*texts):
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
         lambda text: f"\n\n{text}\n\n".replace("\n", " \n"),
         lambda text: text.replace("\n", "\r").rstrip(),
+        lambda text: re.sub(r"(?m)^\d\n", "", text),
+        lambda text: re.sub(r"[.,]000", "", text),
+        lambda text: re.sub(r"(-->.*\n)", r"\1\n", text),
+        lambda text: text.replace("Ida\n", "Ida\n  \n"),
+        lambda text: text.replace("\n\n2\n", "\n2\n"),
+        lambda text: text.replace(".\n\n00:", ".\n\nNOTE to\nself\n\nlast cue\n00:"),
     ],
 )
 def test_subtitles_are_known_by_their_content_however_they_were_saved(read, write, save):
@@ -59,6 +68,8 @@ def test_subtitles_are_known_by_their_content_however_they_were_saved(read, writ
         ("R&amp;D: 1 < 2 > 0 &lt;i&gt; <Music> {sic}", "R&D: 1 < 2 > 0 <i> <Music> {sic}"),
         ("<ruby>彼<rt>かれ</rt></ruby>は\n来た。", "彼は来た。"),
         ("- Go.\n- No.", "- Go. - No."),
+        (r"{\i1}\h\hGo.\NMr.\hMarsh", "Go. Mr. Marsh"),
+        *((path, path) for path in (r"C:\new\home", r"D:\Old files\New", r"users\home", r"\\nas\Nora")),
     ],
 )
 def test_styling_goes_and_text_stays(pairs, write, written, meant):
@@ -137,10 +148,58 @@ def test_a_voice_tag_gives_the_speaker(read):
     ]
 
 
-def test_files_timed_for_different_cuts_give_a_warning(pairs, caplog):
-    assert pairs(both(timed("Go."), timed("Geh."))) and not caplog.records
-    assert pairs(both(timed("Go."), [(9, 10, "Geh.")])) == [("Go.", ""), ("", "Geh.")]
-    assert "2 of 2 cues have no partner" in caplog.text
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [" \nNora<00:00:01.500><c> left</c>", "Nora left\n ", "Nora left\nshe ran"],
+        ["Nora left", "Nora left", "Nora left\nshe ran"],
+        ["Nora", "Nora\nleft", "left\nshe", "she\nran"],
+        ["Nora", "Nora left", "Nora left\nshe", "Nora left\nshe ran"],
+    ],
+)
+def test_a_line_of_rolling_captions_is_read_once(pairs, texts):
+    assert pairs(both(timed(*texts), timed(*texts))) == [("Nora left she ran",) * 2]
+
+
+def test_a_line_that_is_said_again_stays(pairs):
+    texts = ["No.", "No.", "No.", "Go.", "Why?"]
+    assert pairs(both(timed(*texts), timed(*texts))) == list(zip(texts, texts, strict=True))
+
+
+@pytest.mark.parametrize("length", [2, 3])
+@pytest.mark.parametrize(("speed", "shift"), [(1, 2), (1, -2), (1, 3), (1, 40), (25 / 23.976, 0)])
+def test_an_offset_is_found_among_evenly_spaced_cues(pairs, length, speed, shift):
+    source = [(60 + 3 * n, 60 + 3 * n + length, f"Line {n}!") for n in range(6)]
+    target = [(start * speed + shift, end * speed + shift, text) for start, end, text in source]
+    assert pairs(both(source, target)) == [(text, text) for _, _, text in source]
+    assert pairs(both(source, source[1:]))[:2] == [("Line 0!", ""), ("Line 1!", "Line 1!")]
+
+
+MEASURE = runpy.run_path(str(Path(__file__).parents[2] / "scripts/measure_subtitles.py"))
+
+
+def film(seed, size):
+    chance = random.Random(seed)
+    texts = ("la " * chance.randrange(1, 15) + "la!" for _ in range(size))
+    return MEASURE["film"](((text, text) for text in texts), size, chance)[0]
+
+
+@pytest.mark.parametrize("clock", MEASURE["CLOCKS"])
+def test_a_film_s_cues_meet_their_translations_on_any_clock(clock):
+    cues = film(0, 500)
+    met, segments = MEASURE["share_met"](
+        cues, MEASURE["retimed"](cues, MEASURE["CLOCKS"][clock], 0.2, random.Random(0))
+    )
+    assert met >= 0.95 and segments > 200
+
+
+def test_times_that_do_not_fit_leave_the_pairing_to_the_text(pairs):
+    source, target = film(1, 40), film(2, 40)
+    with pytest.raises(InputError, match=r"de.srt, line 2: .* --align-sentences"):
+        pairs(both(source, target))
+    found = pairs(both(source, target), align_sentences=True)
+    for cues, segments in zip((source, target), zip(*found, strict=True), strict=True):
+        assert " ".join(segments).split() == " ".join(cue[2] for cue in cues).split()
 
 
 shapes = st.sampled_from(["w{}", "w{}.", "w{}...", "<v A>w{}", "<v B>w{}?", "<v A>w{}\n<v B>so."])
@@ -155,7 +214,7 @@ def test_no_text_is_lost_or_moved(pairs, source, target):
     sides = [
         [(a, a + b, shape.format(n)) for n, (a, b, shape) in enumerate(cues)] for cues in (source, target)
     ]
-    found = pairs({"en.vtt": vtt(*sides[0]), "de.vtt": vtt(*sides[1])})
+    found = pairs({"en.vtt": vtt(*sides[0]), "de.vtt": vtt(*sides[1])}, align_sentences=True)
     for cues, segments in zip(sides, zip(*found, strict=True), strict=True):
         assert " ".join(segments).split() == re.sub("<v .>", "", " ".join(cue[2] for cue in cues)).split()
 
@@ -170,11 +229,9 @@ CUES = timed("One.", "Two.")
         ("WEBVTT\n", "no cue with text"),
         ("Ida left.\n", "line 1: 'Ida left.' is in no well-formed cue"),
         (srt(*CUES).replace("2,000 -->", "2,000 ->"), "line 6: '00:00:02,000 -> "),
-        (srt(*CUES).replace("\n2\n", "\n"), "line 6: 'Two.'"),
-        (vtt(*CUES).replace("04.000", "4"), "'Two.' is in no well-formed cue"),
-        (vtt(*CUES).replace("One.", "One.\n\nMore."), "'More.' is in no well-formed cue"),
+        (vtt(*CUES).replace("04.000", "4.0.0"), "line 13: '00:00:02.000 --> 00:00:4.0.0 "),
     ],
-    ids=range(7),
+    ids=range(5),
 )
 def test_text_outside_a_cue_is_an_error(pairs, content, message):
     with pytest.raises(InputError, match=message):

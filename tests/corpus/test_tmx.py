@@ -1,5 +1,6 @@
 import pytest
 
+from comealps_datasets.corpus import lines
 from comealps_datasets.records.errors import InputError
 
 
@@ -21,11 +22,25 @@ def tmx(*units, prolog='<!DOCTYPE tmx SYSTEM "tmx14.dtd">'):
         ("<hi>Ida <hi>le</hi>ft</hi><ph>&lt;img alt='<sub>a door</sub>'&gt;</ph>.", "Ida left."),
         ('Ida<ph>&lt;br/&gt;</ph>left<it pos="begin">{\\i}</it><ut>x</ut>.', "Ida left."),
         ('Ida <ph type="lb"/>\n  left<!-- or went -->.', "Ida left."),
-        ("R&amp;D&nbsp;<![CDATA[<won>]]>", "R&D\xa0<won>"),
+        ("R&amp;D&nbsp;<![CDATA[<won>]]>", "R&D <won>"),
+        ("Ida<ph>&amp;nbsp;</ph>ran.<ph>&lt;/p&gt;</ph>She sat.", "Ida ran. She sat."),
+        ("R<ph>&amp;amp;</ph>D<ph>&lt;w:tab/&gt;</ph>w<ph>&lt;pre&gt;</ph>on<ph>\\par </ph>it", "R&D won it"),
     ],
 )
 def test_inline_codes_go_and_their_text_stays(pairs, written, meant):
     assert pairs({"t.tmx": tmx(unit(en=written, de="x"))}) == [(meant, "x")]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("Ida\vran&#11;and&#x1F;sat&nbsp;down.", "Ida ran and sat down."),
+        ("R&D &eacute; &#60; &sic; <![CDATA[R&D&nbsp;]]>", "R&D é < &sic; R&D&nbsp;"),
+    ],
+)
+def test_what_xml_forbids_is_read_wherever_a_block_ends(pairs, monkeypatch, written, meant):
+    monkeypatch.setattr(lines, "_BLOCK", 7)
+    assert pairs({"t.tmx": tmx(unit(en=written, de="x"), prolog="")}) == [(meant, "x")]
 
 
 @pytest.mark.parametrize("encoding", ["UTF-16", "windows-1252"])
@@ -56,7 +71,7 @@ def test_a_region_chooses_between_two_of_one_language(pairs):
     assert pairs(files, target_lang="pt_BR") == [("a", "y"), ("b", "")]
     assert pairs(files, target_lang="pt", target_column="pt-PT") == [("a", "x"), ("b", "z")]
     assert pairs(files, source_lang="pt-BR", target_lang="pt-PT") == [("y", "x"), ("", "z")]
-    with pytest.raises(InputError, match="choose with --target from: pt-br, pt-pt"):
+    with pytest.raises(InputError, match="choose with --target-column from: pt-br, pt-pt"):
         pairs(files, target_lang="pt")
 
 
@@ -64,6 +79,16 @@ def test_a_property_names_the_document(read):
     units = [unit(f'<prop type="x-Document">{name}</prop>', en="a", de="x") for name in "AABA"]
     documents = read({"t.tmx": tmx(*units)})
     assert [(name, len(source)) for name, source, _ in documents] == [("A", 2), ("B", 1), ("A-run2", 1)]
+
+
+def test_a_flag_names_the_property_and_a_memory_that_is_too_long_names_the_flags(read, monkeypatch):
+    files = {"t.tmx": tmx(*(unit(f'<prop type="x-Job">{name}</prop>', en="a", de="x") for name in "AB"))}
+    monkeypatch.setattr("comealps_datasets.corpus.pairs.MAX_DOCUMENT_SEGMENTS", 1)
+    assert [name for name, _, _ in read(files, doc_column="x-job")] == ["A", "B"]
+    with pytest.raises(InputError, match=r"segments; name .* --doc-column, or cut it with --max-segments$"):
+        read(files)
+    with pytest.raises(InputError, match="no <prop> of the type 'job'"):
+        read(files, doc_column="job")
 
 
 def test_a_system_output_may_be_the_target(pairs):
@@ -78,9 +103,9 @@ LAUGHS = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' 
     [
         ("", "is empty"),
         (tmx(), "has no <tu>"),
-        (tmx(unit(en="a", fr="f")), "no text in 'de'; choose with --target from: en, fr"),
+        (tmx(unit(en="a", fr="f")), "no text in 'de'; .* with --target-column from: en, fr"),
         (tmx(unit(en="a", de="x"))[:-9], "not well-formed XML"),
-        (tmx(unit(en="R&D", de="x")), "not well-formed XML.*line 3"),
+        (tmx(unit(en="a < b", de="x")), "not well-formed XML.*line 3"),
         (tmx("<tu><tuv><seg>a</seg></tuv></tu>"), "line 3: each <tuv> needs an xml:lang"),
         (tmx(unit(en="&e;", de="x"), prolog='<!DOCTYPE tmx [<!ENTITY e SYSTEM "t.tmx">]>'), "entity"),
         (tmx(unit(en="&e9;", de="x"), prolog=f"<!DOCTYPE tmx [{LAUGHS}]>"), "entity"),
