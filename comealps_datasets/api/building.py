@@ -105,6 +105,7 @@ def annotate_files(
     speakers: str | Path | None = None,
     source_column: str | int | None = None,
     target_column: str | int | None = None,
+    doc_column: str | int | None = None,
     reference: str | None = None,
     encoding: str | None = None,
     source_encoding: str | None = None,
@@ -126,6 +127,7 @@ def annotate_files(
         "file_format": file_format,
         "source_column": source_column,
         "target_column": target_column,
+        "doc_column": doc_column,
         "reference": reference,
         "encoding": encoding,
         "source_encoding": source_encoding,
@@ -171,6 +173,7 @@ def annotate_files(
         {split: read},
         output,
         settings,
+        tags=(source_lang, target_lang),
         engine=engine,
         shard=shard,
         progress=progress,
@@ -228,6 +231,7 @@ def write_annotated(
     output: str | Path,
     settings: Settings | None,
     *,
+    tags: tuple[str, str] | None = None,
     engine: str = "threads",
     shard: tuple[int, int] | None = None,
     progress: bool = True,
@@ -239,7 +243,7 @@ def write_annotated(
         check_amendments(output, info.name, dict.fromkeys(readers, 0))
     pipeline = Pipeline(settings, info.source_lang, info.target_lang)
     for split, read in readers.items():
-        inspect_corpus(read(), f"{info.name} {split}")
+        inspect_corpus(read(), f"{info.name} {split}", settings, tags)
         note_duration(
             read(), f"{info.name} {split}", settings, shard[1] if shard else 1, always=split == "train"
         )

@@ -39,6 +39,7 @@ class _Options(BaseModel):
     speakers: str | None = None
     source_column: str | None = None
     target_column: str | None = None
+    doc_column: str | None = None
     reference: str | None = None
     encoding: str | None = None
     source_encoding: str | None = None

@@ -164,10 +164,9 @@ def test_a_build_shows_its_first_pair_and_says_what_it_replaced(cli, caplog):
     assert caplog.messages[-1] == "replaced split test of custom-en-zh in comealps, which had 1 document(s)"
 
 
-def test_a_warning_comes_before_any_model_loads(cli, caplog):
+def test_swapped_files_are_refused_before_any_model_loads(cli):
     swapped = ("--file-source", "talk.zh", "--file-target", "talk.en", "--target", "zh")
-    assert "nowhere" in cli("annotate", *swapped, "--coreference", "file:nowhere", fails=True)
-    assert "seem swapped" in caplog.text
+    assert "are swapped" in cli("annotate", *swapped, "--coreference", "file:nowhere", fails=True)
 
 
 def test_a_second_corpus_in_a_config_gets_ids_of_its_own(cli, unannotated):
@@ -212,14 +211,13 @@ def test_columns_speakers_and_encodings_are_keys_of_config_json(cli):
     assert rows(folder="again") == rows()
 
 
-def test_our_own_exports_point_to_amend(cli, caplog):
+def test_our_own_exports_point_to_amend(cli):
     cli("annotate", *FILES, *FROM_FILE)
     again = ("annotate", "--target", "zh", "--name", "again", *FROM_FILE, "--file-source")
     for format, ending in (("tagged", "source.xml"), ("conllu", "source.conllu"), ("jsonl", "jsonl")):
         cli("export", "custom-en-zh", "--format", format, "--output", ".")
-        said = cli(*again, f"custom-en-zh.test.{ending}", fails=format != "jsonl") + caplog.text
+        said = cli(*again, f"custom-en-zh.test.{ending}", fails=True)
         assert "would be lost" in said and "`comealps amend`" in said
-    assert caplog.text.count("amend") == 1
 
 
 def test_list_shows_configs_tools_and_schemes(cli):
