@@ -6,8 +6,9 @@ then pairs their sentences.
 
 import logging
 from collections.abc import Iterator
-from itertools import count, groupby, repeat, zip_longest
+from itertools import chain, count, groupby, islice, repeat, zip_longest
 
+from comealps_datasets.corpus.boundaries import parts_per_document
 from comealps_datasets.corpus.pairs import MAX_DOCUMENT_CHARACTERS, Pair, Pairs
 from comealps_datasets.corpus.plain import Lines, fits, line_pairs, speaker_names
 from comealps_datasets.records.errors import InputError
@@ -34,16 +35,24 @@ def unaligned_pairs(
             f"{doc_ids.name} has {sum(map(bool, doc_ids.segments())):,} ids, but {found}; with "
             "--align-sentences, put a blank line between documents and give an id for each document"
         )
+    sizes = [1] * blocks
     if blocks != translated:
         logger.warning(
             "%s, so they are taken for the paragraphs of one document; if they are documents, "
             "give both sides the same ones",
             found,
         )
+    elif not doc_ids and len(sizes := parts_per_document(*map(_texts, (source, target)))) < blocks:
+        logger.info(
+            "%s, but %d blank line(s) stand at different places, and end no document without --doc-ids",
+            *(found, blocks - len(sizes)),
+        )
 
     def pairs() -> Iterator[Pair]:
         sides = _lines(source, speakers), _lines(target, None)
-        documents = zip(*map(_blocks, sides), strict=True) if blocks == translated else [sides]
+        documents = (
+            zip(*(_joined(side, sizes) for side in sides), strict=True) if blocks == translated else [sides]
+        )
         labels = filter(None, doc_ids.segments()) if doc_ids else (f"{stem}-{n}" for n in count(1))
         for label, document in zip(labels, documents, strict=False):
             domain, _, doc_id = label.rpartition("\t")
@@ -60,6 +69,18 @@ def _lines(side: Lines, speakers: Lines | None) -> Iterator[_Line]:
     length = side.counts[0]
     names = speaker_names(speakers, length, f"{side.name} has {length:,}") if speakers else repeat(None)
     return zip(range(1, length + 1), side.segments(), names, strict=False)
+
+
+def _texts(side: Lines) -> Iterator[str]:
+    return ("\n".join(text for _, text, _ in block) for block in _blocks(_lines(side, None)))
+
+
+def _joined(lines: Iterator[_Line], sizes: list[int]) -> Iterator[Iterator[_Line]]:
+    """So many blocks at a time. A blank line stays between them, at which wrapped lines stop."""
+    blocks = _blocks(lines)
+    for size in sizes:
+        parts = (chain([(0, "", None)] * bool(n), block) for n, block in enumerate(islice(blocks, size)))
+        yield chain.from_iterable(parts)
 
 
 def _blocks(lines: Iterator[_Line]) -> Iterator[Iterator[_Line]]:

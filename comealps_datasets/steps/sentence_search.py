@@ -21,7 +21,7 @@ Words = Sequence[str]
 WordVectors = Callable[[Sequence[Words]], list[np.ndarray]]
 Size = tuple[int, int]  # how many sentences a pair takes of the source and of the target
 
-_SIZES = ((1, 1), *(size for n in range(2, MAX_JOINED + 1) for size in ((1, n), (n, 1))))
+_SIZES = ((1, 1), (2, 2), *(size for n in range(2, MAX_JOINED + 1) for size in ((1, n), (n, 1))))
 _WINDOW = 64  # sentences on each side. Only the pairs of its first half are kept
 _GROUP = 4
 _MAX_WORDS = 128  # that stand for a sentence
@@ -32,6 +32,7 @@ _SHARPNESS = 2.0  # for each standard deviation by which a similarity falls shor
 _WORD_COST = 0.35
 _BALANCE = 0.15  # taken off that cost for as many words as both sides have
 _PAIR_BONUS = 1.0  # so that two short sentences pair for their place alone
+_CROSSING_COST = 0.06  # more for each word of two and two, which always earn what two pairs of one would
 
 
 class _Units(NamedTuple):
@@ -146,6 +147,7 @@ def _gains(source: Sequence[np.ndarray], target: Sequence[np.ndarray]) -> dict[S
         if a <= len(source) and b <= len(target):
             left, right = _runs(lengths[0], a).sum(-1)[:, None], _runs(lengths[1], b).sum(-1)
             cost = _WORD_COST * (left + right) - 2 * _BALANCE * np.minimum(left, right)
+            cost += (a == b == 2) * _CROSSING_COST * (left + right)
             earned = credit(forward, starts[0], a, b) + credit(backward, starts[1], b, a).T
             gains[a, b] = earned - cost + _PAIR_BONUS
     return gains

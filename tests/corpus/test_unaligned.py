@@ -3,12 +3,34 @@ import pytest
 from comealps_datasets import InputError
 
 FILES = {"en": "a\nb\n\n\nc\n", "de": "\nx\n\ny\nz\n\n"}
+STORY = [
+    ("Nora rented a van.", "Nora mietete einen Lieferwagen."),
+    ("She drove to the coast.", "Sie fuhr an die Küste."),
+    ("Her aunt was waiting there.", "Dort wartete ihre Tante."),
+    ("They had tea.", "Sie tranken Tee."),
+    ("Then it began to rain.", "Dann begann es zu regnen."),
+    ("Nora stayed the night.", "Nora blieb über Nacht."),
+    ("She left at dawn.", "Sie fuhr im Morgengrauen ab."),
+]
 
 
 def test_each_side_s_blank_lines_part_the_documents(read):
     segments = [(("a", "b"), ("x", "")), (("c", ""), ("y", "z"))]
     assert read(FILES, align_sentences=True) == [("doc-1", *segments[0]), ("doc-2", *segments[1])]
     assert read(FILES | {"ids": "p\nq\n"}, align_sentences=True) == [("p", *segments[0]), ("q", *segments[1])]
+
+
+@pytest.mark.parametrize("joint", ["\n", " "])
+@pytest.mark.parametrize("places", [(3, 3), (3, 4), (2, 5), (6, 1)])
+def test_blank_lines_at_different_places_end_no_document(read, places, joint):
+    sides = list(zip(*STORY, strict=True))
+    texts = (
+        f"{joint.join(side[:n])}\n\n{joint.join(side[n:])}" for side, n in zip(sides, places, strict=True)
+    )
+    documents = read(dict(zip(("en", "de"), texts, strict=True)), align_sentences=True)
+    assert len(documents) == (2 if places == (3, 3) else 1)
+    for n, side in enumerate(sides, 1):
+        assert " ".join(text for document in documents for text in document[n] if text) == " ".join(side)
 
 
 def test_a_line_may_be_a_whole_book(read):

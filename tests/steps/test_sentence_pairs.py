@@ -38,6 +38,12 @@ def test_one_sentence_pairs_with_up_to_three_or_with_none():
     assert find_pairs(*texts(sizes), vectors) == sizes
 
 
+def test_two_sentences_that_the_translation_cuts_elsewhere_are_one_pair():
+    words = list("abcdefghijklmnopqrstuvwx")
+    source, target = ([words[:cut], words[cut:16], words[16:]] for cut in (5, 11))
+    assert find_pairs(source, target, vectors) == [(2, 2), (1, 1)]
+
+
 @pytest.mark.parametrize("gap", [(1, 0), (0, 1)])
 def test_a_long_text_finds_its_way_past_a_missing_preface_and_chapter(gap):
     chapter = [(1, 1), (1, 1), (1, 2), (1, 1), (2, 1)] * 30
