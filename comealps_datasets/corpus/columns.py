@@ -23,8 +23,8 @@ _DOC_IDS = ("docid", "documentid", "document", "doc")
 _DOCUMENT_NAME = re.compile(
     r"(?P<kind>doc|document|talk|article|story|book|chapter|movie|film|imdb|video|episode|scene|lecture|speech"
     r"|meeting|session|conversation|dialog|dialogue|chat|thread)(?:(?P<id>id|idx|index|no|num|number)|name|title)"
-    r"|talk|chapter|movie|film|episode"  # an `article` or a `story` may well be the text
 )
+_BARE_KINDS = ("talk", "chapter", "movie", "film", "episode")  # an `article` or a `story` may be the text
 _OTHER_ROLES = {  # the first that is present wins
     "doc_id": _DOC_IDS,
     "speaker": ("speaker", "speakers"),
@@ -270,10 +270,9 @@ def _document_columns(free: Mapping[int, str], sample: Sequence[Sequence[object]
             return found
     kinds: dict[str, int] = {}
     for position, name in names.items():
-        keys = _key(name), _key(name.rpartition(".")[2])
-        if (match := next(filter(None, map(_DOCUMENT_NAME.fullmatch, keys)), None)) and _values(
-            sample, position
-        ):
-            kind = match["kind"] or match[0]
-            kinds[kind] = position if match["id"] else kinds.get(kind, position)
+        keys = (_key(text) for text in (name, name.rpartition(".")[2]))
+        matches = (_DOCUMENT_NAME.fullmatch(key + "name" * (key in _BARE_KINDS)) for key in keys)
+        match = next(filter(None, matches), None)
+        if match and _values(sample, position) and (match["id"] or match["kind"] not in kinds):
+            kinds[match["kind"]] = position
     return list(kinds.values())

@@ -25,7 +25,7 @@ _EXTENSIONS = {
 }
 _TMX = re.compile(r"(<[?!].*?>\s*)?<tmx\b", re.DOTALL)
 _SUBTITLES = re.compile(r"WEBVTT\b|(\d+[ \t]*[\r\n]\s*)?\d+:[\d:.,]+\s*-->")
-_EUROPARL = re.compile(r"^<(CHAPTER|SPEAKER) ID=[^\n]*>\s*$", re.MULTILINE)
+_EUROPARL = re.compile(r"(?<![^\r\n])<(CHAPTER|SPEAKER) ID=[^\r\n]*> *[\r\n]")
 _MARKUP = re.compile(r"<(\?xml|!doctype|!--|mteval|dataset|(src|ref|tst)set|doc)\b", re.IGNORECASE)
 # Text whose lines are no segments, and what to do with it.
 _REFUSED = {

@@ -126,11 +126,10 @@ def checked_corpus(
     has_source = has_target = False
     for document in read():
         if document.doc_id in seen:
+            other_ids = "give another --doc-column (or none), " if reader in _WITH_COLUMNS else ""
             raise InputError(
                 f"{name}: document {document.doc_id!r} occurs in two places; "
-                "keep its segments together, or give each document an id of its own"
-                + ", or choose another --doc-column, or none"
-                * (reader in _WITH_COLUMNS)
+                f"keep its segments together, {other_ids}or give each document an id of its own"
             )
         seen.add(document.doc_id)
         escapes.count(document)

@@ -114,6 +114,9 @@ def test_a_column_whose_name_says_so_names_the_documents(table):
 def test_a_number_names_the_documents_of_a_table_without_a_header(read):
     found = read({"t.tsv": "p\ta\tx\nq\tb\ty\n"}, doc_column=1, source_column=2, target_column=3)
     assert found == [("p", ("a",), ("x",)), ("q", ("b",), ("y",))]
+    assert read({"t.tsv": "film\tFilm\n"}, source_column=1, target_column=2) == [
+        ("doc-1", ("film",), ("Film",))
+    ]
 
 
 def test_the_multilingual_ted_table(read):

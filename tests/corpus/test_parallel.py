@@ -13,7 +13,9 @@ from hypothesis import strategies as st
 from comealps_datasets.corpus import lines
 from comealps_datasets.corpus.pairs import MAX_SEGMENT_CHARACTERS
 from comealps_datasets.corpus.parallel import read_parallel
+from comealps_datasets.languages.record import language_of
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.text.speakers import with_labelled_speakers
 
 LANGUAGES = {"source_lang": "en", "target_lang": "de"}
 ROWS = [
@@ -226,6 +228,14 @@ def test_a_document_whose_only_reference_is_by_another_translator_stays(read):
         *DOCUMENTS,
         ("z", ("x",), ("y",)),
     ]
+
+
+def test_only_a_file_of_speakers_goes_before_the_labels(read, tmp_path):
+    (tmp_path / "who").write_text("A\nA\n")
+    files = {"t.tsv": "speaker\ten\tde\nA\tIda: I came.\tx\nA\tBen: I left.\ty\n"}
+    for given, expected in ((None, ("Ida", "Ben")), (tmp_path / "who", ("A", "A"))):
+        source = read(files, view=next, speakers=given).source
+        assert with_labelled_speakers(source, language_of("en")).speakers == expected
 
 
 def speakers(documents):
