@@ -233,8 +233,8 @@ def test_a_document_whose_only_reference_is_by_another_translator_stays(read):
 def test_only_a_file_of_speakers_goes_before_the_labels(read, tmp_path):
     (tmp_path / "who").write_text("A\nA\n")
     files = {"t.tsv": "speaker\ten\tde\nA\tIda: I came.\tx\nA\tBen: I left.\ty\n"}
-    for given, expected in ((None, ("Ida", "Ben")), (tmp_path / "who", ("A", "A"))):
-        source = read(files, view=next, speakers=given).source
+    for names, expected in ((None, ("Ida", "Ben")), (tmp_path / "who", ("A", "A"))):
+        source = read(files, view=next, speakers=names).source
         assert with_labelled_speakers(source, language_of("en")).speakers == expected
 
 
