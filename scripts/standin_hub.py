@@ -49,6 +49,7 @@ class RefusedError(Exception):
 @dataclass
 class Repository:
     private: bool = False
+    gated: bool = False  # and nobody has been given access
     commits: dict[str, Files] = field(default_factory=dict)  # by id, the newest last
     tags: dict[str, str] = field(default_factory=dict)
 
@@ -248,6 +249,8 @@ class _Handler(BaseHTTPRequestHandler):
         return [entry for entry in self._entries(repo_id, revision) if entry["path"] in paths]
 
     def _resolve(self, repo_id: str, revision: str, path: str) -> bytes:
+        if self._repository(repo_id).gated:
+            raise RefusedError(403 if self._has_token() else 401, "GatedRepo")
         self.reply_headers["X-Repo-Commit"], files = self._snapshot(repo_id, revision)
         if path not in files:
             raise RefusedError(404, "EntryNotFound")

@@ -2,12 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+import shutil
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Annotated
+from unicodedata import normalize
 
 from lxml import etree
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from comealps_datasets.amending.marks import Mark, Sheet
 from comealps_datasets.corpus.brackets import named_entities
@@ -15,39 +19,90 @@ from comealps_datasets.corpus.conll import ConllDocument
 from comealps_datasets.corpus.conllu import read_conll
 from comealps_datasets.corpus.lines import first_line, read_lines, read_whole
 from comealps_datasets.corpus.xml_text import parse_xml
+from comealps_datasets.dataset.features import SIDES
+from comealps_datasets.export.base import EDITABLE, KEY, Base
 from comealps_datasets.export.tagged import FORMAT_VERSION
-from comealps_datasets.records.document import Side, Span
+from comealps_datasets.records.document import MentionType, PronounType, Side, Span
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.validated import validated
 
-_EDITABLE = ("type", "person", "pronoun_type")
 _ONLY_MENTIONS = "amend changes mentions only, so put the text back as it was"
+_BASE_COMMENT = re.compile(rf"#\s*{KEY}\s*=(.*)")
 
 
-def read_sheets(path: Path, encoding: str | None) -> Iterator[Sheet]:
-    """The format is told by the content. A side is told by the file's name, or else by its text."""
-    side = next((side for side in ("source", "target") if side in path.name.lower().split(".")), None)
-    opening = first_line(path, encoding)[:1]
+def read_sheets(path: Path, encoding: str | None) -> list[Sheet]:
+    """The format is told by the content."""
+    if not path.exists() or path.is_file() or path.is_dir():
+        sheets = list(_sheets(path, path, encoding))
+    else:  # a pipe can be read only once
+        with TemporaryDirectory() as folder, path.open("rb") as pipe:
+            with (copy := Path(folder, path.name)).open("wb") as file:
+                shutil.copyfileobj(pipe, file)
+            try:
+                sheets = list(_sheets(copy, path, encoding))
+            except InputError as error:
+                raise InputError(str(error).replace(str(copy), str(path))) from None
+    if not sheets:
+        raise InputError(f"{path} has no documents")
+    return sheets
+
+
+def _sheets(file: Path, path: Path, encoding: str | None) -> Iterator[Sheet]:
+    """`path` is what the user calls the `file`."""
+    side = next((part for part in reversed(path.name.lower().split(".")) if part in SIDES), None)
+    opening = first_line(file, encoding)[:1]
     if opening == "{":
-        return _of_rows(path, encoding)
-    if opening == "<":
-        return _of_tagged(path, side, encoding)
-    if opening != "#":
+        yield from _of_rows(read_lines(file, encoding), path)
+    elif opening == "<":
+        has_more = "<!--" in (text := read_whole(file, encoding))
+        yield from (sheet._replace(has_more=has_more) for sheet in _of_tagged(text, path, side))
+    elif opening == "#":
+        for document in read_conll(file, encoding):
+            document.path, comments = path, (line for each in document.sentences for line in each.comments)
+            base = next((found[1] for found in map(_BASE_COMMENT.match, comments) if found), None)
+            read = partial(_of_conllu, document)
+            sheet = _sheet(document.doc_id, str(path), side, _is_enhanced(document), read, base)
+            words = (row for each in document.sentences for row in each.rows if not row.is_empty)
+            yield sheet._replace(has_more=any({row.lemma, row.upos, row.feats} != {"_"} for row in words))
+    else:
         raise InputError(f"{path} is not an export in the format tagged, conllu or jsonl")
-    return (
-        Sheet(d.doc_id, str(path), side, _is_enhanced(d), partial(_of_conllu, d))
-        for d in read_conll(path, encoding)
-    )
 
 
-def _checked(segments: Sequence[Any], places: Sequence[str], marks: list[Mark], side: Side) -> list[Mark]:
+def _sheet(
+    doc_id: str,
+    place: str,
+    side: str | None,
+    is_whole: bool,
+    read: Callable[[Side], list[Mark]],
+    base: str | None,
+) -> Sheet:
+    if base is None:
+        return Sheet(doc_id, place, side, is_whole, read, None)
+    decoded = Base.decoded(base, f"{place}, document {doc_id!r}")
+    return Sheet(doc_id, place, decoded.side, decoded.is_whole, read, decoded)
+
+
+def _checked(segments: Sequence[str], places: Sequence[str], marks: list[Mark], side: Side) -> list[Mark]:
     for number, (text, expected, place) in enumerate(zip(segments, side.segments, places, strict=False), 1):
-        if text != expected:
+        if normalize("NFC", text) != normalize("NFC", expected):
             raise InputError(f"{place}: segment {number} should read {expected[:60]!r}; {_ONLY_MENTIONS}")
     if len(segments) != len(side.segments):
         raise InputError(
             f"{places[-1]}: {len(segments)} segments, not {len(side.segments)}; {_ONLY_MENTIONS}"
         )
     return [mark if mark.is_zero and _fits(mark.span, side) else _trimmed(mark, side) for mark in marks]
+
+
+def _recomposed(segments: Sequence[str], places: Sequence[str], marks: list[Mark], side: Side) -> list[Mark]:
+    """An editor may save accents apart from their letters (NFD), which moves the tags after them."""
+
+    def moved(mark: Mark) -> Mark:
+        index, text = mark.span.segment, segments[mark.span.segment]
+        if side.segments[index : index + 1] == (text,):
+            return mark
+        return mark._replace(span=Span(index, *(len(normalize("NFC", text[:end])) for end in mark.span[1:])))
+
+    return _checked(segments, places, list(map(moved, marks)), side)
 
 
 def _fits(span: Span, side: Side) -> bool:
@@ -63,43 +118,63 @@ def _trimmed(mark: Mark, side: Side) -> Mark:
     return mark._replace(span=Span(mark.span.segment, start, start + len(text.strip())))
 
 
-def _of_rows(path: Path, encoding: str | None) -> Iterator[Sheet]:
-    for number, line in enumerate(read_lines(path, encoding), 1):
+class _Item(BaseModel):
+    """What is read of a mention or a zero in a row."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    cluster_id: str
+    mention_id: str | None = None
+    segment: StrictInt
+    start: StrictInt | None = None
+    end: StrictInt | None = None
+    position: StrictInt | None = None
+    text: str | None = None
+    head_start: StrictInt | None = None
+    type: MentionType | None = None
+    person: Annotated[StrictInt, Field(ge=1, le=3)] | None = None
+    pronoun_type: PronounType | None = None
+
+
+def _of_rows(lines: Iterator[str], path: Path) -> Iterator[Sheet]:
+    for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         place = f"{path}, line {number:,}"
         try:
             row = json.loads(line)
-            for side in ("source", "target"):
+            for side in SIDES:
                 items = (
                     row[f"{side}_mentions"]
                     + row.get(f"{side}_only_mentions", [])
                     + row.get(f"{side}_zeros", [])
                 )
-                marks = [_of_item(item, row[side], place) for item in items]
-                read = partial(_checked, row[side], [place] * (len(row[side]) + 1), marks)
-                yield Sheet(str(row["doc_id"]), place, side, "target_zeros" in row, read)
+                segments = [normalize("NFC", text) for text in row[side]]
+                marks = [_of_item(validated(_Item, item, place), side, segments, place) for item in items]
+                read = partial(_checked, segments, [place] * (len(segments) + 1), marks)
+                base = dict(row.get(KEY) or {}).get(side)
+                yield _sheet(str(row["doc_id"]), place, side, "target_zeros" in row, read, base)
         except InputError:
             raise
         except (ValueError, LookupError, TypeError) as error:
             raise InputError(f"{place} is not a row of the jsonl export ({error!r})") from None
 
 
-def _of_item(item: dict[str, Any], segments: Sequence[str], place: str) -> Mark:
-    segment = int(item["segment"])
-    span = Span(
-        segment, *(int(item[key]) for key in (["position"] * 2 if "position" in item else ["start", "end"]))
-    )
-    place = f"{place}, mention {item.get('mention_id') or span}"
-    if item.get("text") not in (None, text := segments[segment][span.start : span.end]):
+def _of_item(item: _Item, side: str, segments: Sequence[str], place: str) -> Mark:
+    start, end = (item.start, item.end) if item.position is None else (item.position, item.position)
+    place = f"{place}, mention {item.mention_id or (item.segment, start, end)}"
+    if start is None or end is None:
+        raise InputError(f"{place}: a mention needs `start` and `end`, and a zero its `position`")
+    text = segments[item.segment][start:end]
+    if item.text is not None and normalize("NFC", item.text) != text:
         raise InputError(f"{place}: its offsets give {text!r}; make `text` agree with them, or leave it out")
-    head = Span(segment, int(item["head_start"]), int(item["head_end"])) if "head_start" in item else None
-    values = {key: item[key] for key in _EDITABLE if key in item}
-    return Mark(span, str(item["cluster_id"]), place, item.get("mention_id") or "", head, values)
+    keys = EDITABLE if side == "source" else ("head_start", "type")
+    values = item.model_dump(include=set(keys), exclude_unset=True) if start < end else {}
+    return Mark(Span(item.segment, start, end), item.cluster_id, place, item.mention_id or "", values)
 
 
-def _of_tagged(path: Path, side: str | None, encoding: str | None) -> Iterator[Sheet]:
-    root = parse_xml(read_whole(path, encoding), path, remove_comments=True)
+def _of_tagged(text: str, path: Path, side: str | None) -> Iterator[Sheet]:
+    root = parse_xml(text, path, remove_comments=True)
     if (version := root.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
         raise InputError(f"{path} has format version {version}; upgrade COME-ALPs")
     for document in root.iter("doc"):
@@ -107,8 +182,9 @@ def _of_tagged(path: Path, side: str | None, encoding: str | None) -> Iterator[S
         elements = list(document.iter("seg"))
         segments = [_untagged(element, number, "", marks, path) for number, element in enumerate(elements)]
         *places, place = (f"{path}, line {element.sourceline:,}" for element in (*elements, document))
-        read = partial(_checked, segments, [*places, place], marks)
-        yield Sheet(document.get("id", ""), place, side, document.get("whole_target") == "true", read)
+        read = partial(_recomposed, segments, [*places, place], marks)
+        is_whole = document.get("whole_target") == "true"
+        yield _sheet(document.get("id", ""), place, side, is_whole, read, document.get(KEY))
 
 
 def _untagged(element: etree._Element, segment: int, text: str, marks: list[Mark], path: Path) -> str:
@@ -147,7 +223,7 @@ def _of_conllu(document: ConllDocument, side: Side) -> list[Mark]:
     text, read, spans = "".join(side.segments[n][offset] for n, offset in characters), 0, []
     ends = {sentence.node_rows[-1].line for sentence in document.sentences if sentence.rows}
     for row in rows:
-        form = "" if row.is_empty else "".join(row.form.split())
+        form = "" if row.is_empty else normalize("NFC", "".join(row.form.split()))
         if not text.startswith(form, read) or not text:
             found = f"{row.form!r} stands where the text goes on {text[read : read + 20]!r}"
             raise InputError(f"{document.path}, line {row.line:,}: {found}; {_ONLY_MENTIONS}")
@@ -172,6 +248,7 @@ def _of_conllu(document: ConllDocument, side: Side) -> list[Mark]:
             )
             if first.segment != last.segment:
                 raise InputError(f"{place}: this mention runs on into the next segment")
-            head = spans[mention.head] if mention.head is not None and mention.head in nodes else None
+            has_head = mention.head in nodes and not rows[nodes[0]].is_empty
+            head = {"head_start": spans[mention.head or 0].start} if has_head else {}
             marks.append(Mark(first._replace(end=last.end), chain, place, None, head))
     return marks

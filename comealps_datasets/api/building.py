@@ -15,10 +15,10 @@ from comealps_datasets.corpus.inspection import inspect_corpus
 from comealps_datasets.corpus.pairs import storable
 from comealps_datasets.corpus.parallel import ReadingOptions, open_corpus, with_id_prefix
 from comealps_datasets.corpus.registry import CorpusConfig, find_corpus
-from comealps_datasets.dataset.folder import check_amendments, check_destination, write_config, write_shard
-from comealps_datasets.dataset.manifest import ConfigInfo
+from comealps_datasets.dataset.folder import write_config, write_shard
+from comealps_datasets.dataset.manifest import DATA, ConfigInfo
 from comealps_datasets.dataset.parquet import read_groups
-from comealps_datasets.dataset.staging import read_manifests
+from comealps_datasets.dataset.replacing import check_destination, check_replaceable, stored_splits
 from comealps_datasets.dataset.statistics import Statistics
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.engines import Reader, annotating
@@ -55,6 +55,7 @@ def build(
     """Annotate a known corpus. Without `splits`, those that hold `subsets` are built, or else `test`."""
     corpus = find_corpus(config)
     parts = choose_parts(corpus, splits, subsets)
+    check_files(corpus, parts, data_dir)
     info = ConfigInfo(
         name=corpus.name,
         corpus=corpus.corpus,
@@ -69,6 +70,22 @@ def build(
     return write_annotated(
         info, readers, output, settings, engine=engine, shard=shard, progress=progress, overwrite=overwrite
     )
+
+
+def check_files(
+    corpus: CorpusConfig, parts: Mapping[str, Sequence[str]], data_dir: str | Path | None
+) -> None:
+    """Find the files of `parts`, and of the splits whose documents must be left out of `train`."""
+    for split, chosen in parts.items():
+        corpus.files(split, subsets=chosen, data_dir=data_dir)
+    for split in corpus.held_out if "train" in parts else ():
+        try:
+            corpus.files(split, data_dir=data_dir)
+        except InputError as error:
+            raise InputError(
+                f"train of {corpus.name} may hold documents of {split}, whose files are needed to "
+                f"leave them out: {error}"
+            ) from None
 
 
 def choose_parts(corpus: CorpusConfig, splits: Sequence[str], subsets: Sequence[str]) -> dict[str, list[str]]:
@@ -146,8 +163,9 @@ def annotate_files(
         **reading,
     )
     languages = options.languages
+    tags = _recorded(source_lang, languages[0]), _recorded(target_lang, languages[1])
     info = ConfigInfo(
-        name=storable(name or "-".join(("custom", *languages))),
+        name=storable(name or "-".join(("custom", *(tag.replace("-", "_") for tag in tags)))),
         corpus="custom",
         source_lang=languages[0],
         target_lang=languages[1],
@@ -161,8 +179,8 @@ def annotate_files(
     flags = _flags(
         **{key: path and Path(path).name for key, path in files.items()},  # the card is published
         **reading,
-        source=_recorded(source_lang, languages[0]),
-        target=_recorded(target_lang, languages[1]),
+        source=tags[0],
+        target=tags[1],
         name=info.name,
         split=split,
         license=license,
@@ -213,14 +231,15 @@ def _with_own_ids(
 
 def _stored_ids(output: Path, config: str, *, but: str) -> Iterator[tuple[str, str]]:
     """Each document id in the other splits of a config, and its split."""
-    if manifest := read_manifests(output).get(config):
-        for split in sorted(manifest.splits.keys() - {but}):
-            for group in read_groups((output / path for path in manifest.paths(split)), ["doc_id"]):
-                yield from ((doc_id, split) for doc_id in group["doc_id"].to_pylist())
+    for name, split in sorted(stored_splits(output, config).items()):
+        files = [output / DATA / config / file for file in split.files if name != but]
+        yield from (
+            (i, name) for group in read_groups(files, ["doc_id"]) for i in group["doc_id"].to_pylist()
+        )
 
 
 def _recorded(tag: str, code: str) -> str:
-    """A region or a script stays in the command, since it may have chosen the column."""
+    """A region or a script stays: it tells two configs apart, and may have chosen the column."""
     language = Language.get(tag.strip())
     return str(language) if language.territory or language.script else code
 
@@ -239,8 +258,10 @@ def write_annotated(
 ) -> Built:
     start, output, settings = time.perf_counter(), Path(output), settings or Settings()
     check_destination(output, info, list(readers))
-    if not overwrite:
-        check_amendments(output, info.name, dict.fromkeys(readers, 0))
+    replacing = {name: split for name, split in stored_splits(output, info.name).items() if name in readers}
+    for name, old in replacing.items() if not overwrite else ():
+        texts = ({"source": d.source.segments, "target": d.target.segments} for d in readers[name]())
+        check_replaceable(output, name, old, texts)
     pipeline = Pipeline(settings, info.source_lang, info.target_lang)
     for split, read in readers.items():
         inspect_corpus(read(), f"{info.name} {split}", settings, tags)
@@ -252,16 +273,15 @@ def write_annotated(
         command = [*info.command, *_flags(**settings.changed())]
         recorded = {"settings": settings.published(), "tools": run.tools, "command": command}
         info = info.model_copy(update=_storable(recorded))
-        earlier = None if shard else read_manifests(output).get(info.name)
-        written = (
-            write_shard(output, info, run.splits, *shard) if shard else write_config(output, info, run.splits)
-        )
-    for split in written:
-        if earlier and split in earlier.splits:
-            documents = earlier.splits[split].statistics.documents
-            logger.info(
-                "replaced split %s of %s in %s, which had %d document(s)", split, info.name, output, documents
-            )
+        if shard:
+            written = write_shard(output, info, run.splits, *shard)
+        else:
+            written = write_config(output, info, run.splits, replacing)
+            for name, old in replacing.items():
+                count = old.statistics.documents
+                logger.info(
+                    f"replaced split {name} of {info.name} in {output}, which had {count} document(s)"
+                )
     return Built(info.name, output, written, time.perf_counter() - start, dict(pipeline.seconds))
 
 

@@ -16,6 +16,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--split", help="change only this split (default: whichever has the documents)")
     parser.add_argument("--encoding", help="of the files (default: UTF-8)")
+    parser.add_argument(
+        "--overwrite",
+        action="store_true",
+        help="make the documents just as the files have them, whatever was corrected since their export",
+    )
 
 
 def run(args: Namespace) -> None:

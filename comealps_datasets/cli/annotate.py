@@ -14,10 +14,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     corpus.add_argument("--target", metavar="LANG", help="the target language")
     add_corpus_options(corpus)
     add = parser.add_argument_group("its name and card").add_argument
-    add("--name", help="the config's whole name (default: custom-SOURCE-TARGET)")
+    add("--name", help="the config's whole name (default: custom-SOURCE-TARGET, such as custom-en-pt_BR)")
     add("--split", help="default: test")
     add("--domain", help="the value of the column of this name")
-    add("--license", help="of the text, such as cc-by-4.0; without one, `publish` leaves the text out")
+    add("--license", help="of the text, such as cc-by-4.0; `publish` uploads text only under an open one")
     add("--citation", metavar="BIBTEX")
     add("--description", metavar="TEXT")
     add_pipeline_options(parser)

@@ -16,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--whole-target", action="store_true", help="tagged and conllu: also zeros and target-only mentions"
     )
     parser.add_argument("--word-lists", metavar="FILE", help="contrastive: language records that extend ours")
+    parser.add_argument("--overwrite", action="store_true", help="replace files even if they were edited")
     add_dataset_options(parser)
 
 

@@ -1,6 +1,7 @@
 """`comealps get`: released annotations, joined to their corpus's text."""
 
 from argparse import ArgumentParser, Namespace
+from itertools import pairwise
 from pathlib import Path
 
 from comealps_datasets.cli.corpus_options import READING_OPTIONS, add_corpus_options
@@ -32,6 +33,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     own = parser.add_argument_group(
         "the text of a config that was made by `annotate`", "These flags mean what they mean there."
     )
+    for side in ("source", "target"):
+        own.add_argument(f"--{side}", metavar="LANG", help="such as pt-BR (default: as it was annotated)")
     add_corpus_options(own)
 
 
@@ -45,13 +48,16 @@ def run(args: Namespace) -> None:
     failures = []
     for manifest in [stored.manifest(config) for stored, config in releases]:
         info = manifest.splits.get(next(iter(args.split), ""), next(iter(manifest.splits.values()))).info
+        # What chose the text and cut it into documents is in the command that `annotate` recorded.
+        recorded = dict(pairwise(info.command))
+        limit = {"max_segments": int(recorded["--max-segments"])} if "--max-segments" in recorded else {}
         documents = args.file_source and read_parallel(
             args.file_source,
             args.file_target,
-            source_lang=info.source_lang,
-            target_lang=info.target_lang,
+            source_lang=args.source or recorded.get("--source", info.source_lang),
+            target_lang=args.target or recorded.get("--target", info.target_lang),
             align_sentences=bool(info.settings.get("align_sentences")),
-            **reading,
+            **(limit | reading),
         )
         options = {"origin": args.origin, "splits": args.split, "data_dir": args.data_dir}
         try:

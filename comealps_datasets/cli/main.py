@@ -7,11 +7,12 @@ import importlib
 import io
 import logging
 import os
+import re
 import sys
 import threading
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from comealps_datasets.records.errors import ComealpsError
 
@@ -39,9 +40,32 @@ COMMANDS = {
     "train": "train a headword resolver from a recipe",
 }
 _INTERRUPTED = 130  # the shell's status for Ctrl-C
+# Torch, Rust, the loader and the thread library each say it in their own way, and as an error of any type.
+_NO_MEMORY = re.compile(
+    r"(can't|cannot|failed to|unable to) allocate|out of memory|bad_alloc|can't start new thread"
+    r"|failed to map segment",
+    re.IGNORECASE,
+)
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")  # how Python holds such bytes of a path
+
+
+class _Once(argparse.Action):
+    """A flag of one value. By itself, argparse would keep the last and drop the others in silence."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, args: argparse.Namespace, value: Any, flag: str | None = None
+    ) -> None:
+        if getattr(self, "given", value) != value:
+            parser.error(f"{flag} is given twice, with different values; give it once")
+        self.given = value
+        setattr(args, self.dest, value)
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, _Once)
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"error: {message}; see `{self.prog} --help`\n")
 
@@ -89,22 +113,42 @@ def _collect_seldom() -> None:
 
 
 def _run(argv: Sequence[str]) -> int:
-    args = _parser(argv).parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console can show every script
     logger = logging.getLogger("comealps_datasets")
     logger.addHandler(handler := _Stderr())
     logger.setLevel(logging.INFO)
     try:
+        args = _parser(argv).parse_args(argv)  # which imports the command's libraries
         args.run(args)
     except BrokenPipeError:
         # The reader of stdout has left, as `head` does; Python would complain when flushing it.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (ComealpsError, OSError) as error:
-        print("error:", *str(error).splitlines(), file=sys.stderr)
+    except Exception as error:
+        if (message := _explained(error)) is None:
+            raise
+        print("error:", *message.splitlines(), file=sys.stderr)
         return 1
     finally:
         logger.removeHandler(handler)
         logger.setLevel(logging.NOTSET)
     return 0
+
+
+def _explained(error: Exception) -> str | None:
+    """The cause and the way out, if it is nothing that a traceback would help with."""
+    cause: BaseException | None = error
+    while cause:  # a model's loader may have wrapped it
+        if isinstance(cause, MemoryError) or (
+            not isinstance(cause, ComealpsError) and _NO_MEMORY.search(str(cause))
+        ):
+            detail = str(error).strip().partition("\n")[0][:200]
+            return (
+                f"there is too little memory{f' ({detail})' * bool(detail)}; give the job more, or use "
+                "--preset fast, fewer cores with OMP_NUM_THREADS, or shorter documents with --max-segments"
+            )
+        if isinstance(cause, UnicodeEncodeError) and _NOT_UTF8.search(cause.object):
+            return f"{cause.object[:200]!a} is not UTF-8; rename that file or folder, or use another"
+        cause = cause.__cause__
+    return str(error) if isinstance(error, ComealpsError | OSError) else None

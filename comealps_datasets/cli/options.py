@@ -28,4 +28,8 @@ def call(function: Callable[..., T], args: Namespace, **others: Any) -> T:
 
 
 def add_overwrite_option(parser: ArgumentParser) -> None:
-    parser.add_argument("--overwrite", action="store_true", help="replace a split even if it was amended")
+    parser.add_argument(
+        "--overwrite",
+        action="store_true",
+        help="replace a split even if that loses its corrections or its text",
+    )

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from comealps_datasets.cli.options import DEFAULT_FOLDER
+from comealps_datasets.cli.options import DEFAULT_FOLDER, call
 from comealps_datasets.dataset.hub import publish
 
 
@@ -24,27 +24,22 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="upload the text whatever its licence; you must have the right",
     )
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace a split even if only the Hub has its corrections"
+    )
     parser.add_argument("--private", action="store_true", help="create the repository as a private one")
     parser.add_argument("--tag", help="tag the published revision")
     parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
 
 
 def run(args: Namespace) -> None:
-    result = publish(
-        args.dataset,
-        args.repo_id,
-        configs=args.configs,
-        with_text=args.with_text,
-        private=args.private,
-        tag=args.tag,
-        dry_run=args.dry_run,
-    )
+    result = call(publish, args)
     for config, has_text in result.has_text.items():
         print(f"{config}: {'with text' if has_text else 'stand-off, without text'}")
     for config in result.kept:
         print(f"{config}: kept as it is on the Hub")
     for config, split in result.dropped:
-        print(f"{config}: split {split} leaves the Hub, since {args.dataset} does not have it")
+        print(f"{config}: split {split} leaves the Hub, since it is of another corpus or language pair")
     for sign, paths in (("+", result.uploaded), ("-", result.removed)):
         for path in paths:
             print(sign, path)

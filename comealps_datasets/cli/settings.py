@@ -4,6 +4,7 @@ import argparse
 import json
 import re
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -110,15 +111,22 @@ def _shard(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
+def _by_flag(path: Path, pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for key, value in pairs:
+        if values.setdefault(key.strip().lower().lstrip("-").replace("-", "_"), value) != value:
+            raise InputError(f"{path} has the key {key!r} twice, with different values; give it once")
+    return values
+
+
 def _read_config(path: Path) -> dict[str, Any]:
     try:
-        stored = json.loads(read_whole(path, None))
+        stored = json.loads(read_whole(path, None), object_pairs_hook=partial(_by_flag, path))
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: not JSON: {error.msg}") from None
     if not isinstance(stored, dict):
         raise InputError(f'{path} must hold one object, such as {{"preset": "precise"}}')
-    values = {key.strip().lower().lstrip("-").replace("-", "_"): value for key, value in stored.items()}
-    values = {key: value for key, value in values.items() if value is not None}
+    values = {key: value for key, value in stored.items() if value is not None}
     options = validated(_Options, values, str(path))
     if options.format_version > FORMAT_VERSION:
         raise InputError(f"{path} has format version {options.format_version}; upgrade COME-ALPs")

@@ -1,10 +1,16 @@
 """What a command says of a config that it has written."""
 
+import glob
 import json
+import shlex
 from collections.abc import Mapping
+from functools import partial
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from comealps_datasets.dataset.manifest import DATA
+from comealps_datasets.dataset.replacing import stored_splits
 from comealps_datasets.dataset.statistics import Statistics
 
 if TYPE_CHECKING:
@@ -38,7 +44,8 @@ def print_built(built: "Built", *, is_shard: bool) -> None:
         f"  {built.seconds:.1f} s, {words / built.seconds:,.0f} source words/s; by step and worker: {steps}"
     )
     if is_shard:
-        print(f"When all shards are done: comealps gather {built.config} --output {built.output}")
+        folder = shlex.quote(str(built.output))
+        print(f"When all shards are done: comealps gather {built.config} --output {folder}")
     else:
         _print_load_line(built.output, built.config)
 
@@ -51,4 +58,14 @@ def _print_counts(config: str, split: str, counts: Statistics) -> None:
 
 
 def _print_load_line(output: Path, config: str) -> None:
-    print(f'load_dataset({json.dumps(output.as_posix(), ensure_ascii=False)}, "{config}")')
+    folder, quoted = output.resolve().as_posix(), partial(json.dumps, ensure_ascii=False)
+    if (escaped := glob.escape(folder)) != folder:  # `datasets` would take the folder's path for a pattern
+        splits = stored_splits(output, config)
+        files = {name: f"{escaped}/{DATA}/{config}/{name}-*.parquet" for name in sorted(splits)}
+        print(f'load_dataset("parquet", data_files={quoted(files)})')
+    else:
+        # It takes a name such as `json` or `text` for a file format, even where a folder has it.
+        formats = Path(str(distribution("datasets").locate_file("datasets/packaged_modules")))
+        path = output.as_posix()
+        is_format = path.isalnum() and (formats / path).is_dir()
+        print(f'load_dataset({quoted("./" * is_format + path)}, "{config}")')

@@ -20,6 +20,7 @@ from comealps_datasets.dataset.presets import Preset, preset_of
 from comealps_datasets.dataset.quality import figures_for
 from comealps_datasets.dataset.statistics import Statistics
 from comealps_datasets.records.document import Mention, SourceMention, Zero
+from comealps_datasets.records.errors import InputError
 
 CARD = "README.md"
 MANIFESTS_KEY = "comealps_manifests"  # in the card's metadata; it also marks the card as ours
@@ -41,11 +42,32 @@ def split_card(card: str) -> tuple[dict[str, Any], str]:
     return (metadata, card[block.end() :]) if block and isinstance(metadata, dict) else ({}, card)
 
 
-def listed_manifests(card: str) -> list[str] | None:
-    """The paths of the manifests that count. None if the card is not one of ours."""
+def listed_manifests(card: str) -> dict[str, str] | None:
+    """The paths of the manifests that count, by config. None if the card is not one of ours."""
     paths = split_card(card)[0].get(MANIFESTS_KEY)
     pattern = rf"{DATA}/{CONFIG_NAME}/manifest-\w+\.json"
-    return paths if isinstance(paths, list) and all(re.fullmatch(pattern, str(p)) for p in paths) else None
+    if isinstance(paths, list) and all(re.fullmatch(pattern, str(path)) for path in paths):
+        return {path.split("/")[1]: path for path in paths}
+    return None
+
+
+def not_our_card(location: object) -> InputError:
+    return InputError(
+        f"{location}/{CARD} is not the card of a COME-ALPs dataset; name another place, or move it away"
+    )
+
+
+def with_entries(card: str, earlier: str, manifests: Mapping[str, str]) -> str:
+    """`card`, listing also the configs whose `manifests` cannot be read, as the `earlier` card did."""
+    (metadata, prose), old = split_card(card), split_card(earlier)[0]
+    for key in ("configs", "dataset_info"):
+        metadata[key] += [entry for entry in old.get(key, ()) if entry.get("config_name") in manifests]
+    metadata[MANIFESTS_KEY] += manifests.values()
+    return _front_matter(metadata) + prose
+
+
+def _front_matter(metadata: Mapping[str, Any]) -> str:
+    return f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---\n"
 
 
 @dataclass(frozen=True)
@@ -95,8 +117,7 @@ def render_card(manifests: Iterable[Manifest], repo_id: str | None = None) -> st
         fields={record.__name__: fields_of(record) for record in (Mention, SourceMention, Zero)},
         **_quality(parts),
     )
-    metadata = _metadata(ordered, parts)
-    return f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---\n\n{prose}"
+    return f"{_front_matter(_metadata(ordered, parts))}\n{prose}"
 
 
 def _metadata(manifests: Sequence[Manifest], parts: Sequence[_Part]) -> dict[str, Any]:

@@ -7,9 +7,10 @@ from itertools import chain, zip_longest
 from pathlib import Path
 
 from comealps_datasets.dataset.features import Row, from_row, to_row
-from comealps_datasets.dataset.manifest import ConfigInfo, Manifest, Split, check_names
+from comealps_datasets.dataset.manifest import ConfigInfo, Manifest, Split
 from comealps_datasets.dataset.parquet import GROUP_SIZE, read_rows, write_rows
-from comealps_datasets.dataset.staging import Stage, read_manifests, remove_replaced, staging
+from comealps_datasets.dataset.replacing import check_destination, check_staged, stored_splits
+from comealps_datasets.dataset.staging import Stage, remove_replaced, staging
 from comealps_datasets.dataset.statistics import Statistics
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
@@ -20,13 +21,17 @@ _SHARD_GROUP_SIZE = 2_000  # `gather` holds one row group of every shard
 
 
 def write_config(
-    output: Path, info: ConfigInfo, splits: Mapping[str, Iterable[Document]]
+    output: Path,
+    info: ConfigInfo,
+    splits: Mapping[str, Iterable[Document]],
+    replacing: Mapping[str, Split] | None = None,
 ) -> dict[str, Statistics]:
-    """Write all of `splits`, or nothing. The config's other splits and the other configs stay."""
+    """Write all of `splits`, or nothing. `replacing` is as for `Stage.commit`; by default, what is there."""
     check_destination(output, info, list(splits))
+    replacing = stored_splits(output, info.name) if replacing is None else replacing
     with staging(output) as stage:
         written = {name: _write_split(stage, info, name, documents) for name, documents in splits.items()}
-        stage.commit(info.name, written)
+        stage.commit(info.name, written, replacing)
     return {name: split.statistics for name, split in written.items()}
 
 
@@ -51,19 +56,31 @@ def write_shard(
     return statistics
 
 
-def gather(output: Path, config: str, *, overwrite: bool = False) -> dict[str, Statistics]:
-    """Turn the shards of `config` into the rows that one unsharded run gives, and delete them."""
+def gather(output: str | Path, config: str, *, overwrite: bool = False) -> dict[str, Statistics]:
+    """Turn the shards of a config into the rows that one unsharded run gives, and delete them.
+
+    Args:
+        output: The folder that the runs with `shard` wrote to.
+        config: The config's name.
+        overwrite: Replace a split even if that loses its corrections or its text.
+
+    Returns:
+        The statistics of each split.
+
+    Example:
+        >>> gather("comealps", "iwslt17-en-de")["train"].documents
+    """
+    output = Path(output)
     if config not in (waiting := sharded_configs(output)):
         raise unknown(f"config with shards in {output}", config, waiting)
     home = output / _SHARDS / config
     shards = {folder.name: _read_shards(folder) for folder in sorted(home.iterdir())}
-    if not overwrite:
-        check_amendments(output, config, dict.fromkeys(shards, 0))
-    for name, parts in shards.items():
-        check_destination(output, next(iter(parts.values())).info, [name])
+    replacing = stored_splits(output, config)
     with staging(output) as stage:
         written = {name: _interleave(stage, name, parts) for name, parts in shards.items()}
-        stage.commit(config, written)
+        if not overwrite:
+            check_staged(output, stage.folder, replacing, written)
+        stage.commit(config, written, replacing)
         with stage.lock(), suppress(OSError):
             for name in written:  # all at once, and deleted with the stage
                 (home / name).replace(stage.folder / f"{name}.shards")
@@ -77,37 +94,6 @@ def sharded_configs(output: Path) -> list[str]:
     if not configs:
         raise InputError(f"there are no shards in {output}; name the --output of the runs with --shard")
     return configs
-
-
-def check_destination(output: Path, info: ConfigInfo, splits: list[str]) -> None:
-    """Refuse now what could not be added to `output` after hours of annotating."""
-    check_names(info.name, splits)
-    for manifest in read_manifests(output).values():
-        if manifest.name != info.name and manifest.name.lower() == info.name.lower():
-            raise InputError(
-                f"{output} has a config {manifest.name}; {info.name} must differ by more than case"
-            )
-        for name, split in manifest.splits.items():
-            if manifest.name == info.name and name not in splits and _origin(split.info) != _origin(info):
-                raise InputError(
-                    f"split {name} of {info.name} in {output} is {_origin(split.info)}, not {_origin(info)}; "
-                    "give the config another name"
-                )
-
-
-def check_amendments(output: Path, config: str, splits: Mapping[str, int]) -> None:
-    """Refuse to replace a split that has other amendments than the so many that `splits` would bring."""
-    stored = manifest.splits if (manifest := read_manifests(output).get(config)) else {}
-    for name in splits.keys() & stored.keys():
-        if (count := stored[name].statistics.amendments) > splits[name]:
-            raise InputError(
-                f"split {name} of {config} in {output} has {count:,} change(s) from `comealps amend`; "
-                "name another --output, or discard them with --overwrite"
-            )
-
-
-def _origin(info: ConfigInfo) -> str:
-    return f"{info.corpus} {info.source_lang}-{info.target_lang}"
 
 
 def _write_split(

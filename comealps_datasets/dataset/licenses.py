@@ -15,6 +15,11 @@ _HUB_LICENSE = re.compile(
     r"cc-by(-nc)?(-sa|-nd)?-4\.0|cc-by(-nc)?(-sa)?-3\.0|cc-by-nc-nd-3\.0|cc0-1\.0"
     r"|apache-2\.0|mit|bsd-[23]-clause|odbl|odc-by"
 )
+# Those that let anyone pass on an annotated copy. No-derivatives licences do not.
+_OPEN_LICENSE = re.compile(
+    r"cc-by(-nc)?(-sa)?(-[1-4]\.[05](-[a-z]{2})?)?|cc0(-1\.0)?|public-domain|pddl(-1\.0)?|unlicense|mit"
+    r"|apache-2(\.0)?|bsd(-[23]-clause)?|(odbl|odc-by)(-1\.0)?|cdla-(permissive|sharing)-[12]\.0|etalab-2\.0"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,16 +41,20 @@ def known_corpora() -> dict[str, CorpusNotes]:
 
 
 def may_share_text(info: ConfigInfo) -> bool:
-    """A user vouches for their own corpus by giving it a licence; nobody has for a third party's."""
+    """A user's own corpus needs a licence that is known to allow it; nobody vouches for a third party's."""
     if info.corpus == "custom":
-        return bool(info.license and info.license.strip())
+        return _OPEN_LICENSE.fullmatch(_license_id(info.license)) is not None
     return info.corpus in known_corpora() and known_corpora()[info.corpus].shareable
 
 
 def hub_license(name: str | None) -> str:
-    """`CC BY 4.0` is `cc-by-4.0` on the Hub."""
-    slug = "-".join((name or "").lower().split())
+    slug = _license_id(name)
     return slug if _HUB_LICENSE.fullmatch(slug) else "other" if slug else "unknown"
+
+
+def _license_id(name: str | None) -> str:
+    """`CC BY 4.0` is `cc-by-4.0`, and `MIT License` is `mit`."""
+    return "-".join(re.sub(r"\blicen[cs]e\b|_", " ", (name or "").lower()).split())
 
 
 def license_metadata(infos: Iterable[ConfigInfo]) -> dict[str, Any]:

@@ -40,6 +40,10 @@ class ConfigInfo(BaseModel):
     citation: str | None = None
     description: str | None = None
 
+    @property
+    def origin(self) -> str:
+        return f"{self.corpus} {self.source_lang}-{self.target_lang}"
+
 
 class Split(BaseModel):
     """Splits are built at different times, so each has its own `info`."""
@@ -49,6 +53,16 @@ class Split(BaseModel):
     form: Form = "text"
     files: list[Annotated[str, Field(pattern=r"^\w[\w-]*\.parquet$")]]
     num_bytes: int  # in memory
+    edits: list[str] = []  # a digest of each edit that `amend` has loaded, in order
+    # By document and side, its marks before the first of those edits: the base of an export that has none.
+    originals: dict[str, dict[str, str]] = {}
+
+    @property
+    def history(self) -> list[str]:
+        """Its `edits`. Release 0.1.0 only counted them, so a digest of the rows stands for those."""
+        if self.edits or not self.statistics.amendments:
+            return self.edits
+        return [sha256(" ".join(self.files).encode()).hexdigest()[:16]]
 
 
 class Manifest(BaseModel):

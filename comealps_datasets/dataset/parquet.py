@@ -75,6 +75,8 @@ def read_groups(
                 with pq.ParquetFile(path, metadata=metadata) as file:
                     group = file.read_row_group(index, columns, use_threads=False)
                 yield group
+        except MemoryError:  # Arrow's is an ArrowException too, but no fault of the file
+            raise
         except (OSError, pa.ArrowException) as error:
             raise InputError(f"{path} cannot be read ({error}); build the config again") from error
 

@@ -1,18 +1,22 @@
 """Reading a dataset from a folder or from the Hub, without the `datasets` library."""
 
+import logging
 import re
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from comealps_datasets.dataset.card import CARD, listed_manifests, read_card
+from comealps_datasets.dataset.card import CARD, listed_manifests, not_our_card, read_card
 from comealps_datasets.dataset.features import Row, from_row
 from comealps_datasets.dataset.manifest import Manifest, Split, read_manifest
 from comealps_datasets.dataset.parquet import read_groups, read_rows
-from comealps_datasets.dataset.recovery import whole_card
+from comealps_datasets.dataset.recovery import local_card, manifest_paths
 from comealps_datasets.dataset.standoff import unpack
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
+
+logger = logging.getLogger(__name__)
 
 HUB_ID = r"\w[\w.-]*/\w[\w.-]*"
 
@@ -26,6 +30,10 @@ def hub_errors(repo_id: str) -> Iterator[None]:
     login = "log in with `hf auth login` or set HF_TOKEN"
     try:
         yield
+    except errors.GatedRepoError as error:  # a kind of RepositoryNotFoundError
+        raise InputError(
+            f"the dataset {repo_id} is gated; request access on its page on the Hub, then {login}"
+        ) from error
     except errors.RepositoryNotFoundError as error:
         raise InputError(
             f"the Hub has no dataset {repo_id} that you may use; check the name, or {login}"
@@ -58,21 +66,23 @@ class StoredDataset:
         is_folder = isinstance(location, Path) or Path(location).is_dir()
         self.on_hub = not is_folder and re.fullmatch(HUB_ID, self._repo_id) is not None
         self._checked: set[Path] = set()
-        card = self.file(CARD)
         if self.on_hub:
+            card = self.file(CARD)
             # The cache names a snapshot after its commit: all later files come from that same one.
             self._revision = card.parent.name
-        text = read_card(card) if self.on_hub else whole_card(Path(location))
-        if text is None:
+            if (paths := listed_manifests(read_card(card))) is None:
+                raise not_our_card(location)
+        elif not (paths := manifest_paths(Path(location))):
             raise InputError(
                 f"there is no dataset in {location}; build one, or name its folder with --dataset"
             )
-        if (paths := listed_manifests(text)) is None:
-            raise InputError(
-                f"{location}/{CARD} is not the card of a COME-ALPs dataset; "
-                "name another place, or move it away"
+        elif not local_card(Path(location)):
+            folder = shlex.quote(self.location)
+            logger.warning(
+                f"{self.file(CARD)} is missing or cut short, and `load_dataset` needs it; the next build "
+                f"writes it, and so does `comealps get {next(iter(paths))} --from {folder} --output {folder}`"
             )
-        self.manifest_paths: dict[str, str] = {path.split("/")[1]: path for path in paths}
+        self.manifest_paths: dict[str, str] = paths
 
     @property
     def configs(self) -> list[str]:
@@ -106,10 +116,13 @@ class StoredDataset:
             rows = map(unpack, rows)
         return rows if subset is None else _of_subset(rows, subset, f"subset of {config}, split {split},")
 
-    def subsets(self, config: str, split: str) -> list[str]:
+    def column(self, config: str, split: str, name: str) -> list[str]:
         files = map(self.file, self.manifest(config).paths(split))
-        groups = read_groups(files, ["subset"], checked=self._checked)
-        return sorted({subset for group in groups for subset in group["subset"].to_pylist()})
+        groups = read_groups(files, [name], checked=self._checked)
+        return [value for group in groups for value in group[name].to_pylist()]
+
+    def subsets(self, config: str, split: str) -> list[str]:
+        return sorted(set(self.column(config, split, "subset")))
 
     def documents(self, config: str, split: str, subset: str | None = None) -> Iterator[Document]:
         if self.split(config, split).form != "text":

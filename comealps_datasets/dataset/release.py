@@ -1,16 +1,18 @@
 """Released annotations: writing them without their text, and joining them to it again."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from comealps_datasets.corpus.registry import find_corpus
 from comealps_datasets.dataset.card import CARD
-from comealps_datasets.dataset.features import Row
-from comealps_datasets.dataset.folder import check_amendments, check_destination
+from comealps_datasets.dataset.features import SIDES, Row, checksum
 from comealps_datasets.dataset.manifest import ConfigInfo
 from comealps_datasets.dataset.parquet import write_rows
+from comealps_datasets.dataset.privacy import is_hidden, with_doc_id, without_digests
 from comealps_datasets.dataset.reading import StoredDataset
+from comealps_datasets.dataset.replacing import check_destination, check_staged, stored_splits
 from comealps_datasets.dataset.staging import staging
 from comealps_datasets.dataset.standoff import pack, paired_as, with_text, without_text
 from comealps_datasets.dataset.statistics import Statistics
@@ -29,10 +31,11 @@ def write_release(dataset: Path, config: str, split: str, output: Path) -> None:
         raise InputError(f"writing stand-off into {dataset} would delete its text; name another folder")
     validate(dataset, [config], split=split).raise_problems()
     stored = StoredDataset(dataset)
-    rows = (pack(without_text(row)) for row in stored.rows(config, split))
+    # Digests do not compress, and `get` derives them from the text.
+    rows = (pack(without_text(without_digests(row))) for row in stored.rows(config, split))
     with staging(output) as stage:
         packed = write_rows(stage.folder, split, rows, stored.split(config, split), "packed")
-        stage.commit(config, {split: packed})
+        stage.commit(config, {split: packed}, stored_splits(output, config))
 
 
 def get(
@@ -45,45 +48,56 @@ def get(
     documents: Iterable[Document] | None = None,
     overwrite: bool = False,
 ) -> dict[str, Statistics]:
-    """Write the released annotations of `config` with their text; by default all its splits.
+    """Write released annotations with their text.
 
-    They come from the package, or from the folder or Hub dataset `origin`. The text comes from the
-    corpus of that name or, for one split of any corpus, from `documents`. A split whose text is missing or
-    differs is an error, which is raised once the others are written.
+    A split whose text is missing or differs is an error, which is raised once the others are written.
+
+    Args:
+        config: Such as `iwslt17-en-fr`.
+        output: The folder to write.
+        origin: A folder or a dataset on the Hub; by default the annotations in the package.
+        splits: By default all.
+        data_dir: Where to read the corpus of that name, instead of downloading it.
+        documents: The text of one split of any corpus.
+        overwrite: Replace a split even if that loses its corrections or its text.
+
+    Returns:
+        The statistics of each split.
+
+    Example:
+        >>> get("iwslt17-en-fr", splits=["test"])["test"].documents
+        25
     """
-    output = Path(output)
+    output, splits = Path(output), [splits] if isinstance(splits, str) else splits
     stored, config = find_release(config, origin, splits)
     chosen = {name: stored.split(config, name) for name in splits or stored.manifest(config).splits}
     if documents is not None and len(chosen) > 1:
         raise InputError(f"the files hold one split of {config}; name it with --split: {', '.join(chosen)}")
     for split in chosen.values():
         check_destination(output, split.info, list(chosen))
-    if not overwrite:
-        check_amendments(
-            output, config, {name: split.statistics.amendments for name, split in chosen.items()}
-        )
-    written, failures = {}, {}
+    replacing, written, failures = stored_splits(output, config), {}, {}
     with staging(output) as stage:
         for name, split in chosen.items():
             try:
                 rows = stored.rows(config, name)
                 if split.form != "text":
                     text = _corpus_text(stored, config, name, data_dir) if documents is None else documents
-                    rows = _joined(rows, iter(text), split.info, f"{config}, split {name}")
-                written[name] = write_rows(stage.folder, name, rows, split, "text")
+                    rows = _joined(rows, iter(text), split.info, name)
+                new = write_rows(stage.folder, name, rows, split, "text")
+                if not overwrite:
+                    check_staged(output, stage.folder, replacing, {name: new})
+                written[name] = new
             except InputError as error:
                 failures[name] = error
-        if written:
-            for split in written.values():  # a split that failed stays in `output` as it was
-                check_destination(output, split.info, list(written))
-            stage.commit(config, written)
+        if written:  # a split that failed stays in `output` as it was
+            stage.commit(config, written, replacing)
     if failures:
         outcome = f"; {output} now has {', '.join(written)} of {config}, but no new {', '.join(failures)}"
         raise InputError("; ".join(dict.fromkeys(map(str, failures.values()))) + outcome * bool(written))
     if origin is None and not splits:
         for name in find_corpus(config).splits:
             if name not in chosen:
-                logger.warning(_how_to_build(config, name))
+                logger.info(_how_to_build(config, name))
     return {name: split.statistics for name, split in written.items()}
 
 
@@ -124,20 +138,44 @@ def _corpus_text(
 
 
 def _joined(
-    rows: Iterable[Row], documents: Iterator[Document], info: ConfigInfo, place: str
+    rows: Iterable[Row], documents: Iterator[Document], info: ConfigInfo, split: str
 ) -> Iterator[Row]:
-    ahead: dict[str, Document] = {}  # stays small while both come in the same order
-    for row in rows:
-        while row["doc_id"] not in ahead:
-            if (document := next(documents, None)) is None:
-                raise InputError(
-                    f"{place}: the text has no document {row['doc_id']!r}; "
-                    "give the files that were annotated, cut into the same documents"
-                )
-            ahead[document.doc_id] = document
+    place, is_cut_anew = f"{info.name}, split {split}", bool(info.settings.get("align_sentences"))
+    for row, document in _with_documents(rows, documents, split, by_text=not is_cut_anew):
+        if document is None:
+            raise InputError(
+                f"{place}: the text has no document {row['doc_id']!r}; "
+                "give the files that were annotated, cut into the same documents"
+            )
         if problems := row_problems(row, has_text=False):
             raise InputError(f"{place}: the annotations of {row['doc_id']!r} are damaged: {problems[0]}")
-        document = ahead.pop(row["doc_id"])
-        if info.settings.get("align_sentences"):
+        if is_hidden(row["doc_id"]):
+            row = with_doc_id(row, document.doc_id)
+        if is_cut_anew:
             document = paired_as(row, document, tokenized=bool(info.settings.get("tokenized")))
         yield with_text(row, document, place)
+
+
+def _with_documents(
+    rows: Iterable[Row], documents: Iterator[Document], split: str, *, by_text: bool
+) -> Iterator[tuple[Row, Document | None]]:
+    """Each row with the document of its id. Of a hidden id, with that of its text, or else with the next."""
+
+    def key(is_anonymous: bool, doc_id: str, checksums: Iterable[Iterable[str]]) -> Hashable:
+        if is_anonymous:
+            return by_text and tuple(map(tuple, checksums))
+        return doc_id.removeprefix(f"{split}-")  # which `annotate` adds to tell numbered documents apart
+
+    ahead: dict[Hashable, list[Document]] = defaultdict(list)  # stays small while the order is the same
+    for row in rows:
+        hidden = is_hidden(row["doc_id"])
+        wanted = key(hidden, row["doc_id"], (row[f"{side}_checksums"] for side in SIDES))
+        while wanted not in ahead and (document := next(documents, None)):
+            checksums = (map(checksum, getattr(document, side).segments) for side in SIDES)
+            ahead[key(hidden, document.doc_id, checksums)].append(document)
+        if wanted in ahead:
+            yield row, ahead[wanted].pop(0)
+            if not ahead[wanted]:
+                del ahead[wanted]
+        else:  # the first that no row has claimed is likely the one that was changed
+            yield row, next(iter(ahead.values()))[0] if hidden and ahead else None

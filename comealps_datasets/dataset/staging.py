@@ -18,15 +18,21 @@ from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
-from comealps_datasets.dataset.card import CARD, render_card
+from comealps_datasets.dataset.card import CARD, render_card, with_entries
 from comealps_datasets.dataset.features import VERSION
-from comealps_datasets.dataset.manifest import DATA, Manifest, Split, is_our_file
-from comealps_datasets.dataset.parquet import read_groups, read_rows, repeated_strings, write_rows
-from comealps_datasets.dataset.reading import StoredDataset
-from comealps_datasets.dataset.recovery import LOCK, whole_card
+from comealps_datasets.dataset.manifest import DATA, Manifest, Split, is_our_file, read_manifest
+from comealps_datasets.dataset.parquet import read_rows, write_rows
+from comealps_datasets.dataset.recovery import local_card
+from comealps_datasets.dataset.replacing import (
+    check_destination,
+    check_unique_ids,
+    present_manifests,
+    stored_manifest,
+)
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.output import explaining_a_full_disk
 
+LOCK = ".comealps-lock"  # held while the card changes
 _STAGE = ".comealps-staging"  # then -HOST-PID-RANDOM
 _STALE_SECONDS = 14 * 24 * 3600  # for a stage of another host, whose process cannot be asked after
 _OWNER = "owner.lock"  # held while a stage's process lives; the system releases it after a kill
@@ -43,26 +49,52 @@ class Stage:
         """Held for every change outside a stage, and never while documents are annotated."""
         return FileLock(self.output / LOCK)
 
-    def commit(self, config: str, splits: Mapping[str, Split]) -> None:
-        """Make the staged `splits` part of `config`. Its other splits and the other configs stay."""
+    def commit(self, config: str, splits: Mapping[str, Split], replacing: Mapping[str, Split]) -> None:
+        """Make the staged `splits` part of `config`. Its other splits and the other configs stay.
+
+        `replacing` holds the config's splits as the writer found them when it began. If one that it would
+        replace has changed since, nothing is written: that is another writer's work.
+        """
         if empty := [name for name, split in splits.items() if not split.files]:
             raise InputError(f"split {empty[0]} of {config} has no documents; nothing was written")
         with self.lock():
-            manifests, splits = read_manifests(self.output), dict(splits)
-            earlier = manifests[config].splits if config in manifests else {}
+            stored, splits = stored_manifest(self.output, config), dict(splits)
+            earlier = stored.splits if stored else {}
+            for name, split in splits.items():
+                check_destination(self.output, split.info, list(splits))
+                now = earlier.get(name)
+                if now and now != replacing.get(name) and now.files != split.files:
+                    raise InputError(
+                        f"split {name} of {config} in {self.output} was changed by another command "
+                        "meanwhile, so nothing was written; run it again: the models' results are cached"
+                    )
             home = self.output / DATA / config
-            for name in earlier.keys() - splits.keys():
-                if manifests[config].format_version < VERSION:  # `datasets` takes one schema for a config
+            if stored and stored.format_version < VERSION:  # `datasets` takes one schema for a config
+                for name in earlier.keys() - splits.keys():
                     rows = read_rows(home / file for file in earlier[name].files)
                     splits[name] = write_rows(self.folder, name, rows, earlier[name], earlier[name].form)
-            manifest = manifests[config] = Manifest(name=config, splits=earlier | splits)
-            _check_unique_ids(manifest, dict.fromkeys(earlier, home) | dict.fromkeys(splits, self.folder))
+            manifest = Manifest(name=config, splits=earlier | splits)
+            folders = dict.fromkeys(earlier, home) | dict.fromkeys(splits, self.folder)
+            check_unique_ids(
+                config, {name: [folders[name] / f for f in s.files] for name, s in manifest.splits.items()}
+            )
             manifest_file = Path(manifest.path).name
             (self.folder / manifest_file).write_bytes(manifest.content)
-            (self.folder / CARD).write_bytes(render_card(manifests.values()).encode())
+            (self.folder / CARD).write_bytes(self._card(manifest).encode())
             self.move([*(file for split in splits.values() for file in split.files), manifest_file], home)
             self.move([CARD], self.output)
             remove_replaced(home, keep=[manifest_file, *(Path(path).name for path in manifest.paths())])
+
+    def _card(self, new: Manifest) -> str:
+        """A config whose manifest is damaged, or of a later release, stays listed as it was."""
+        manifests, unreadable = {}, {}
+        for config, file in present_manifests(self.output).items():
+            try:
+                manifests[config] = read_manifest(file)
+            except InputError:
+                unreadable[config] = file.relative_to(self.output).as_posix()
+        card = render_card((manifests | {new.name: new}).values())
+        return with_entries(card, local_card(self.output), unreadable) if unreadable else card
 
     def move(self, files: Iterable[str], destination: Path) -> None:
         destination.mkdir(parents=True, exist_ok=True)
@@ -80,8 +112,7 @@ def staging(output: Path) -> Iterator[Stage]:
     is_new = not output.exists()
     stage = Stage(output, output / f"{_STAGE}-{_host()}-{os.getpid()}-{uuid4().hex[:8]}")
     owner = FileLock(stage.folder / _OWNER)
-    if (output / CARD).exists():
-        StoredDataset(output)  # refuses another's README before anything is written beside it
+    present_manifests(output)  # refuses another's README before anything is written beside it
     try:
         with explaining_a_full_disk(output):
             with stage.lock():
@@ -95,15 +126,6 @@ def staging(output: Path) -> Iterator[Stage]:
             if is_new and all(path.name == LOCK for path in output.iterdir()):
                 (output / LOCK).unlink()
                 output.rmdir()
-
-
-def read_manifests(output: Path) -> dict[str, Manifest]:
-    """The configs in `output`, less those whose folder the user has deleted."""
-    if whole_card(output) is None:
-        return {}
-    stored = StoredDataset(output)
-    present = [config for config, path in stored.manifest_paths.items() if stored.file(path).parent.is_dir()]
-    return {config: stored.manifest(config) for config in present}
 
 
 def remove_replaced(folder: Path, keep: Iterable[str]) -> None:
@@ -138,15 +160,3 @@ def _may_be_in_use(folder: Path) -> bool:
 
 def _host() -> str:
     return sha256(socket.gethostname().encode()).hexdigest()[:8]  # a host's name may not suit a path
-
-
-def _check_unique_ids(manifest: Manifest, folders: Mapping[str, Path]) -> None:
-    files = {name: [folders[name] / file for file in split.files] for name, split in manifest.splits.items()}
-    ids = {split: [group["doc_id"] for group in read_groups(files[split], ["doc_id"])] for split in files}
-    if repeated := repeated_strings(column.combine_chunks() for split in ids for column in ids[split]):
-        doc_id = repeated[0]
-        places = [split for split in ids if any(column.index(doc_id).as_py() >= 0 for column in ids[split])]
-        raise InputError(
-            f"the document id {doc_id!r} is used twice in {manifest.name} (in {' and '.join(places)}); "
-            "give the documents ids of their own, or the config another name"
-        )

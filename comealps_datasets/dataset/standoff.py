@@ -13,6 +13,7 @@ from comealps_datasets.dataset.features import (
     checksum,
     to_row,
 )
+from comealps_datasets.dataset.privacy import with_digests
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
@@ -48,7 +49,8 @@ def with_text(row: Row, document: Document, place: str) -> Row:
     for side in SIDES:
         _check_text(f"{place}, document {row['doc_id']!r}", side, given, row[f"{side}_checksums"])
     row = row | {column.name: given[column.name] for column in COLUMNS if column.stored.is_text}
-    return _update_mentions(row, lambda side, m: {"text": row[side][m["segment"]][m["start"] : m["end"]]})
+    row = _update_mentions(row, lambda side, m: {"text": row[side][m["segment"]][m["start"] : m["end"]]})
+    return with_digests(row)
 
 
 def paired_as(row: Row, document: Document, *, tokenized: bool) -> Document:

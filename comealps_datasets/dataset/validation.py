@@ -52,7 +52,13 @@ def validate(
     splits: set[str] = set()
     subsets: set[str] = set()
     for config in dict.fromkeys(configs or stored.configs):
-        manifest = stored.manifest(config)
+        try:
+            manifest = stored.manifest(config)
+        except InputError as error:
+            if config not in stored.configs:
+                raise
+            report.add(config, str(error))
+            continue
         splits.update(manifest.splits)
         ids: dict[str, list[pa.Array]] = {"doc_id": [], "mention_id": [], "cluster_id": []}
         for name in [name for name in manifest.splits if split in (None, name)]:
@@ -70,7 +76,7 @@ def validate(
         for key, chunks in ids.items():
             for value in repeated_strings(chunks):
                 report.add(config, f"{key} {value!r} is in more than one document")
-    if split is not None and split not in splits:
+    if split is not None and split not in splits and not report.problems:
         raise unknown("split", split, sorted(splits))
     if subset is not None and subset not in subsets and not report.problems:
         raise unknown("subset", subset, sorted(filter(None, subsets)))

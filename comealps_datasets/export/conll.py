@@ -9,6 +9,7 @@ from itertools import pairwise
 from comealps_datasets.corpus.conll2012 import format_conll2012
 from comealps_datasets.corpus.conllu import format_side
 from comealps_datasets.dataset.features import checksum
+from comealps_datasets.export.base import KEY
 from comealps_datasets.export.sides import AnnotatedSide
 from comealps_datasets.records.document import Mention, Side, Span
 from comealps_datasets.records.treebank import Entity, Node, NodeMention, TreebankDocument
@@ -21,9 +22,11 @@ def conllu(sides: Iterable[AnnotatedSide], *, tokenized: bool) -> Iterator[str]:
     for annotated in sides:
         side, entities = _over_words(annotated, tokenized)
         ids = map(entity_id, entities)
-        yield format_side(
+        text = format_side(
             annotated.document.doc_id, side, list(entities.values()), ids, enhanced=annotated.is_whole
         )
+        # After `# text`, where tools keep a comment that they do not know.
+        yield re.sub(r"(?m)^# text = .*\n", rf"\g<0># {KEY} = {annotated.base}\n", text, count=1)
 
 
 def entity_id(cluster_id: str) -> str:

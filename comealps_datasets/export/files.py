@@ -6,9 +6,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from comealps_datasets.dataset.contrastive import ContrastiveSet
+from comealps_datasets.dataset.manifest import Split
+from comealps_datasets.dataset.parquet import content_digest
 from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.export import conll, contrastive, plain, tagged
-from comealps_datasets.export.sides import AnnotatedSide, sides_of, whole_targets
+from comealps_datasets.export.ledger import check_unedited, note_as_saved
+from comealps_datasets.export.sides import AnnotatedSide, sides_of
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
 from comealps_datasets.records.output import write_files
@@ -29,12 +32,28 @@ def export_config(
     output: str | Path = DEFAULT_OUTPUT,
     whole_target: bool = False,
     word_lists: str | Path | None = None,
+    overwrite: bool = False,
 ) -> list[Path]:
-    """Write a split into the folder `output`, one document at a time, and return the files' paths.
+    """Write a split in the format of another tool, one document at a time.
 
-    With `whole_target`, `tagged` and `conllu` also carry zeros and target-only mentions, as `jsonl` does.
-    `word_lists` extends the languages' records for `contrastive`.
     Files of an earlier export are replaced only once all the new ones are complete.
+
+    Args:
+        config: The config to export.
+        format: One of `FORMATS`.
+        dataset: A folder, or a dataset on the Hub.
+        split: The split to export.
+        subset: Only the documents of this subset.
+        output: The folder to write into.
+        whole_target: `tagged` and `conllu` also carry zeros and target-only mentions, as `jsonl` does.
+        word_lists: Extends the languages' records, for `contrastive`.
+        overwrite: Replace files even if they were edited since they were exported.
+
+    Returns:
+        The files' paths.
+
+    Example:
+        >>> source, target = export_config("demo-en-fr", "tagged")
     """
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
@@ -43,41 +62,50 @@ def export_config(
     if word_lists and format != "contrastive":
         raise InputError(f"--word-lists goes with contrastive; leave it out with {format}")
     stored = StoredDataset(dataset)
-    tokenized = bool(stored.split(config, split).info.settings.get("tokenized"))
     writers: dict[str, _Writer]
     if format == "contrastive":
         writers = {
             "contrastive.jsonl": partial(contrastive.items, ContrastiveSet(stored, config, split, word_lists))
         }
     else:
-        writers = _writers(format, tokenized=tokenized, whole_target=whole_target)
+        writers = _writers(format, stored.split(config, split), whole_target)
     stem = ".".join([config, split, quote(subset, safe="")] if subset else [config, split])
     contents = {
         Path(output, f"{stem}.{ending}"): write(stored.documents(config, split, subset))
         for ending, write in writers.items()
     }
-    write_files(contents)
+    digests = {}
+
+    def check(path: Path, draft: Path) -> None:
+        digests[path] = content_digest(draft)
+        if not overwrite:
+            check_unedited(path, digests[path])
+
+    write_files(contents, check)
+    note_as_saved(digests)
     return list(contents)
 
 
-def _writers(format: str, *, tokenized: bool, whole_target: bool) -> dict[str, _Writer]:
+def _writers(format: str, split: Split, whole_target: bool) -> dict[str, _Writer]:
     """The writer of each of a format's files, by the end of the file's name."""
+    tokenized, revision = bool(split.info.settings.get("tokenized")), len(split.history)
+
+    def both_sides(
+        ending: str, write: Callable[[Iterable[AnnotatedSide]], Iterator[str]]
+    ) -> dict[str, _Writer]:
+        return {
+            f"source.{ending}": lambda documents: write(sides_of(documents, "source", revision, False)),
+            f"target.{ending}": lambda documents: write(
+                sides_of(documents, "target", revision, whole_target)
+            ),
+        }
+
     by_format: dict[str, dict[str, _Writer]] = {
-        "tagged": _both_sides("xml", tagged.tagged, whole_target),
-        "dict": _both_sides("json", plain.dictionary),
-        "conllu": _both_sides("conllu", partial(conll.conllu, tokenized=tokenized), whole_target),
-        "conll2012": _both_sides("conll", partial(conll.conll2012, tokenized=tokenized)),
-        "jsonl": {"jsonl": plain.rows},
-        "text": {**_both_sides("txt", plain.lines), "docids": plain.doc_ids},
+        "tagged": both_sides("xml", tagged.tagged),
+        "dict": both_sides("json", plain.dictionary),
+        "conllu": both_sides("conllu", partial(conll.conllu, tokenized=tokenized)),
+        "conll2012": both_sides("conll", partial(conll.conll2012, tokenized=tokenized)),
+        "jsonl": {"jsonl": partial(plain.rows, revision=revision)},
+        "text": {**both_sides("txt", plain.lines), "docids": plain.doc_ids},
     }
     return by_format[format]
-
-
-def _both_sides(
-    ending: str, write: Callable[[Iterable[AnnotatedSide]], Iterator[str]], whole_target: bool = False
-) -> dict[str, _Writer]:
-    targets = whole_targets if whole_target else partial(sides_of, side="target")
-    return {
-        f"source.{ending}": lambda documents: write(sides_of(documents, "source")),
-        f"target.{ending}": lambda documents: write(targets(documents)),
-    }

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from comealps_datasets.dataset.features import to_row
+from comealps_datasets.dataset.features import SIDES, to_row
+from comealps_datasets.export.base import KEY, Base
 from comealps_datasets.export.sides import AnnotatedSide
 from comealps_datasets.records.document import Document
 
@@ -29,8 +30,11 @@ def dictionary(sides: Iterable[AnnotatedSide]) -> Iterator[str]:
     yield "\n}\n"
 
 
-def rows(documents: Iterable[Document]) -> Iterator[str]:
-    return (json_line(to_row(document)) for document in documents)
+def rows(documents: Iterable[Document], revision: int) -> Iterator[str]:
+    for document in documents:
+        yield json_line(
+            to_row(document) | {KEY: {s: Base.of(document, s, revision).encoded() for s in SIDES}}
+        )
 
 
 def json_line(value: object) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from xml.sax.saxutils import escape, quoteattr
 
+from comealps_datasets.export.base import KEY
 from comealps_datasets.export.sides import AnnotatedSide
 from comealps_datasets.records.document import Mention, Zero
 
@@ -19,14 +20,19 @@ _LINE_BREAKS = {character: f"&#{ord(character)};" for character in "\r\n\x85\u20
 
 def tagged(sides: Iterable[AnnotatedSide]) -> Iterator[str]:
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<corpus format_version="{FORMAT_VERSION}">\n'
-    for document, side, mentions, zeros, is_whole in sides:
+    for annotated in sides:
+        document, side = annotated.document, annotated.side
         by_segment, zeros_by_segment = defaultdict(list), defaultdict(list)
-        for mention in mentions:
+        for mention in annotated.mentions:
             by_segment[mention.segment].append(mention)
-        for zero in zeros:
+        for zero in annotated.zeros:
             zeros_by_segment[zero.segment].append(zero)
-        facts = {"subset": document.subset, "domain": document.domain, "whole_target": "true" * is_whole}
-        yield _tag("doc", id=document.doc_id, lang=side.lang, **facts)
+        facts = {
+            "subset": document.subset,
+            "domain": document.domain,
+            "whole_target": "true" * annotated.is_whole,
+        }
+        yield _tag("doc", id=document.doc_id, lang=side.lang, **facts, **{KEY: annotated.base})
         for index, text in enumerate(side.segments):
             content = tag_segment(text, by_segment[index], zeros_by_segment[index])
             yield f'\n<seg id="{index + 1}">{content}</seg>'

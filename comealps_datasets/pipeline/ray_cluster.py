@@ -3,38 +3,44 @@
 import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any
 from unittest.mock import patch
 
 from comealps_datasets.records.errors import ModelError
 
 _WORKER_BYTES = 2_500_000_000
+_MAX_STORE_BYTES = 2_000_000_000  # the store holds only text and annotations, and spills to disk
+_CLUSTER_SWITCH = "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"  # at 0, on Linux too, a node takes the loopback address
 
 
 @contextmanager
 def cluster() -> Iterator[Any]:
     """The caller's cluster, else the one in RAY_ADDRESS, else one of our own on the loopback address."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    if not os.environ.get("RAY_ADDRESS"):
-        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # Ray's switch for loopback only
+    address = os.environ.get("RAY_ADDRESS") or "local"
+    if address == "local":
+        os.environ.setdefault(_CLUSTER_SWITCH, "0")
     try:
         import ray
         import ray.data
     except ImportError:
         raise ModelError('--engine ray needs Ray; in the checkout, run: pip install ".[ray]"') from None
 
-    ours = not ray.is_initialized()
+    ours, settings = not ray.is_initialized(), ExitStack()
     try:
         if ours:
-            address = os.environ.get("RAY_ADDRESS") or "local"
+            limits = {}
+            if address == "local":
+                settings.enter_context(loopback_only())
+                limits = {"num_cpus": allowed_cpus(), **allowed_memory()}
             with without_api_server():
                 ray.init(
                     address,
-                    num_cpus=allowed_cpus() if address == "local" else None,
                     include_dashboard=False,
                     logging_level=logging.ERROR,
                     log_to_driver=False,
+                    **limits,
                 )
         context = ray.data.DataContext.get_current()
         context.execution_options.preserve_order = True
@@ -50,6 +56,20 @@ def cluster() -> Iterator[Any]:
     finally:
         if ours:
             ray.shutdown()
+        settings.close()
+
+
+@contextmanager
+def loopback_only() -> Iterator[None]:
+    """Ray's servers listen on every interface, and take work from anyone, unless the node is on loopback.
+
+    Ray reads its switch on import, which a caller may have done already. Its own processes read it again.
+    """
+    with (
+        patch.dict(os.environ, {_CLUSTER_SWITCH: "0"}),
+        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
+    ):
+        yield
 
 
 def without_api_server() -> AbstractContextManager[Any]:
@@ -66,6 +86,17 @@ def allowed_cpus() -> int | None:
         return None
     allowed = len(os.sched_getaffinity(0))
     return allowed if allowed != os.cpu_count() else None
+
+
+def allowed_memory() -> dict[str, int]:
+    """`ray.init`'s arguments for a Slurm job's memory. Ray sees a container's limit, but not a job's."""
+    per_node, per_cpu, cpus = (
+        int(value) if (value := os.environ.get(f"SLURM_{name}", "")).isdecimal() else 0
+        for name in ("MEM_PER_NODE", "MEM_PER_CPU", "CPUS_ON_NODE")
+    )
+    total = (per_node or per_cpu * cpus) * 2**20  # Slurm's megabytes; --mem=0 is all of the node
+    store = min(total // 5, _MAX_STORE_BYTES)
+    return {"_memory": total - store, "object_store_memory": store} if total else {}
 
 
 def pool_size(nodes: Iterable[Mapping[str, float]], device: str) -> tuple[int, int]:

@@ -133,7 +133,10 @@ def test_a_row_may_change_a_type_and_move_a_zero():
         ("tagged", 0, "</seg>", "", "not well-formed XML"),
         ("tagged", 0, 'id="doc-1"', 'id="other"', "has no document 'other'"),
         ("jsonl", 0, '"text": "Tom"', '"text": "Tim"', "its offsets give 'Tom'"),
-        ("jsonl", 0, '"type": "name"', '"type": "person"', "`type` is pronoun"),
+        ("jsonl", 0, '"type": "name"', '"type": "person"', "line 1: type: Input should be 'pronoun'"),
+        ("jsonl", 0, '"person": 3', '"person": true', "line 1: person: Input should be a valid integer"),
+        ("jsonl", 0, '"segment": 0, "start": 0, "end": 3', '"segment": 9, "start": 0, "end": 3', "line 1"),
+        ("tagged", 0, 'comealps_base="78', 'comealps_base="79', "its comealps_base was changed"),
     ],
 )
 def test_a_bad_edit_names_its_place_and_changes_nothing(cli, format, side, pattern, replacement, message):

@@ -90,7 +90,14 @@ def test_config_json_holds_any_setting_and_flags_override_it(cli):
 
 def test_the_recorded_command_has_no_folder_and_builds_the_same(cli, tmp_path):
     cli(
-        "annotate", *FILES, "--file-source", tmp_path / "talk.en", *FROM_FILE, "--tokenized", "--split", "dev"
+        "annotate",
+        "--file-source",
+        tmp_path / "talk.en",
+        *FILES[2:],
+        *FROM_FILE,
+        "--tokenized",
+        "--split",
+        "dev",
     )
     assert str(tmp_path) not in Path("comealps/README.md").read_text("utf-8")
     cli(*info(split="dev").command[1:], "--output", "again")
@@ -194,7 +201,7 @@ def test_names_and_arguments_that_are_not_utf8_build(cli):
     except OSError:
         pytest.skip("this file system takes only UTF-8 names")
     texts = [word for flag in ("--subset", "--domain", "--description") for word in (flag, odd)]
-    cli("annotate", *FILES, *FROM_FILE, "--file-source", odd, *texts)
+    cli("annotate", *FILES[2:], *FROM_FILE, "--file-source", odd, *texts)
     assert info().command[3] == info().description == rows()[0]["subset"] == "caf\ufffd"
 
 
@@ -206,9 +213,10 @@ def test_columns_speakers_and_encodings_are_keys_of_config_json(cli):
     stored = {"file_source": "t.csv", "target": "zh_CN", "source_column": 3, "speakers": "who"}
     Path("config.json").write_text(json.dumps(stored | {"source-encoding": "gbk"}))
     cli("annotate", "--config", "config.json", *FROM_FILE)
-    assert (rows()[0]["target"][1], rows()[0]["speakers"]) == ("他很累。", ["Ida", None])
-    cli(*info().command[1:], "--output", "again")
-    assert rows(folder="again") == rows()
+    (row,) = StoredDataset("comealps").rows("custom-en-zh_CN", "test")
+    assert (row["target"][1], row["speakers"]) == ("他很累。", ["Ida", None])
+    cli(*info("custom-en-zh_CN").command[1:], "--output", "again")
+    assert list(StoredDataset("again").rows("custom-en-zh_CN", "test")) == [row]
 
 
 def test_our_own_exports_point_to_amend(cli):

@@ -1,6 +1,7 @@
 """What the first release wrote, in `v1/`, opens whole. A later release may add to it and change nothing."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -75,11 +76,12 @@ def test_every_row_is_exported(config, split):
 
 
 @pytest.mark.parametrize(("form", "files"), [("tagged", 2), ("dict", 2), ("conll2012", 2), ("text", 3)])
-def test_an_export_has_the_same_bytes(form, files):
+def test_an_export_has_the_same_bytes_but_for_its_base(form, files):
     paths = export_config(STORIES, form, dataset="dataset")
     assert len(paths) == files
     for path in paths:
-        assert path.read_bytes() == (V1 / "expected/export" / path.name).read_bytes()
+        written = re.sub(rb' comealps_base="\w+"', b"", path.read_bytes())
+        assert written == (V1 / "expected/export" / path.name).read_bytes()
 
 
 def test_conllu_has_the_same_words_and_mentions():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from comealps_datasets import amend, export_config
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.manifest import ConfigInfo
 from comealps_datasets.records.document import Document, Mention, Side, SourceMention, Span, Zero
@@ -127,6 +128,21 @@ def folder(tmp_path, info):
     documents = [lamp_document("a"), lamp_document("b", subset="tst2017")]
     write_config(tmp_path / "comealps", info(), {"test": documents})
     return tmp_path / "comealps"
+
+
+@pytest.fixture
+def untag(tmp_path):
+    """Deletes the first target mention with that text from `talks`, by `amend`. Returns the folder."""
+
+    def run(folder, text):
+        _, path = export_config("talks", "tagged", dataset=folder, output=tmp_path / "export")
+        path.write_text(
+            re.sub(f"<mention[^>]*>{text}</mention>", text, path.read_text("utf-8"), count=1), "utf-8"
+        )
+        assert amend("talks", path, dataset=folder)
+        return folder
+
+    return run
 
 
 @pytest.fixture

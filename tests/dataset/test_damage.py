@@ -1,6 +1,5 @@
 """A dataset whose files were harmed after they were written."""
 
-import errno
 import random
 import shutil
 from collections import Counter
@@ -8,7 +7,7 @@ from collections import Counter
 import pytest
 
 from comealps_datasets import export_config, gather, get, validate
-from comealps_datasets.dataset import parquet, recovery
+from comealps_datasets.dataset import parquet
 from comealps_datasets.dataset.folder import write_config, write_shard
 from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.records.errors import InputError
@@ -74,26 +73,46 @@ def cuts(card):
     return [*edges, *range(end, end + 7), *random.Random(0).sample(range(len(card)), 8)]
 
 
-def test_a_card_that_is_cut_short_or_deleted_is_written_again(folder, info, document, contents, caplog):
+def test_a_folder_is_read_without_its_card_and_the_next_writer_restores_it(
+    folder, info, document, contents, caplog
+):
     write_config(folder, info("news"), {"test": [document()]})
     before, card = contents(folder), folder / "README.md"
     for size in cuts(before["README.md"]):
         card.write_bytes(before["README.md"][:size])
         assert StoredDataset(folder).configs == ["news", "talks"]
-        assert contents(folder) == before, size
+        assert contents(folder) == before | {"README.md": before["README.md"][:size]}
     card.unlink()
-    assert validate(folder).problems == []
+    assert validate(folder).problems == [] and not card.exists()
+    assert f"`comealps get news --from {folder} --output {folder}`" in caplog.text
+    get("news", folder, origin=folder)
     assert contents(folder) == before
-    assert "README.md was cut short, and was written" in caplog.text and "was missing" in caplog.text
 
 
-@pytest.mark.parametrize("share", [0.1, 0.6, 0.99])
-def test_the_card_of_a_version_1_folder_is_written_again_for_its_files(v1, load, share):
+def test_the_card_of_a_version_1_folder_is_written_again_for_its_files(v1, load):
     card = v1("dataset") / "README.md"
-    card.write_bytes(card.read_bytes()[: int(share * card.stat().st_size)])
+    card.write_bytes(card.read_bytes()[:200])
+    get("stories-en-fr", card.parent, origin=card.parent)
     assert validate(card.parent).problems == []
-    assert card.read_text("utf-8").endswith("-->\n")
     assert "speakers" not in load(card.parent, "notes-en-uk", split="test").column_names
+
+
+@pytest.mark.parametrize("has_card", [True, False])
+def test_a_manifest_that_is_cut_short_harms_only_its_own_config(folder, info, document, load, has_card):
+    (manifest,) = folder.rglob("*.json")
+    whole = manifest.read_bytes()
+    manifest.write_bytes(whole[:100])
+    if not has_card:
+        (folder / "README.md").unlink()
+    write_config(folder, info("news"), {"test": [document()]})
+    assert load(folder, "news").num_rows == {"test": 1}
+    assert not has_card or load(folder, "talks").num_rows == {"test": 2}
+    report = validate(folder)
+    assert report.documents == {("news", "test"): 1} and f"{manifest.name} is damaged" in report.problems[0]
+    with pytest.raises(InputError, match="is damaged"):
+        write_config(folder, info(), {"train": [document()]})
+    manifest.write_bytes(whole)
+    assert validate(folder).documents == {("news", "test"): 1, ("talks", "test"): 2}
 
 
 def test_a_build_into_a_folder_without_its_card_keeps_the_other_configs(folder, info, document):
@@ -128,20 +147,3 @@ def test_what_a_user_wrote_in_the_readme_is_never_overwritten_by_reading(folder)
         with pytest.raises(InputError, match="not the card of a COME-ALPs dataset"):
             validate(folder)
         assert card.read_text() == another
-
-
-def test_a_read_only_folder_is_read_without_its_card(folder, monkeypatch, caplog):
-    def refuse(path, **options):  # permissions would not bind a test that runs as root
-        raise OSError(errno.EROFS, "Read-only file system")
-
-    monkeypatch.setattr(recovery, "FileLock", refuse)
-    (folder / "README.md").write_text("---\npretty")
-    assert validate(folder).documents == {("talks", "test"): 2}
-    assert "cannot be written again" in caplog.text
-
-
-def test_a_reader_leaves_the_card_to_the_build_that_holds_the_lock(folder):
-    (folder / "README.md").unlink()
-    with recovery.FileLock(folder / recovery.LOCK):
-        assert StoredDataset(folder).configs == ["talks"]
-    assert not (folder / "README.md").exists()

@@ -4,6 +4,7 @@ import io
 import json
 import os
 import runpy
+import shutil
 import socket
 import subprocess
 import sys
@@ -16,6 +17,7 @@ import pytest
 from huggingface_hub import constants, snapshot_download
 
 from comealps_datasets.cli.main import main
+from comealps_datasets.corpus.parallel import read_parallel
 from comealps_datasets.dataset import commits
 from comealps_datasets.dataset.features import to_row
 from comealps_datasets.dataset.folder import write_config
@@ -104,6 +106,11 @@ def test_what_is_published_loads_and_streams_from_an_empty_cache(hub, talks, inf
         ({"corpus": "ntrex"}, False, True),
         ({"corpus": "custom"}, False, False),
         ({"corpus": "custom", "license": "CC BY 4.0"}, False, True),
+        ({"corpus": "custom", "license": "MIT License"}, False, True),
+        ({"corpus": "custom", "license": "All rights reserved"}, False, False),
+        ({"corpus": "custom", "license": "none"}, False, False),
+        ({"corpus": "custom", "license": "cc-by-nc-nd-4.0"}, False, False),
+        ({"corpus": "custom", "license": "MIT, for the code only"}, False, False),
         ({"corpus": "another package's", "license": "other"}, False, False),
     ],
 )
@@ -151,20 +158,96 @@ def test_other_configs_and_files_stay_and_replaced_files_go(hub, folder, talks, 
     repository = hub.repositories[REPO]
     repository.commit(repository.files | {"data/talks/notes.txt": b"mine"})
     before = repository.files
-    write_config(folder, info(), {"test": [document("new")]})
+    write_config(folder, info(), {"test": [document("7")]})
     result = publish(folder, REPO)
     assert result.kept == [TED] and len(result.removed) == 2
     assert repository.files.keys() == (before.keys() - result.removed) | set(result.uploaded)
-    assert [row["doc_id"] for row in rows_on(hub, "talks")] == ["new"]
+    assert [row["doc_id"] for row in rows_on(hub, "talks")] == ["7"]
     assert validate(REPO).documents == {(TED, "test"): 2, (TED, "validation"): 1, ("talks", "test"): 1}
 
 
-def test_a_config_is_replaced_whole_and_a_split_that_goes_is_named(hub, folder, info, document, capsys):
+def test_a_split_that_only_the_hub_has_stays(hub, folder, info, document, load, tmp_path):
     publish(folder, REPO)
-    write_config(folder.with_name("other"), info(), {"train": [document()]})
-    assert command("publish", REPO, "--dataset", folder.with_name("other")) == 0
-    assert "talks: split test leaves the Hub" in capsys.readouterr().out
-    assert list(StoredDataset(REPO).manifest("talks").splits) == ["train"]
+    write_config(other := tmp_path / "other", info(), {"train": [document()]})
+    assert publish(other, REPO, overwrite=True).dropped == []
+    assert (report := validate(REPO)).problems == []
+    assert report.documents == {("talks", "test"): 2, ("talks", "train"): 1}
+    clone = snapshot_download(REPO, repo_type="dataset", local_dir=tmp_path / "clone")
+    assert load(clone, "talks").num_rows == {"test": 2, "train": 1}
+
+
+def test_a_split_that_could_not_stand_beside_the_hubs_is_refused(hub, folder, info, document, tmp_path):
+    publish(folder, REPO, with_text=True)
+    write_config(tmp_path / "same", info(), {"train": [document("a")]})
+    with pytest.raises(InputError, match="'a' is used twice"):
+        publish(tmp_path / "same", REPO, with_text=True)
+    write_config(tmp_path / "german", info(target_lang="de"), {"train": [document()]})
+    with pytest.raises(InputError, match="is custom en-fr, not custom en-de"):
+        publish(tmp_path / "german", REPO)
+    assert publish(tmp_path / "german", REPO, overwrite=True).dropped == [("talks", "test")]
+
+
+def test_a_version_1_split_on_the_hub_is_upgraded_beside_a_new_one(
+    hub, v1, contents, info, document, tmp_path
+):
+    hub.repositories[REPO] = STANDIN["Repository"]()
+    hub.repositories[REPO].commit(contents(v1("stand-off")))
+    write_config(tmp_path / "new", info("stories-en-fr"), {"train": [document()]})
+    publish(tmp_path / "new", REPO)
+    assert ["speakers" in row for row in rows_on(hub, "stories-en-fr")] == [True] * 6
+    assert validate(REPO).problems == []
+
+
+def test_corrections_on_the_hub_are_replaced_only_by_a_folder_that_has_them(hub, folder, tmp_path, untag):
+    other = shutil.copytree(folder, tmp_path / "other")
+    publish(untag(folder, "Ida"), REPO)
+    with pytest.raises(InputError, match=r"corrections.*--overwrite"):
+        publish(other, REPO)
+    with pytest.raises(InputError, match=r"corrections.*--overwrite"):
+        publish(untag(other, "une lampe"), REPO)
+    publish(untag(folder, "Elle"), REPO)
+    assert command("publish", REPO, "--dataset", other, "--overwrite") == 0
+    assert len(rows_on(hub, "talks")[0]["target_mentions"]) == 3
+
+
+TMX = """<tmx><body>{}</body></tmx>"""
+UNIT = """<tu><prop type="x-filename">C:\\Clients\\Dismissal{0}.docx</prop>
+<tuv xml:lang="en"><seg>Ida {1}. She sat.</seg></tuv>
+<tuv xml:lang="pt-BR"><seg>Ida veio. Ela sentou.</seg></tuv>
+<tuv xml:lang="pt-PT"><seg>A Ida veio. Sentou-se.</seg></tuv></tu>"""
+
+
+def test_a_private_corpus_goes_up_without_its_names_and_gets_them_back_from_its_files(hub, cli):
+    units = [UNIT.format(number, verb) for number, verb in enumerate(("came", "left", "came"))]
+    Path("Dismissal.tmx").write_text(TMX.format("".join(units)))
+    documents = read_parallel("Dismissal.tmx", source_lang="en", target_lang="pt-BR")
+    chains = {d.doc_id: {"1": {"0-3": {"text": "Ida"}, "10-13": {"text": "She"}}} for d in documents}
+    Path("Dismissal.json").write_text(json.dumps(chains))
+    tools = "--coreference", "file:Dismissal.json", "--method", "coref"
+    cli("annotate", "--file-source", "Dismissal.tmx", "--target", "pt-BR", *tools, "--license", "proprietary")
+    config = "custom-en-pt_BR"
+    own = list(StoredDataset("comealps").rows(config, "test"))
+    cli("publish", REPO)
+    texts = [data for path, data in hub.repositories[REPO].files.items() if not path.endswith(".parquet")]
+    public = str([texts, rows_on(hub, config)])
+    digests = [mention["mention_id"][-12:] for row in own for mention in row["source_mentions"]]
+    assert [word for word in ("Dismissal", "Clients", "She sat", *digests) if word in public] == []
+    assert validate(REPO).problems == []
+
+    Path("copy.tmx").write_text(TMX.format("".join([units[1], units[0], units[2]])))
+    cli("get", config, "--from", REPO, "--file-source", "copy.tmx", "--output", "got")
+    for row in own:
+        row["source_mentions"] = [m | {"resolvers": ["file:HIDDEN"]} for m in row["source_mentions"]]
+    assert list(StoredDataset("got").rows(config, "test")) == own
+    error = cli("get", config, "--from", REPO, "--file-source", "copy.tmx", "--target", "pt-PT", fails=True)
+    assert "is not the text that was annotated" in error
+
+
+def test_a_gated_dataset_says_to_request_access(hub, folder):
+    publish(folder, REPO)
+    hub.repositories[REPO].gated = True
+    with pytest.raises(InputError, match="request access"):
+        get("talks", folder, origin=REPO)
 
 
 def test_a_version_1_folder_goes_up_as_it_is_with_text_and_upgraded_without(hub, v1, contents):
@@ -240,12 +323,12 @@ def test_private(hub, folder, monkeypatch):
 def test_a_tag_keeps_its_content(hub, folder, info, document):
     assert command("publish", REPO, "--dataset", folder, "--tag", "v1.0") == 0
     publish(folder, REPO, tag="v1.0")
-    write_config(folder, info(), {"test": [document("new")]})
+    write_config(folder, info(), {"test": [document("7")]})
     with pytest.raises(InputError, match=r"already has a tag v1\.0"):
         publish(folder, REPO, tag="v1.0")
     publish(folder, REPO)
     publish(folder, REPO, tag="v2")
-    for tag, expected in (("v1.0", ["a", "b"]), ("v2", ["new"])):
+    for tag, expected in (("v1.0", ["test-hidden-1", "test-hidden-2"]), ("v2", ["7"])):
         assert [row["doc_id"] for row in StoredDataset(f"{REPO}@{tag}").rows("talks", "test")] == expected
 
 
@@ -269,7 +352,7 @@ def test_a_server_error_half_way_leaves_the_earlier_revision_whole(
 ):
     publish(folder, REPO)
     earlier = hub.repositories[REPO].head
-    write_config(folder, info(), {"test": [document("new")], "train": [document("more")]})
+    write_config(folder, info(), {"test": [document("7")], "train": [document("8")]})
     statuses = iter([None] if route == "upload" else [])  # the first of the two files gets through
     hub.interference[route] = lambda: next(statuses, 500)
     assert command("publish", REPO, "--dataset", folder) == 1
@@ -279,7 +362,7 @@ def test_a_server_error_half_way_leaves_the_earlier_revision_whole(
     assert (report.problems, report.documents) == ([], {("talks", "test"): 2})
     hub.interference.clear()
     publish(folder, REPO)
-    assert [row["doc_id"] for row in rows_on(hub, "talks")] == ["new", "more"]
+    assert [row["doc_id"] for row in rows_on(hub, "talks")] == ["7", "8"]
 
 
 def test_a_commit_that_came_meanwhile_is_not_overwritten(hub, folder):
@@ -301,7 +384,9 @@ def large(tmp_path, info, document, monkeypatch):
     monkeypatch.setattr(commits, "FILES_IN_A_COMMIT", 2)
 
     def write(edition):
-        write_config(tmp_path / edition, info(), {split: [document(edition + split)] for split in "xyz"})
+        write_config(
+            tmp_path / edition, info(corpus="wmt24"), {split: [document(edition + split)] for split in "xyz"}
+        )
         return tmp_path / edition
 
     return write

@@ -184,6 +184,7 @@ def test_what_is_not_released_says_how_to_build_it(data, talks, tmp_path, monkey
     write_release(talks[0], TED, "test", release.RELEASE)
     with pytest.raises(InputError, match=f"`comealps build {TED} --split validation`"):
         get(TED, splits=["validation"], data_dir=data)
+    caplog.set_level("INFO", "comealps_datasets")
     assert list(get(TED, data_dir=data)) == ["test"]
     assert f"`comealps build {TED} --split validation`" in caplog.text
 

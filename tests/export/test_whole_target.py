@@ -12,7 +12,7 @@ from comealps_datasets.dataset.features import from_row
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.manifest import ConfigInfo
 from comealps_datasets.export.conll import conllu
-from comealps_datasets.export.sides import whole_targets
+from comealps_datasets.export.sides import sides_of
 from comealps_datasets.export.tagged import tagged
 
 SOURCE, TARGET = ["Tom came.", "He sat.", "He cooked."], ["汤姆来了。", "坐下了。", "他自己做了饭。"]
@@ -68,11 +68,11 @@ def test_a_zero_may_stand_anywhere_in_its_segment(rows, position):
     document = replace(
         document, target_zeros=(replace(document.target_zeros[0], segment=2, position=position),)
     )
-    segment = "".join(tagged(whole_targets([document]))).splitlines()[5]
+    segment = "".join(tagged(sides_of([document], "target", 0, True))).splitlines()[5]
     assert (
         "".join(ElementTree.fromstring(segment.replace("<zero", "|<zero")).itertext()).index("|") == position
     )
-    lines = "".join(conllu(whole_targets([document]), tokenized=False)).splitlines()
+    lines = "".join(conllu(sides_of([document], "target", 0, True), tokenized=False)).splitlines()
     assert "".join(line.split("\t")[1] for line in lines if "\t" in line).index("_") == position + len(
         TARGET[0] + TARGET[1]
     )

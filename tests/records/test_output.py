@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -33,3 +35,13 @@ def test_a_link_a_mode_and_a_pipe_stay_what_they_are(tmp_path):
         write_files({link: ["new"], pipe: ["piped"]})
         assert (reader.read(), pipe.is_fifo()) == (b"piped", True)
     assert (link.is_symlink(), private.read_text(), private.stat().st_mode & 0o777) == (True, "new", 0o600)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/stdout")
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+def test_stdout_that_the_shell_appends_to_a_file_keeps_the_earlier_lines(tmp_path, name):
+    (log := tmp_path / "log").write_text("earlier\n")
+    program = f"from comealps_datasets.records.output import *; write_files({{Path({name!r}): ['new']}})"
+    with log.open("ab") as file:
+        subprocess.run([sys.executable, "-c", program], stdout=file, check=True)
+    assert log.read_text() == "earlier\nnew"

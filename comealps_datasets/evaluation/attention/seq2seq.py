@@ -46,21 +46,24 @@ class Seq2Seq:
         self._device = runtime.device
         self._arithmetic = {"backend": f"torch-{self._device.type}", "precision": "bf16" if bf16 else "fp32"}
         self._config_file = ModelFiles(name).path("config.json")  # names a missing folder or model plainly
-        with loading(name), _quiet():
-            config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        # All from the commit that the fingerprint names. For `main`, transformers would also ask a third
+        # party to convert a model that has no safetensors, and load what that returns.
+        pinned = {"revision": self._config_file.parent.name, "trust_remote_code": False}
+        with loading(name), _quiet(), _needing_safetensors(name):
+            config = AutoConfig.from_pretrained(name, **pinned)
             if not config.is_encoder_decoder:
                 raise ModelError(
                     f"{name!r} is a {config.model_type} model, not an encoder-decoder; "
                     "run it yourself, and give `attention` its weights with --dump or `contrast` its --scores"
                 )
-            self._tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            self._tokenizer = AutoTokenizer.from_pretrained(name, **pinned)
             self._network, report = AutoModelForSeq2SeqLM.from_pretrained(
                 name,
                 dtype=torch.bfloat16 if bf16 else torch.float32,
                 attn_implementation="eager",  # the fused kernels never form the weights
                 use_safetensors=True,
-                trust_remote_code=False,
                 output_loading_info=True,
+                **pinned,
             )
         if missing := sorted(report["missing_keys"]):
             raise ModelError(
@@ -255,6 +258,19 @@ def _padded(rows: list[torch.Tensor], side: str) -> tuple[torch.Tensor, torch.Te
     ones = [row.new_ones(len(row), dtype=torch.long) for row in rows]
     pad = partial(pad_sequence, batch_first=True, padding_side=side)
     return pad(rows), pad(ones)
+
+
+@contextmanager
+def _needing_safetensors(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if "file named model.safetensors" not in str(error):
+            raise
+        raise ModelError(
+            f"the model {name!r} has no safetensors weights, and other formats can run code; "
+            "if you trust it, load it in transformers, write it with `save_pretrained`, and name that folder"
+        ) from error
 
 
 @contextmanager

@@ -91,7 +91,7 @@ def contrast(
         values = list(tqdm(scored, "scoring", len(items), disable=None if progress else True))
         identity = network.fingerprint()
         fields["model"] = f"{identity['model']}.{digest([identity, prefix, separator])}"
-        fields |= {"precision": identity["precision"], "context": context}
+        fields |= {"revision": identity["revision"], "precision": identity["precision"], "context": context}
     return Contrast(
         **accuracies(outcomes(items, values), resamples, seed),
         ties=sum(correct == max(incorrect) for correct, *incorrect in values),
