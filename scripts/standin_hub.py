@@ -1,6 +1,6 @@
 """A stand-in for the Hugging Face Hub on loopback, for trying `publish`, `get --from` and `load_dataset`.
 
-It holds dataset repositories in memory and answers what the real clients ask. On its own, it prints the
+It holds repositories in memory and answers what the real clients ask. On its own, it prints the
 environment that points the clients at it, and serves until it is interrupted. Before `load_dataset`, also
 set `datasets.config.USE_PARQUET_EXPORT = False`, or that library asks a second server.
 """
@@ -35,10 +35,10 @@ _WRITES = {
 _ROUTES = _WRITES | {
     "upload": r"PUT /lfs/(?P<oid>\w+)",  # a signed address on the real Hub, so it takes no token
     "validate": "POST /api/validate-yaml",
-    "info": f"GET /api/datasets/{_REPO}(?:/revision/{_REVISION})?",
-    "tree": f"GET /api/datasets/{_REPO}/tree/{_REVISION}(?:/(?P<path>.*))?",
+    "info": f"GET /api/(?:datasets|models)/{_REPO}(?:/revision/{_REVISION})?",
+    "tree": f"GET /api/(?:datasets|models)/{_REPO}/tree/{_REVISION}(?:/(?P<path>.*))?",
     "paths": f"POST /api/datasets/{_REPO}/paths-info/{_REVISION}",
-    "resolve": f"(?:GET|HEAD) /datasets/{_REPO}/resolve/{_REVISION}/(?P<path>.+)",
+    "resolve": f"(?:GET|HEAD) (?:/datasets)?/{_REPO}/resolve/{_REVISION}/(?P<path>.+)",
 }
 
 

@@ -178,14 +178,14 @@ class Editor:
             if mark is None:
                 return []
             return [(mark, Mention(mention_id="", cluster_id="", **self._fields("target", mark, None)))]
-        if edit.is_loaded:  # its chain may have followed the source since
+        is_orphan = now.span in self._orphans
+        if edit.is_loaded and not is_orphan:  # its chain may have followed the source since
             return []
         chain = names.get(mark.chain) if mark and edit.is_rechained else now.cluster_id
         was = [before.chain, names.get(before.chain), self._heirs.get(before.chain)] if before else []
         has_followed = before and now.mention_id in self._sources and id_tag(now.mention_id) == before.tag
         merge.check_values(edit, now, [now.cluster_id] if has_followed else was + [chain] * edit.is_rechained)
         del self._targets[now.span]
-        is_orphan = now.span in self._orphans
         self._orphans.discard(now.span)
         if mark is None:
             self._note("target", "deleted", now.span)

@@ -72,7 +72,7 @@ class Merge:
             for item in self._by_segment[span.segment]
             if isinstance(item, Zero) == is_zero
         )
-        if was_moved or (is_there and edit.is_loaded):
+        if is_there if edit.is_loaded else was_moved:
             raise self.conflict(edit)
 
     def check_values(self, edit: Edit, now: Mention, chains: Iterable[str | None]) -> None:

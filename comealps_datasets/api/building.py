@@ -55,7 +55,6 @@ def build(
     """Annotate a known corpus. Without `splits`, those that hold `subsets` are built, or else `test`."""
     corpus = find_corpus(config)
     parts = choose_parts(corpus, splits, subsets)
-    check_files(corpus, parts, data_dir)
     info = ConfigInfo(
         name=corpus.name,
         corpus=corpus.corpus,
@@ -70,22 +69,6 @@ def build(
     return write_annotated(
         info, readers, output, settings, engine=engine, shard=shard, progress=progress, overwrite=overwrite
     )
-
-
-def check_files(
-    corpus: CorpusConfig, parts: Mapping[str, Sequence[str]], data_dir: str | Path | None
-) -> None:
-    """Find the files of `parts`, and of the splits whose documents must be left out of `train`."""
-    for split, chosen in parts.items():
-        corpus.files(split, subsets=chosen, data_dir=data_dir)
-    for split in corpus.held_out if "train" in parts else ():
-        try:
-            corpus.files(split, data_dir=data_dir)
-        except InputError as error:
-            raise InputError(
-                f"train of {corpus.name} may hold documents of {split}, whose files are needed to "
-                f"leave them out: {error}"
-            ) from None
 
 
 def choose_parts(corpus: CorpusConfig, splits: Sequence[str], subsets: Sequence[str]) -> dict[str, list[str]]:

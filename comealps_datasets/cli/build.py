@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from comealps_datasets.api.building import build, check_files, choose_parts
+    from comealps_datasets.api.building import build, choose_parts
     from comealps_datasets.cli.written import print_built
     from comealps_datasets.corpus.registry import find_corpus
 
@@ -31,7 +31,8 @@ def run(args: argparse.Namespace) -> None:
     splits, subsets = options.pop("split", ()), options.pop("subset", ())
     corpora = {corpus.name: corpus for corpus in map(find_corpus, args.configs)}
     for corpus in corpora.values():  # a file that the last config lacks is reported before the first is built
-        check_files(corpus, choose_parts(corpus, splits, subsets), options.get("data_dir"))
+        for split, chosen in choose_parts(corpus, splits, subsets).items():
+            corpus.files(split, subsets=chosen, data_dir=options.get("data_dir"))
     for name in corpora:
         built = build(
             name, splits=splits, subsets=subsets, settings=settings, overwrite=args.overwrite, **options

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -42,6 +42,7 @@ def split_card(card: str) -> tuple[dict[str, Any], str]:
     return (metadata, card[block.end() :]) if block and isinstance(metadata, dict) else ({}, card)
 
 
+@lru_cache(maxsize=1)  # a writer asks several times, and YAML is slow
 def listed_manifests(card: str) -> dict[str, str] | None:
     """The paths of the manifests that count, by config. None if the card is not one of ours."""
     paths = split_card(card)[0].get(MANIFESTS_KEY)

@@ -16,7 +16,7 @@ from comealps_datasets.dataset.features import VERSION
 from comealps_datasets.dataset.licenses import known_corpora, may_share_text
 from comealps_datasets.dataset.manifest import DATA, Manifest, is_our_file
 from comealps_datasets.dataset.parquet import read_rows, write_rows
-from comealps_datasets.dataset.privacy import anonymous_rows, anonymous_split
+from comealps_datasets.dataset.privacy import anonymous_rows, anonymous_split, has_paths, without_digests
 from comealps_datasets.dataset.reading import HUB_ID, StoredDataset, hub_errors
 from comealps_datasets.dataset.replacing import check_amendments, check_origin, check_unique_ids
 from comealps_datasets.dataset.standoff import without_text
@@ -187,15 +187,18 @@ def _prepare(stored: StoredDataset, config: str, scratch: Path, with_text: bool)
     scratch.mkdir()
     if with_text and any(split.form != "text" for split in local.splits.values()):
         raise InputError(f"{config} in {stored.location} has no text to publish; first run `comealps get`")
-    if with_text or all(s.form == "text" and may_share_text(s.info) for s in local.splits.values()):
+    has_text = with_text or all(s.form == "text" and may_share_text(s.info) for s in local.splits.values())
+    ids = {name: stored.column(config, name, "doc_id") for name in local.splits}
+    if has_text and not any(map(has_paths, ids.values())):
         return _Config(local, {path: stored.file(path) for path in local.paths()})
     splits = {}
     for name, split in local.splits.items():
         rows, split = stored.rows(config, name), split.model_copy(update={"edits": split.history})
         if split.info.corpus not in known_corpora():  # whose ids and text anyone can download
-            rows = anonymous_rows(name, rows, stored.column(config, name, "doc_id"))
-            split = anonymous_split(split)
-        splits[name] = write_rows(scratch, name, map(without_text, rows), split, "stand-off")
+            rows = map(without_digests, rows) if split.form == "text" and not has_text else rows
+            rows, split = anonymous_rows(name, rows, ids[name]), anonymous_split(split)
+        rows = rows if has_text else map(without_text, rows)
+        splits[name] = write_rows(scratch, name, rows, split, "text" if has_text else "stand-off")
     manifest = Manifest(name=config, splits=splits)
     return _Config(manifest, {path: scratch / Path(path).name for path in manifest.paths()})
 

@@ -1,4 +1,4 @@
-"""What a stand-off config of a private corpus leaves out besides its text.
+"""What is left out of a private corpus when it is published, besides its text.
 
 A document's id may be a path or a title, and so may a file's name. A mention's id is a digest of a few
 words, which could be found by trying. `get` has the text, and takes all of these from it again.
@@ -18,14 +18,16 @@ _ID_FIELDS = ("mention_id", "cluster_id", "antecedent_id", "nominal_antecedent_i
 _NAMING_FLAGS = ("--file-source", "--file-target", "--doc-ids", "--speakers", "--word-lists", "--id-prefix")
 
 
+def has_paths(doc_ids: Iterable[str]) -> bool:
+    """Whether any names a place on the user's machine, which no licence of the text is about."""
+    return any(re.search(r"\\|^[~/]|^[a-z]:/|^file:", doc_id, re.IGNORECASE) for doc_id in doc_ids)
+
+
 def anonymous_rows(split: str, rows: Iterable[Row], doc_ids: Iterable[str]) -> Iterator[Row]:
-    """The rows with hidden ids. The documents keep theirs if all of those are mere numbers."""
+    """The rows without names of files and documents. Those keep their ids if all are mere numbers."""
     are_numbers = all(re.fullmatch(rf"({split}-)?(doc-)?\d+", doc_id) for doc_id in doc_ids)
     for number, row in enumerate(rows, 1):
-        row = without_digests(row) if None not in row["source"] else row
-        sources = [
-            m | {"resolvers": list(map(_without_file, m["resolvers"]))} for m in row["source_mentions"]
-        ]
+        sources = [m | {"resolvers": _without_file(m["resolvers"])} for m in row["source_mentions"]]
         row = row | {"source_mentions": sources}
         yield row if are_numbers else with_doc_id(row, f"{split}-hidden-{number}")
 

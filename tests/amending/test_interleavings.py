@@ -128,6 +128,9 @@ class Team:
             self.counts["loaded"] += 1
         copy.loaded |= copy.corrections()
         self._follow(copy, before, after)
+        for key, chain in self.accepted.items():
+            if chain and chain not in after.values():  # it was joined to another
+                self.accepted[key] = after[key]
 
     def _follow(self, copy, before, after):
         """A target mention follows its source mention: into another chain or, if it was seen, away."""

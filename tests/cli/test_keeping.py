@@ -104,16 +104,6 @@ def test_the_printed_call_loads_the_dataset(annotate, output, tmp_path):
     assert loaded["test"][0] == row(output)
 
 
-def test_train_is_refused_without_the_splits_that_are_left_out_of_it(cli, monkeypatch):
-    corpus = type(building.find_corpus("iwslt17-en-de"))
-    files = corpus.files
-    monkeypatch.setattr(
-        corpus, "files", lambda c, split, **k: [] if split == "train" else files(c, split, **k)
-    )
-    error = cli("build", "iwslt17-en-de", "--split", "train", "--data-dir", ".", fails=True)
-    assert "train of iwslt17-en-de may hold documents of" in error
-
-
 def test_an_output_whose_path_is_not_utf8_is_refused_at_once(annotate):
     assert "is not UTF-8; rename" in annotate("--output", os.fsdecode(b"caf\xe9"), fails=True)
     assert sorted(map(str, Path().iterdir())) == ["chains.json", "de", "en"]

@@ -11,6 +11,7 @@ import sys
 from itertools import pairwise
 from pathlib import Path
 from threading import Thread
+from unittest.mock import Mock
 
 import pyarrow.parquet as pq
 import pytest
@@ -26,7 +27,8 @@ from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.dataset.release import get
 from comealps_datasets.dataset.standoff import without_text
 from comealps_datasets.dataset.validation import validate
-from comealps_datasets.records.errors import InputError
+from comealps_datasets.pipeline.cache import Cache
+from comealps_datasets.records.errors import InputError, ModelError
 
 STANDIN = runpy.run_path(str(Path(__file__).parents[2] / "scripts/standin_hub.py"))
 REPO, TED = "ns/comealps", "iwslt17-en-fr"
@@ -241,6 +243,38 @@ def test_a_private_corpus_goes_up_without_its_names_and_gets_them_back_from_its_
     assert list(StoredDataset("got").rows(config, "test")) == own
     error = cli("get", config, "--from", REPO, "--file-source", "copy.tmx", "--target", "pt-PT", fails=True)
     assert "is not the text that was annotated" in error
+
+
+def test_a_translation_model_comes_from_one_commit_and_nobody_is_asked_to_convert_it(
+    hub, v1, contents, monkeypatch
+):
+    from transformers import T5Config, T5ForConditionalGeneration, modeling_utils
+
+    from comealps_datasets.evaluation.attention.seq2seq import Seq2Seq
+
+    def load():
+        return Seq2Seq("ns/model", device="cpu", precision="fp32", cache=Cache(None))
+
+    monkeypatch.setattr(modeling_utils, "auto_conversion", conversion := Mock())
+    config = T5Config(vocab_size=9, d_model=4, d_ff=4, d_kv=2, num_layers=1, decoder_start_token_id=0)
+    T5ForConditionalGeneration(config).save_pretrained(model := v1("encoder"))
+    files, repository = contents(model), hub.repositories.setdefault("ns/model", STANDIN["Repository"]())
+    repository.commit({name.replace("model.safetensors", "pytorch_model.bin"): files[name] for name in files})
+    with pytest.raises(ModelError, match="no safetensors weights"):
+        load()
+    conversion.assert_not_called()
+    shutil.rmtree(constants.HF_HUB_CACHE)
+    first = repository.commit(files)
+    load()
+    repository.commit(files | {"model.safetensors": b"later"})
+    assert load().fingerprint()["revision"] == first
+
+
+def test_a_path_stays_hidden_where_the_text_goes_up(hub, tmp_path, info, document):
+    write_config(tmp_path / "out", info(license="cc0"), {"test": [document("C:\\Clients\\a.docx")]})
+    assert publish(tmp_path / "out", REPO).has_text == {"talks": True}
+    public = str([hub.repositories[REPO].files, rows_on(hub, "talks")])
+    assert "une lampe" in public and "Clients" not in public and validate(REPO).problems == []
 
 
 def test_a_gated_dataset_says_to_request_access(hub, folder):
