@@ -37,9 +37,8 @@ def is_hidden(doc_id: str) -> bool:
 
 
 def with_doc_id(row: Row, doc_id: str) -> Row:
-    old = row["doc_id"]
-    renamed = _renamed(row, lambda name: doc_id + name.removeprefix(old) if name.startswith(old) else name)
-    return renamed | {"doc_id": doc_id}
+    old = f"{row['doc_id']}:"
+    return _renamed(row, lambda name: name.replace(old, f"{doc_id}:", 1)) | {"doc_id": doc_id}
 
 
 def without_digests(row: Row) -> Row:
