@@ -11,7 +11,7 @@ from typing import Annotated
 from unicodedata import normalize
 
 from lxml import etree
-from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from comealps_datasets.amending.marks import Mark, Sheet
 from comealps_datasets.corpus.brackets import named_entities
@@ -28,6 +28,8 @@ from comealps_datasets.records.validated import validated
 
 _ONLY_MENTIONS = "amend changes mentions only, so put the text back as it was"
 _BASE_COMMENT = re.compile(rf"#\s*{KEY}\s*=(.*)")
+# Tools write 3 as 3.0 or "3" too, but `true` is no 1.
+_Number = Annotated[int, BeforeValidator(lambda value: str(value) if isinstance(value, bool) else value)]
 
 
 def read_sheets(path: Path, encoding: str | None) -> list[Sheet]:
@@ -125,14 +127,14 @@ class _Item(BaseModel):
 
     cluster_id: str
     mention_id: str | None = None
-    segment: StrictInt
-    start: StrictInt | None = None
-    end: StrictInt | None = None
-    position: StrictInt | None = None
+    segment: _Number
+    start: _Number | None = None
+    end: _Number | None = None
+    position: _Number | None = None
     text: str | None = None
-    head_start: StrictInt | None = None
+    head_start: _Number | None = None
     type: MentionType | None = None
-    person: Annotated[StrictInt, Field(ge=1, le=3)] | None = None
+    person: Annotated[_Number, Field(ge=1, le=3)] | None = None
     pronoun_type: PronounType | None = None
 
 

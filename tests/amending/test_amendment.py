@@ -117,7 +117,7 @@ def test_what_only_a_whole_target_carries_is_deleted_only_there(original):
 def test_a_row_may_change_a_type_and_move_a_zero():
     (path,) = export_config("own", "jsonl")
     row = json.loads(path.read_text("utf-8"))
-    row["source_mentions"][0]["type"], row["target_zeros"][0]["position"] = "nominal", 3
+    row["source_mentions"][0]["type"], row["target_zeros"][0]["position"] = "nominal", 3.0
     path.write_text(json.dumps(row))
     amend("own", path)
     assert (stored().source_mentions[0].type, stored().target_zeros[0].position) == ("nominal", 3)
