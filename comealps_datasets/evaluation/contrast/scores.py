@@ -32,6 +32,11 @@ def read_scores(scores: Scores, items: Sequence[Item]) -> list[list[float]]:
             "score `correct` and then each `incorrect` of every line that "
             "`comealps export --format contrastive` writes for the same split and subset"
         )
+    if min(values) >= 0:  # losses would turn every win into a defeat
+        raise InputError(
+            f"{place} has no negative number, so these are no log-probabilities; "
+            "negate losses, and take the logarithm of probabilities"
+        )
     rest = iter(values)
     return [list(islice(rest, len(item.pronouns))) for item in items]
 

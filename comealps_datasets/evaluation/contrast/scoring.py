@@ -1,6 +1,5 @@
 """The order of a contrastive evaluation's steps: make the items, score them, count."""
 
-import logging
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -17,8 +16,6 @@ from comealps_datasets.evaluation.translation.filters import Filters
 from comealps_datasets.evaluation.translation.signature import digest, joined
 from comealps_datasets.pipeline.cache import Cache
 from comealps_datasets.records.errors import InputError
-
-logger = logging.getLogger(__name__)
 
 
 def contrast(
@@ -77,8 +74,6 @@ def contrast(
     if scores is not None:
         given = read_scores(scores, everything)
         values = [given[n] for n in kept]
-        if all(value >= 0 for each in given for value in each) and any(map(any, given)):
-            logger.warning("no score is negative, as log-probabilities are; if they are losses, negate them")
     else:
         from comealps_datasets.evaluation.attention.seq2seq import Seq2Seq
 

@@ -155,6 +155,7 @@ def test_scores_from_a_file_beside_the_baselines(export, cli, content):
     [
         (SCORES[:2], [], "has 2 numbers but the 1 items have 3 candidates"),
         (["-1", "nan", "-2"], [], "line 2: 'nan' is no log-probability"),
+        (["1.5", "2", "0"], [], "no negative number, so these are no log-probabilities; negate losses"),
         (SCORES[:3], ["--context", "2"], "leave them out with --scores"),
         (SCORES[:3], ["--pronoun", "she"], "no contrastive item that the filters keep"),
     ],
@@ -165,6 +166,7 @@ def test_scores_that_do_not_fit_are_refused(export, cli, lines, flags, message):
     assert message in cli("contrast", "talks", "--scores", "scores", *flags, fails=True)
 
 
+@pytest.mark.model
 def test_a_model_reads_as_much_context_as_it_is_given(export, monkeypatch):
     export("de", LAMP)
     read, score = [], Seq2Seq.log_probabilities
@@ -182,6 +184,7 @@ def test_a_model_reads_as_much_context_as_it_is_given(export, monkeypatch):
     assert (result.n, result.ties) == (1, 0) and "|context:1|" in result.signature
 
 
+@pytest.mark.model
 def test_sharing_the_start_changes_no_difference_between_candidates():
     model = Seq2Seq(T5, device="cpu", precision="fp32", cache=Cache(None))
     source = model.source_ids("translate English to German: The town loves its park.")
