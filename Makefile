@@ -1,10 +1,13 @@
 PYTHON ?= python3
+DATA ?= $(or $(COMEALPS_DATA),../shared/data)
 BIN := .venv/bin
+# Two processes share the cores, so an idle thread must not spin.
+PYTEST := OMP_WAIT_POLICY=passive $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # TORCH_BUILD=cpu takes torch from PyTorch's own index, which need not have our pins of its dependencies.
 TORCH_FLAGS := $(if $(TORCH_BUILD),--no-deps --index-url https://download.pytorch.org/whl/$(TORCH_BUILD))
 
-.PHONY: install demo test lint
+.PHONY: install demo lint test-quick test release
 
 install: .venv/installed
 
@@ -24,6 +27,13 @@ lint: install
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 
-# Two processes share the cores, so an idle thread must not spin.
-test: lint
-	OMP_WAIT_POLICY=passive $(BIN)/pytest --numprocesses 2 --dist loadfile
+test-quick: install
+	$(PYTEST) -m "not model"
+
+# A run of their own, so that no quick test can lean on a model that another has loaded.
+test: lint test-quick
+	$(PYTEST) -m model
+
+release: install
+	$(BIN)/python scripts/build_release.py --data-dir $(DATA)
+	COMEALPS_DATA=$(DATA) $(BIN)/pytest tests/release

@@ -2,17 +2,57 @@ import os
 from collections import Counter, defaultdict
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import pytest
+from huggingface_hub import constants
 from hypothesis import settings
 from tokenizers import Tokenizer
 
 from comealps_datasets.cli.main import main
 from comealps_datasets.models.encoders import subwords
+from comealps_datasets.models.files import WEIGHTS, ModelFiles
+from comealps_datasets.models.store import ModelStore
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+collect_ignore = ["release"]  # `make release` names that folder
+
+LOAD_ONCE, SHARED_STORES = ModelStore._once, defaultdict(ModelStore)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """What a test may load. Unlike a fixture, this also holds for the fixtures of its module and session."""
+    with pytest.MonkeyPatch.context() as patch, TemporaryDirectory() as empty:
+        if item.get_closest_marker("model"):
+            # Each CPU has an int8 of its own, but all round fp32 alike.
+            patch.setattr("comealps_datasets.models.encoders.runtime._native_precision", lambda _: "fp32")
+            if not item.get_closest_marker("own_models"):
+                patch.setattr(ModelStore, "_once", shared_between_tests)
+        else:
+            for name, value in {"HF_HUB_OFFLINE": True, "HF_HUB_CACHE": empty}.items():
+                patch.setattr(constants, name, value)
+                patch.setenv(name, str(value))  # for subprocesses
+        return (yield)
+
+
+def shared_between_tests(store, key, load):
+    """A published or shipped model loads once in a run. One that a test wrote may change under its name."""
+    names = [part.name for part in (key if isinstance(key, tuple) else [key]) if isinstance(part, ModelFiles)]
+    if not any(Path(name).exists() and Path(name).parent != WEIGHTS for name in names):
+        store = SHARED_STORES[store.runtime]
+    return LOAD_ONCE(store, key, load)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.failed and not item.get_closest_marker("model"):
+        report.sections.append(("offline", "A test finds pretrained models only with @pytest.mark.model."))
+    return report
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -16,6 +16,7 @@ def test_the_loss_is_that_of_linked_tokens_alone():
     assert EXAMPLE["link_loss"](attention, links) == pytest.approx(0.693, abs=1e-3)
 
 
+@pytest.mark.model
 def test_a_few_steps_draw_attention_along_the_links_of_both_sides(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     build_demo()

@@ -22,6 +22,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
+@pytest.mark.model
 def test_the_readme(cli, capsys, data_dir):
     for lang in ("en", "de"):
         shutil.copy(SAMPLE / f"{lang}.txt", f"talks.{lang}")
@@ -39,6 +40,7 @@ def test_the_readme(cli, capsys, data_dir):
     assert len(printed) == 10 and sum(line.endswith("None") for line in printed) < 5
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("page", "expected"),
     [("docs/dataset.md", "Elle"), ("docs/new-pair.md", "Він")],
@@ -51,6 +53,7 @@ def test_python_examples(page, expected, tmp_path, monkeypatch, capsys):
     assert expected in capsys.readouterr().out
 
 
+@pytest.mark.model
 def test_from_get_to_a_training_step(cli, capsys, data_dir):
     command = shlex.split(blocks("docs/batches.md", "sh")[0], comments=True)
     assert command[:2] == ["comealps", "get"]

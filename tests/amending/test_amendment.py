@@ -14,6 +14,8 @@ from comealps_datasets.dataset.reading import read_documents
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Candidate, Document, Side
 
+pytestmark = pytest.mark.model
+
 SOURCE = ["Tom bought a lamp for a rug.", "He sat.", "It broke.", "He cooked."]
 TARGET = ["汤姆用一块地毯买了一盏灯。", "坐下了。", "它坏了。", "他自己做了饭。"]
 

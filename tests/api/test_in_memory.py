@@ -19,6 +19,7 @@ def from_lists():
     return annotate(SOURCE, TARGET, target_lang="ZH", doc_ids=IDS)
 
 
+@pytest.mark.model
 def test_two_lists_become_a_dataset_of_documents(from_lists):
     assert list(from_lists["doc_id"]) == ["a", "b"]
     assert list(mention_view(from_lists)["target_text"]) == ["本", "他", "狗", "它"]
@@ -42,6 +43,7 @@ def test_a_dataset_gives_what_its_lists_give(columns):
     assert read(Dataset.from_dict(columns)) == read(SOURCE, TARGET, doc_ids=IDS)
 
 
+@pytest.mark.model
 def test_a_dataset_is_annotated_with_its_chosen_columns_and_speakers(from_lists):
     dataset = Dataset.from_dict({"b": TARGET, "a": SOURCE, "doc_id": IDS})
     names = [None, None, "Ida", None]
@@ -49,6 +51,7 @@ def test_a_dataset_is_annotated_with_its_chosen_columns_and_speakers(from_lists)
     assert rows[0] == from_lists[0] and rows[1]["speakers"] == ["Ida", None]
 
 
+@pytest.mark.model
 def test_an_annotated_dataset_is_read_for_its_text_with_a_note(from_lists, caplog):
     caplog.set_level("INFO")
     assert read(from_lists) == read(SOURCE, TARGET, doc_ids=IDS)
@@ -94,6 +97,7 @@ def test_faulty_arguments_are_refused(arguments, labels, message):
         read(*arguments, **labels)
 
 
+@pytest.mark.model
 def test_the_pipeline_runs_with_mbert_as_its_aligner():
     settings = Settings(alignment_method="embedding:google-bert/bert-base-multilingual-cased")
     (row,) = annotate(SOURCE[:2], TARGET[:2], target_lang="zh", settings=settings)

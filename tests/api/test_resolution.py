@@ -11,6 +11,7 @@ def chains_in(path):
     return [[" ".join(document.nodes[n].form for n in m.nodes) for m in e] for e in document.entities]
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("text", "chain"),
     [
@@ -25,6 +26,7 @@ def test_plain_text_is_resolved_in_its_language(cli, text, chain):
     assert chain in chains_in("story.conllu")
 
 
+@pytest.mark.model
 def test_conllu_keeps_its_tokens_and_no_gold_column_is_read(data_dir, tmp_path):
     key = min((data_dir / "coreference/ontogum/dev").iterdir(), key=lambda path: path.stat().st_size)
     rows = [line.split("\t") for line in key.read_text("utf-8").splitlines()]
@@ -41,6 +43,7 @@ def test_an_unknown_scheme_lists_the_models(cli):
     assert "ontonotes, gum, litbank" in cli("resolve", "story.txt", "--scheme", "muc", fails=True)
 
 
+@pytest.mark.model
 def test_labels_in_plain_text_name_its_speakers(cli):
     Path("scene.txt").write_text("NOOR: I lost a key.\nPAVEL: I found a coin.\nNOOR: I want it.\n")
     cli("resolve", "scene.txt", "--output", "scene.conllu")

@@ -24,6 +24,7 @@ def ntrex(tmp_path):
     return builder
 
 
+@pytest.mark.model
 def test_a_builder_gives_the_annotated_dataset(ntrex):
     builder = ntrex()
     assert isinstance(builder, datasets.DatasetBuilder) and builder.config.name == "ntrex-en-de"
@@ -33,6 +34,7 @@ def test_a_builder_gives_the_annotated_dataset(ntrex):
     assert [mention["text"] for mention in row["target_mentions"]] == ["Ida", "Sie"]
 
 
+@pytest.mark.model
 def test_a_split_is_streamed_and_not_held(ntrex, monkeypatch):
     taken = []
     monkeypatch.setattr(Pipeline, "annotate", lambda self, d: taken.append(d.doc_id) or self.segmented(d))
@@ -42,11 +44,13 @@ def test_a_split_is_streamed_and_not_held(ntrex, monkeypatch):
     assert [row["doc_id"] for row in stream] == [f"d{n}" for n in range(200)]
 
 
+@pytest.mark.model
 def test_a_mistake_in_the_text_is_our_own_error(ntrex):
     with pytest.raises(InputError, match="has 1 line"):
         ntrex("Ida ging.\n").download_and_prepare()
 
 
+@pytest.mark.model
 def test_the_cache_folder_changes_with_the_text_and_the_settings(ntrex):
     folder = ntrex().cache_dir
     assert ntrex().cache_dir == folder

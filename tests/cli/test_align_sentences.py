@@ -1,8 +1,12 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from comealps_datasets.dataset.reading import StoredDataset, read_documents
 from comealps_datasets.dataset.release import write_release
+
+pytestmark = pytest.mark.model
 
 PAIRS = [
     ("Ben bought an old kite at the market.", "Ben kaufte auf dem Markt einen alten Drachen."),

@@ -25,6 +25,7 @@ def info(config="custom-en-zh", split="test", folder="comealps"):
     return StoredDataset(folder).split(config, split).info
 
 
+@pytest.mark.model
 def test_the_demo_shows_chains_and_writes_three_configs(cli, tmp_path):
     out = cli("demo")
     assert "[Nora]1" in out and "[诺拉]1" in out and 'load_dataset("comealps", "demo-en-fr")' in out
@@ -36,6 +37,7 @@ def test_the_demo_shows_chains_and_writes_three_configs(cli, tmp_path):
     cli("validate")
 
 
+@pytest.mark.model
 def test_the_demo_discards_amendments_only_if_asked(cli):
     def amendments():
         return StoredDataset("comealps").split("demo-en-fr", "test").statistics.amendments
@@ -49,6 +51,7 @@ def test_the_demo_discards_amendments_only_if_asked(cli):
     assert not amendments()
 
 
+@pytest.mark.model
 def test_the_papers_command_line(cli):
     for name, lines in (
         ("en", ["Ben came home.", "He was tired."]),
@@ -62,6 +65,7 @@ def test_the_papers_command_line(cli):
     assert list(info("custom-en-de").tools["aligners"]) == ["awesome"]
 
 
+@pytest.mark.model
 def test_a_known_corpus_is_built_from_a_data_folder(cli, tmp_path):
     (tmp_path / "data/ntrex").mkdir(parents=True)
     (tmp_path / "talk.en").rename("data/ntrex/newstest2019-src.eng.txt")

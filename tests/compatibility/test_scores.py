@@ -1,6 +1,6 @@
 """The headline scores, on a small part of the data that is kept for tuning, may not fall unnoticed.
 
-Each figure is what the first release scored, in percent. The arithmetic is fp32, which CPUs round alike.
+Each figure is what the shipped models score, in percent. The arithmetic is fp32, which CPUs round alike.
 """
 
 import runpy
@@ -13,15 +13,17 @@ from comealps_datasets import Settings, align, resolve, score
 from comealps_datasets.corpus.mmax2 import read_parcorfull
 from comealps_datasets.document import Side
 
+pytestmark = pytest.mark.model
+
 SCRIPTS = Path(__file__).parents[2] / "scripts"
 FP32 = {"device": "cpu", "precision": "fp32"}
 SLACK = 0.75  # for a few near ties that another CPU decides otherwise; a fall of a point fails
 
 
 @pytest.mark.parametrize(
-    ("model", "scheme", "lang", "folder", "step", "released"),
+    ("model", "scheme", "lang", "folder", "step", "pinned"),
     [
-        ("headword-en", "ontonotes", "en", "ontogum/dev", 8, 74.54),
+        ("headword-en", "ontonotes", "en", "ontogum/dev", 8, 74.69),
         (
             "headword-multi",
             "pcc",
@@ -32,24 +34,24 @@ SLACK = 0.75  # for a few near ties that another CPU decides otherwise; a fall o
         ),  # the tenth that training holds out
     ],
 )
-def test_resolver_conll_f1(data_dir, tmp_path, model, scheme, lang, folder, step, released):
+def test_resolver_conll_f1(data_dir, tmp_path, model, scheme, lang, folder, step, pinned):
     files = sorted((data_dir / "coreference" / folder).iterdir(), key=lambda path: path.stem)[::step]
     key, response = tmp_path / "key.conll", tmp_path / "response.conllu"
     # PCC names its documents by their files alone.
     key.write_text("".join(f.read_text("utf-8").replace("(__)", f"({f.stem})") for f in files), "utf-8")
     response.write_text(resolve(key, model=model, scheme=scheme, **FP32), "utf-8")
-    assert 100 * score(key, response, lang=lang).conll > released - SLACK
+    assert 100 * score(key, response, lang=lang).conll > pinned - SLACK
 
 
-@pytest.mark.parametrize(("pair", "released"), [("enfr", 4.96), ("zhen", 15.25)])
-def test_alignment_error_rate(data_dir, pair, released):
+@pytest.mark.parametrize(("pair", "pinned"), [("enfr", 3.84), ("zhen", 11.59)])
+def test_alignment_error_rate(data_dir, pair, pinned):
     script = runpy.run_path(str(SCRIPTS / "measure_aligner.py"))
     lines, gold = (
         (data_dir / f"alignment/{pair}.{ending}").read_text("utf-8").splitlines()[: script["TUNING_PAIRS"]]
         for ending in ("src-tgt", "gold")
     )
     pairs = [[side.split() for side in line.split("|||")] for line in lines]
-    assert script["error_rate"](list(align(pairs, **FP32)), gold) < released + SLACK
+    assert script["error_rate"](list(align(pairs, **FP32)), gold) < pinned + SLACK
 
 
 def opening(gold, segments):
@@ -69,7 +71,7 @@ def opening(gold, segments):
 
 @pytest.mark.parametrize(
     ("subcorpus", "documents", "projection", "end_to_end"),
-    [("news", ["01", "03", "04", "08", "09"], 65.41, 45.28), ("TED", ["001_769"], 61.86, 52.72)],
+    [("news", ["01", "03", "04", "08", "09"], 71.49, 51.11), ("TED", ["001_769"], 64.36, 57.71)],
     ids=["de", "fr"],
 )
 def test_target_conll_f1(data_dir, subcorpus, documents, projection, end_to_end):

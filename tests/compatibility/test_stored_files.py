@@ -144,6 +144,7 @@ def test_shards_are_gathered(cli):
     assert_as_released(load("shards", STORIES, "test"), f"{STORIES}.test")
 
 
+@pytest.mark.model
 def test_a_config_file_and_its_word_lists_mean_the_same(cli):
     """The models may improve, so the chains are not compared."""
     cli("annotate", "--config", "inputs/config.json")

@@ -59,6 +59,7 @@ def server(monkeypatch):
             pass
 
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.headers, server.refusals = [], [], []
         server.url = f"http://127.0.0.1:{server.server_port}"

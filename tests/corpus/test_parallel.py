@@ -369,16 +369,23 @@ UNIT = f'<tu><tuv lang="en"><seg>{TEXT}</seg></tuv><tuv lang="de"><seg>Wort</seg
     ],
     ids=["plain", "tsv", "jsonl", "tmx"],
 )
-def test_memory_does_not_grow_with_the_corpus(tmp_path, names, frame, row):
-    def peak(rows):
+def test_memory_does_not_grow_with_the_corpus(tmp_path, monkeypatch, names, frame, row):
+    monkeypatch.setattr(lines, "_BLOCK", 1 << 15)
+
+    def read(rows):
         paths = [tmp_path / name for name in names]
         for path in paths:
             path.write_text(frame.format(row * rows))
+        return lambda: sum(1 for _ in read_parallel(*paths, max_segments=10, **LANGUAGES))
+
+    def peak(rows):
+        count = read(rows)
         tracemalloc.start()
         try:
-            assert sum(1 for _ in read_parallel(*paths, max_segments=10, **LANGUAGES)) >= rows / 10
+            assert count() >= rows / 10
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
 
-    assert peak(4_000) < 1.2 * peak(400)
+    read(10)()  # the languages' names load on first use
+    assert peak(1_000) < 1.2 * peak(200)

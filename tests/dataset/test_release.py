@@ -69,6 +69,7 @@ def test_get_gives_back_the_rows_that_were_built(data, talks, load, capsys):
         assert list(got[split]) == list(StoredDataset(talks[0]).rows(TED, split))
 
 
+@pytest.mark.model
 def test_the_script_releases_each_split_by_its_preset_as_it_is_done(talks, cli, monkeypatch):
     """It starts from a folder that other settings made. `accurate` is given the small resolver, for speed."""
     monkeypatch.setitem(PRESETS, "accurate", {"coreference": ("headword:headword-en",)})

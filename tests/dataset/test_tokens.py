@@ -5,6 +5,8 @@ from transformers import AutoTokenizer
 
 from comealps_datasets import CoreferenceCollator, InputError, annotate, token_view
 
+pytestmark = pytest.mark.model
+
 SOURCE = ["Ida bought a lamp.", "It broke.", "She threw it away."]
 TARGET = ["艾达买了一盏灯。", "它坏了。", "她把它扔了。"]
 
@@ -17,6 +19,12 @@ def documents():
 @pytest.fixture(scope="module")
 def tokenizer():
     return AutoTokenizer.from_pretrained("FacebookAI/xlm-roberta-base")
+
+
+@pytest.fixture(scope="module")
+def byte_level():
+    """`datasets` hashes the tokenizer in each call, which takes seconds for a multilingual vocabulary."""
+    return AutoTokenizer.from_pretrained("FacebookAI/roberta-base")
 
 
 def links(tokenizer, row, side):
@@ -37,31 +45,30 @@ def test_links_and_chain_numbers_on_both_sides(documents, tokenizer):
         assert row["input_clusters"][ours[0]] == row["label_clusters"][theirs[0]] >= 0
 
 
-def test_a_byte_level_tokenizer_in_the_other_direction_on_a_stream(documents):
-    tokenizer = AutoTokenizer.from_pretrained("FacebookAI/roberta-base")
+def test_a_byte_level_tokenizer_in_the_other_direction_on_a_stream(documents, byte_level):
     options = {"k": 1, "reverse": True, "target_context": False}
-    rows = list(token_view(documents.to_iterable_dataset(), tokenizer, **options))
-    assert rows == list(token_view(documents, tokenizer, **options))
-    assert links(tokenizer, rows[1], "input") == [("它", "一盏灯")]
-    assert tokenizer.decode(rows[1]["labels"], skip_special_tokens=True) == SOURCE[1]
+    rows = list(token_view(documents.to_iterable_dataset(), byte_level, **options))
+    assert rows == list(token_view(documents, byte_level, **options))
+    assert links(byte_level, rows[1], "input") == [("它", "一盏灯")]
+    assert byte_level.decode(rows[1]["labels"], skip_special_tokens=True) == SOURCE[1]
 
 
 @settings(max_examples=8)
 @given(st.integers(3, 22))
-def test_truncation_drops_the_oldest_context_and_leaves_no_half_link(documents, tokenizer, limit):
-    for row in token_view(documents, tokenizer, max_length=limit):
+def test_truncation_drops_the_oldest_context_and_leaves_no_half_link(documents, byte_level, limit):
+    for row in token_view(documents, byte_level, max_length=limit):
         assert max(len(row["input_ids"]), len(row["labels"])) <= limit
         text, whole = (
-            tokenizer.decode(row["input_ids"], skip_special_tokens=True),
+            byte_level.decode(row["input_ids"], skip_special_tokens=True),
             SOURCE[: row["segment"] + 1],
         )
         assert whole[-1].startswith(text) or text in [" ".join(whole[first:]) for first in range(3)]
-        assert set(links(tokenizer, row, "input")) <= {("It", "a lamp"), ("She", "Ida"), ("it", "It")}
+        assert set(links(byte_level, row, "input")) <= {("It", "a lamp"), ("She", "Ida"), ("it", "It")}
 
 
-def test_the_collator_pads_and_makes_matrices(documents, tokenizer):
-    first, second, _ = token_view(documents, tokenizer)
-    batch = CoreferenceCollator(tokenizer)([first, second])
+def test_the_collator_pads_and_makes_matrices(documents, byte_level):
+    first, second, _ = token_view(documents, byte_level)
+    batch = CoreferenceCollator(byte_level)([first, second])
     assert batch["labels"][0, -1] == -100 and batch["input_clusters"][0, -1] == -1
     assert batch["attention_mask"].sum(1).tolist() == [len(first["input_ids"]), len(second["input_ids"])]
     ((start, _, *antecedent),) = second["input_links"]

@@ -15,6 +15,8 @@ from comealps_datasets.export.conll import conllu
 from comealps_datasets.export.sides import sides_of
 from comealps_datasets.export.tagged import tagged
 
+pytestmark = pytest.mark.model
+
 SOURCE, TARGET = ["Tom came.", "He sat.", "He cooked."], ["汤姆来了。", "坐下了。", "他自己做了饭。"]
 
 

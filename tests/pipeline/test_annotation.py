@@ -37,17 +37,20 @@ def chains(annotated):
     return list(found.values())
 
 
+@pytest.mark.model
 def test_a_chinese_pronoun_is_found_without_spaces():
     mention = project("Ida saw him.", "艾达看见了他。", "zh", "Ida", "him").target_mentions[-1]
     assert (mention.text, mention.start, mention.end) == ("他", 5, 6)
 
 
+@pytest.mark.model
 def test_a_dropped_pronoun_stays_in_the_source():
     result = project("Ida came. She sat.", "艾达来了。坐下了。", "zh", "Ida", "She")
     assert [m.text for m in result.target_mentions] == ["艾达"]
     assert result.source_mentions[1].projection != "projected"
 
 
+@pytest.mark.model
 @pytest.mark.parametrize("mark", "'’")
 def test_french_articles_and_clitics_come_out_whole(mark):
     french = "J'ai vu l'homme. Je l'aime.".replace("'", mark)
@@ -55,11 +58,13 @@ def test_french_articles_and_clitics_come_out_whole(mark):
     assert [m.text for m in result.target_mentions] == [f"l{mark}homme", f"l{mark}"]
 
 
+@pytest.mark.model
 def test_offsets_count_code_points():
     result = project("😀 𠮷 Ida left. She ran.", "😀 𠮷 Ida ging. Sie lief.", "de", "Ida", "She")
     assert [(m.text, m.start) for m in result.target_mentions][1] == ("Sie", 14)
 
 
+@pytest.mark.model
 def test_an_empty_translation_leaves_its_mentions_unaligned():
     result = project(
         "Ida left.\nShe ran.\nHer dog barked.", "Ida ging.\n\nIhr Hund bellte.", "de", "Ida", "She", "Her"
@@ -67,6 +72,7 @@ def test_an_empty_translation_leaves_its_mentions_unaligned():
     assert [m.projection for m in result.source_mentions] == ["projected", "unaligned", "projected"]
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("lang", "target", "expected"),
     [
@@ -80,12 +86,16 @@ def test_other_scripts(lang, target, expected):
     assert [m.text for m in result.target_mentions] == expected
 
 
+@pytest.mark.model
 def test_a_coordination_and_its_first_name_are_in_different_chains():
-    result = pipeline("de").annotate(document("Ida and Ben came. They sat. She smiled.", "", "de"))
+    result = pipeline("de").annotate(
+        document("Ida and Ben came. They sat. Ida smiled, and she waved.", "", "de")
+    )
     assert ["Ida and Ben", "They"] in chains(result)
-    assert ["Ida", "She"] in chains(result)
+    assert ["Ida", "Ida", "she"] in chains(result)
 
 
+@pytest.mark.model
 def test_pronominal_chains_leave_out_and_count_the_others():
     text = document("Ida flew to Oslo. She likes Oslo.", "", "de")
     assert chains(pipeline("de").annotate(text)) == [["Ida", "She"], ["Oslo", "Oslo"]]
@@ -94,6 +104,7 @@ def test_pronominal_chains_leave_out_and_count_the_others():
     assert result.adjustments == {"chain_without_pronoun": 1}
 
 
+@pytest.mark.model
 def test_a_pronoun_that_became_a_noun_gets_the_phrase_and_not_its_article():
     source = "I went to the bank.\nIt has closed many branches."
     result = project(
@@ -102,14 +113,16 @@ def test_a_pronoun_that_became_a_noun_gets_the_phrase_and_not_its_article():
     assert result.target_mentions[-1].text == "Die Bank"
 
 
+@pytest.mark.model
 def test_a_shifted_translation_is_flagged_from_where_it_shifts(data_dir):
     whole = next(find_corpus("ntrex-en-de").documents("test", data_dir=data_dir))
     source, target = whole.source.segments[:12], whole.target.segments[:6] + whole.target.segments[7:13]
-    exact = Pipeline(Settings(no_cache=True, device="cpu", precision="fp32"), "en", "de")
+    exact = pipeline("de")
     shifted = exact.segmented(document("\n".join(source), "\n".join(target), "de"))
     assert list(exact.project(shifted).segment_flags) == [6, 7, 8, 9, 10]  # 11 says much the same as 12
 
 
+@pytest.mark.model
 def test_english_is_resolved_once_for_all_targets_and_a_new_projection_runs_no_model(monkeypatch):
     english = "Ben bought a kite. He flew it."
     french = document(english, "Ben a acheté un cerf-volant. Il l'a fait voler.", "fr")
@@ -127,6 +140,7 @@ def test_english_is_resolved_once_for_all_targets_and_a_new_projection_runs_no_m
     assert Pipeline(Settings(projection="paper"), "en", "fr").annotate(french).target_mentions
 
 
+@pytest.mark.model
 def test_two_resolvers_are_merged_and_named():
     settings = Settings(coreference=["headword", "headword-multi"], method="merge", merge="agreement")
     result = Pipeline(settings, "en", "de").annotate(document("Ben came home. He was tired.", "", "de"))
@@ -135,6 +149,8 @@ def test_two_resolvers_are_merged_and_named():
     ]
 
 
+@pytest.mark.model
+@pytest.mark.own_models
 def test_a_model_that_two_tools_need_is_loaded_once_and_ends_with_its_pipeline():
     sides = (
         Side("fr", ("Le professeur est arrivé tard. Il était fatigué.",)),

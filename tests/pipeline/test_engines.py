@@ -13,6 +13,8 @@ from comealps_datasets.api.demo import SAMPLE
 from comealps_datasets.dataset.reading import StoredDataset
 from comealps_datasets.pipeline.cache_folder import CacheFolder
 
+pytestmark = pytest.mark.model
+
 DOCUMENTS = 16
 MAIN = """
 import sys

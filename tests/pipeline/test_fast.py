@@ -20,6 +20,7 @@ def annotated(source, target, langs=("en", "fr")):
     return Pipeline(FAST, *langs).annotate(document)
 
 
+@pytest.mark.model
 def test_one_encoder_reads_each_side_once_and_every_column_is_filled(monkeypatch):
     passes, forward = [], BertEncoder.forward
     monkeypatch.setattr(BertEncoder, "forward", lambda *given: passes.append(given[0]) or forward(*given))
@@ -34,6 +35,7 @@ def test_one_encoder_reads_each_side_once_and_every_column_is_filled(monkeypatch
     assert [(m.text, m.cluster_id) for m in document.target_only_mentions] == [("qu'", it.cluster_id)]
 
 
+@pytest.mark.model
 def test_the_demos_story_comes_out_right(cli):
     cli("demo", "--preset", "fast")
     for lang in ("fr", "de", "zh"):
@@ -50,6 +52,7 @@ def test_the_demos_story_comes_out_right(cli):
         assert len(story.target_mentions) == len(story.source_mentions)
 
 
+@pytest.mark.model
 def test_a_dropped_pronoun_gets_its_place():
     document = annotated(
         ["Ben was tired.", "He came home, and then he went to bed."],
@@ -65,6 +68,7 @@ def test_another_source_gets_a_scheme_with_chains(lang, scheme):
     assert resolver.scheme == scheme
 
 
+@pytest.mark.model
 def test_align_takes_the_presets_aligner_unless_one_is_named(cli):
     Path("pairs").write_text("the red house ||| la maison rouge\n", "utf-8")
     assert cli("align", "pairs", "--preset", "fast") == "0-0 1-2 2-1\n"

@@ -50,6 +50,7 @@ def test_an_interrupt_arrives_while_a_worker_is_busy():
         signal.signal(signal.SIGUSR1, before)
 
 
+@pytest.mark.model
 def test_a_worker_of_a_pool_that_was_left_ends_at_the_encoders_next_batch():
     encoder, subwords = ModelStore("cpu", "fp32").encoder(ModelFiles("FacebookAI/roberta-base"), 1)
     ids = torch.tensor(subwords.calibration())

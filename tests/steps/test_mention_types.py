@@ -72,6 +72,7 @@ def test_a_capital_makes_no_german_noun_a_name(phrase, expected):
     assert chain_of("de", f"[{phrase}] kam. [Sie] blieb.", "name")[0].type == expected
 
 
+@pytest.mark.model
 def test_a_german_source_with_the_real_models():
     source, target = ["Die Ärztin kam.", "Sie war müde."], ["The doctor came.", "She was tired."]
     (row,) = annotate(source, target, source_lang="de", target_lang="en")

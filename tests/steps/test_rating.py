@@ -18,6 +18,7 @@ def story(french):
     return Document(doc_id="d", source=english, target=Side("fr", ("Ida a acheté une lampe.", french)))
 
 
+@pytest.mark.model
 def test_a_translation_that_disagrees_lowers_the_rating_and_leaves_the_chain():
     agreeing, other = (
         pipeline().annotate(story(french)).source_mentions
@@ -28,11 +29,13 @@ def test_a_translation_that_disagrees_lowers_the_rating_and_leaves_the_chain():
     assert [replace(m, reliability=None) for m in agreeing] == [replace(m, reliability=None) for m in other]
 
 
+@pytest.mark.model
 @pytest.mark.parametrize("preset", ["default", "accurate", "fast", "precise"])
 def test_the_shipped_weights_and_rules_are_those_that_were_fitted(preset):
     assert "reliability" in pipeline(preset=preset).fingerprints()["fitted"]
 
 
+@pytest.mark.model
 @pytest.mark.parametrize("resolvers", [("headword:#gum",), ("headword", "headword:#gum")])
 def test_other_resolvers_get_no_rating(resolvers):
     mentions = pipeline(coreference=resolvers, method="merge").annotate(story("")).source_mentions
@@ -44,6 +47,7 @@ def test_the_large_resolver_is_for_english():
         Pipeline(Settings(preset="accurate"), "de", "fr")
 
 
+@pytest.mark.model
 def test_the_accurate_preset_resolves_and_rates():
     lamp, it = (
         Pipeline(Settings(preset="accurate", method="coref"), "en", "fr").annotate(story("")).source_mentions

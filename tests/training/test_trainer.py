@@ -46,6 +46,7 @@ def model(encoder="FacebookAI/roberta-base", **keys):
     return "[model]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items())
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     "table",
     [model(lora_rank=4), model(lora_rank=0), model(mentions="span"), model("google-t5/t5-small")],
@@ -57,6 +58,7 @@ def test_a_trained_folder_resolves_what_it_learnt(recipe, tmp_path, table):
     assert score(tmp_path / "tiny.conllu", tmp_path / "out.conllu", match="exact").conll == 1
 
 
+@pytest.mark.model
 def test_a_stopped_run_goes_on_to_the_weights_of_an_unbroken_one(recipe, tmp_path, monkeypatch):
     path, step, calls = recipe(model(), epochs=3), trainer._step, []
     train(path, tmp_path / "unbroken", data_dir=tmp_path, progress=False)
@@ -77,6 +79,7 @@ def test_a_stopped_run_goes_on_to_the_weights_of_an_unbroken_one(recipe, tmp_pat
     torch.testing.assert_close(one, two, rtol=0, atol=0)
 
 
+@pytest.mark.model
 def test_fine_tuning_adds_a_scheme_and_keeps_the_others(cli, recipe, tmp_path):
     out = cli("train", recipe('start_from = "headword-en"', epochs=1, scheme="mine"), "--output", "tuned")
     assert "mine: held-out CoNLL F1" in out
@@ -84,6 +87,7 @@ def test_fine_tuning_adds_a_scheme_and_keeps_the_others(cli, recipe, tmp_path):
     assert list(schemes) == ["mine", "ontonotes", "gum", "litbank"]
 
 
+@pytest.mark.model
 def test_a_trained_network_moves_to_another_encoder(recipe, tmp_path):
     path = recipe('start_from = "headword-en"\n' + model("google-t5/t5-small"), epochs=1)
     train(path, tmp_path / "model", data_dir=tmp_path, progress=False)
@@ -114,6 +118,7 @@ def test_the_shipped_models_never_train_or_choose_on_what_is_kept_for_reporting(
         assert not openings["test"] & (openings["train"] | openings["dev"])
 
 
+@pytest.mark.model
 def test_a_model_that_learnt_links_aligns_by_them(recipe, tmp_path):
     """The links cross, which no pretrained encoder would find."""
     (tmp_path / "links").mkdir()

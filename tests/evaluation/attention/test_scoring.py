@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.model
+
 T5 = "google-t5/t5-small"
 LINE = {
     "version": 1,

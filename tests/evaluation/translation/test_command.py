@@ -27,6 +27,7 @@ def evaluate(cli, dataset):
     return run
 
 
+@pytest.mark.model
 def test_systems_are_scored_in_order_and_tested_against_the_first(evaluate):
     half, canary = [RIGHT, WRONG] * 5, ["CANARY GUID 1", *[RIGHT] * 10]
     result = json.loads(evaluate("--json", "--details", half=half, canary=canary, same=half))
@@ -54,6 +55,7 @@ def test_a_file_of_the_wrong_length_gets_both_counts(evaluate):
     assert "has 18 lines but talks has 20" in evaluate(short=[RIGHT] * 9, fails=True)
 
 
+@pytest.mark.model
 def test_an_omission_counts_against_strict_alone_which_sorts_the_table(evaluate):
     systems = {"omits": [RIGHT, OMITTED] * 5, "keeps": [WRONG, *[RIGHT] * 9]}
     Path("human").write_text("\n".join([OMITTED, OMITTED, *[RIGHT] * 8]), "utf-8")
@@ -77,6 +79,7 @@ MIXED = [
 ]
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("flags", "kept", "signed"),
     [
@@ -110,6 +113,7 @@ def test_flags_that_cannot_be_met_are_refused(evaluate, flags, message):
     assert message in evaluate(*flags, mine=[RIGHT] * 10, fails=True)
 
 
+@pytest.mark.model
 def test_the_page_shows_where_systems_differ_and_keeps_text_as_text(evaluate):
     hostile = WRONG.replace("Zimmer", "<script>Zimmer</script>")
     evaluate("--page", "page.html", good=[RIGHT] * 10, bad=[hostile, OMITTED, *[RIGHT] * 8])

@@ -14,6 +14,7 @@ def reasons(evaluation):
     return [judgement.reason for system in evaluation.systems for judgement in system.judgements]
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(("lang", "source", "reference", "changed"), CHANGED_NOUNS)
 def test_a_changed_noun_needs_its_own_pronoun(score, lang, source, reference, changed):
     agreeing, copied = (re.sub(r"{(.*)/(.*)}", choice, changed) for choice in (r"\1", r"\2"))
@@ -40,6 +41,7 @@ MISLINKED = (
 )
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("case", "output", "reason"),
     [
@@ -82,6 +84,7 @@ def test_reasons(score, case, output, reason):
     assert reasons(score(*case, output)) == [reason]
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("rating", "expected"),
     [(0.9, ["matches_reference", "disagrees_with_antecedent"]), (0.3, ["doubtful_chain"] * 2)],
@@ -94,6 +97,7 @@ def test_a_doubtful_link_decides_nothing(score, rating, expected):
     assert evaluation.systems[0].strict_n == (rating > 0.5)
 
 
+@pytest.mark.model
 def test_a_french_possessive_shows_only_its_owners_number(score):
     frame = "La ville est fière de {} ponts."
     evaluation = score(
@@ -105,6 +109,7 @@ def test_a_french_possessive_shows_only_its_owners_number(score):
     assert reasons(evaluation) == ["matches_reference", "disagrees_with_antecedent"]
 
 
+@pytest.mark.model
 def test_another_language_gets_the_reference_match_and_is_told_so(score):
     reference = "Я купив лампу. Вона була надто яскравою."
     other_noun = "Я купив світильник. Він був надто яскравим."
@@ -114,6 +119,7 @@ def test_another_language_gets_the_reference_match_and_is_told_so(score):
     assert "rules:reference-" in evaluation.signature
 
 
+@pytest.mark.model
 def test_a_users_record_gives_another_language_agreement(score, tmp_path):
     path = tmp_path / "ca.toml"
     record = """format = 2
@@ -136,6 +142,7 @@ def test_the_fitted_steps_keep_the_grammars_that_they_were_fitted_with():
     assert digests == ["026b38", "71e764", "e19abe"]
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("lang", "same", "changed"),
     [

@@ -11,6 +11,7 @@ from comealps_datasets.records.errors import InputError
 TEXTS = ["Ida bought a lamp, and it broke at once.", "She left."]
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("name", "reference"),
     [

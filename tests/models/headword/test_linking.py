@@ -10,6 +10,8 @@ from comealps_datasets.corpus.registry import find_corpus
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document, Side
 
+pytestmark = pytest.mark.model
+
 
 @cache
 def pipeline(preset):
@@ -51,7 +53,7 @@ def assert_chains(marked, speakers=(), preset="default"):
         "[Robin Clarke]a admires [Helen]b. / [She]b admires [Victor]c. / [She]b avoids [Robin]a.",
         "[Driver]a loads parcels. / [He]a checks the route. / [Clerk]b prints invoice. / "
         "[He]b also stamps invoice.",
-        "Martin picked Greg because [he]a shared [his]b goals.",
+        "Martin chose Greg because [he]a shared [his]b views.",
         "Nora appointed Lena because [she]a shared [her]b hopes.",
         "[Ida's]a lamp broke. [She]a wept.",
     ],

@@ -20,6 +20,7 @@ def subwords():
     return Subwords(ModelFiles("FacebookAI/roberta-base"))
 
 
+@pytest.mark.model
 @given(st.lists(st.lists(st.sampled_from(["a", "unputdownable", "", "𠮷" * 30]), max_size=90), max_size=6))
 def test_windows_answer_for_each_word_once_and_fit(subwords, sentences):
     words, windows = cut(sentences, subwords, 64, 16)
@@ -28,6 +29,7 @@ def test_windows_answer_for_each_word_once_and_fit(subwords, sentences):
     assert all(len(window.ids) <= 64 + 2 for window in windows)
 
 
+@pytest.mark.model
 def test_a_chain_runs_through_a_document_of_several_subdocuments(monkeypatch):
     monkeypatch.setattr("comealps_datasets.models.headword.model.SUBDOCUMENT_WINDOWS", 1)
     filler = [f"Rain fell on day {day} and roads flooded .".split() for day in range(90)]
@@ -43,6 +45,7 @@ def copy(tmp_path):
     return shutil.copytree(find_model("headword-en").name, tmp_path / "model")
 
 
+@pytest.mark.model
 def test_a_checkpoint_without_its_head_weights_names_them(copy):
     weights = load_file(copy / "model.safetensors")
     save_file({k: v.clone() for k, v in weights.items() if "tagger" not in k}, copy / "model.safetensors")
@@ -50,6 +53,7 @@ def test_a_checkpoint_without_its_head_weights_names_them(copy):
         resolve(copy.parent / "story.txt", model=str(copy))
 
 
+@pytest.mark.model
 def test_a_damaged_or_newer_model_is_named(cli, copy):
     (copy / "model.safetensors").write_bytes(b"not weights")
     assert "cannot load the model 'model'" in cli("resolve", "story.txt", "--model", "model", fails=True)

@@ -4,6 +4,8 @@ from comealps_datasets.records.document import Side
 from comealps_datasets.text.segmentation import segment
 from comealps_datasets.tools.resolvers.headword import HeadwordResolver
 
+pytestmark = pytest.mark.model
+
 
 @pytest.fixture(scope="module")
 def resolver():

@@ -1,4 +1,8 @@
+import pytest
+
 from comealps_datasets import annotate
+
+pytestmark = pytest.mark.model
 
 
 def test_a_possessor_with_the_real_models():

@@ -45,6 +45,7 @@ def projected(marked, target, lang, **settings):
     return document
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("lang", "source", "target"),
     [
@@ -68,6 +69,7 @@ def test_a_dropped_pronoun_gets_its_place(lang, source, target):
     )
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("lang", "source", "target", "settings"),
     [
@@ -86,6 +88,7 @@ def test_no_zero_where_the_clause_is_gone_or_the_language_drops_no_such_pronoun(
     assert projected(source, target, lang, **settings).target_zeros == ()
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("lang", "target"), [("es", "Quiero el libro. Dámelo."), ("it", "Voglio il libro. Dammelo.")]
 )
@@ -106,6 +109,7 @@ def test_the_pronouns_at_a_verbs_end(form, pronouns):
     assert [form[start:end] for start, end in attached_pronouns(form, language_of("es"))] == pronouns
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("lang", "source", "target", "added"),
     [
@@ -147,24 +151,28 @@ def test_what_the_translation_adds_joins_its_chain(lang, source, target, added):
     assert {m.cluster_id for m in document.target_only_mentions} <= {document.source_mentions[0].cluster_id}
 
 
+@pytest.mark.model
 def test_a_chinese_phrase_has_its_determiner_classifier_and_attribute():
     source = "[That red lamp I bought]a broke. [The old teacher]b fixed [it]a, and [he]b left."
     document = projected(source, "我买的那盏红色的台灯坏了。那位老教师修好了它，然后他走了。", "zh")
     assert [m.text for m in document.target_mentions] == ["我买的那盏红色的台灯", "那位老教师", "它", "他"]
 
 
+@pytest.mark.model
 def test_a_noun_in_a_dropped_subjects_place_is_its_mention():
     source = "[The engine]a was old. If we start now, [it]a will break."
     document = projected(source, "发动机很旧。如果我们现在启动，明天发动机就会坏。", "zh")
     assert ([m.text for m in document.target_mentions], document.target_zeros) == (["发动机"] * 2, ())
 
 
+@pytest.mark.model
 def test_a_phrase_stops_before_the_verb_of_its_sentence():
     source = "We have built [a house that is warm]a, and [it]a is cheap."
     document = projected(source, "Wir haben ein Haus gebaut, das warm ist, und es ist billig.", "de")
     assert document.target_mentions[0].text == "ein Haus"
 
 
+@pytest.mark.model
 def test_the_span_model_reads_a_document_once(monkeypatch):
     model, calls = pipeline("de", no_cache=True).span_model, []
     monkeypatch.setattr(model, "read", lambda *given, read=model.read: calls.append(given) or read(*given))
@@ -179,6 +187,7 @@ def test_the_span_model_reads_a_document_once(monkeypatch):
     assert len(calls) == 1
 
 
+@pytest.mark.model
 def test_two_equal_pronouns_keep_their_places():
     source = "[Ida]a met [the twins]b, and [she]a said that [they]b were late."
     document = projected(source, "Ida traf die Zwillinge, und sie sagte, dass sie zu spät seien.", "de")

@@ -42,6 +42,7 @@ def links(aligner, pairs):
     return [{(link.source, link.target) for link in each.links} for each in aligner.align(pairs)]
 
 
+@pytest.mark.model
 def test_awesome_gives_the_links_of_the_packages_own_command(awesome, tmp_path, monkeypatch):
     import torch
     from awesome_align import run_align
@@ -74,24 +75,29 @@ def test_awesome_refuses_a_model_that_is_not_bert(awesome, tmp_path):
         AwesomeAlign(str(tmp_path)).align(PAIRS)
 
 
+@pytest.mark.model
 def test_pronouns_find_their_translations(aligner):
     german, chinese = links(aligner, PAIRS[1:])
     assert {(2, 2), (3, 3)} <= german
     assert (2, 4) in chinese
 
 
+@pytest.mark.model
 def test_a_word_without_subwords_shifts_nothing(aligner):
     assert links(aligner, [(["Ida", "\u200b", "left"], ["Ida", "part"])]) == [{(0, 0), (2, 1)}]
 
 
+@pytest.mark.model
 def test_an_empty_side_has_no_links(aligner):
     assert links(aligner, [([], ["Ida"]), (["Ida"], []), (["\u200b"], ["Ida"])]) == [set()] * 3
 
 
+@pytest.mark.model
 def test_the_end_of_a_long_segment_is_aligned(aligner):
     words = ["very"] * 600 + ["Ida"]
     assert (600, 600) in links(aligner, [(words, words)])[0]
 
 
+@pytest.mark.model
 def test_the_fingerprint_names_the_revision(aligner):
     assert len(aligner.fingerprint()["revision"]) == 40

@@ -11,7 +11,10 @@ from comealps_datasets.records.errors import ModelError
 from comealps_datasets.text.segmentation import segment
 from comealps_datasets.tools.resolvers.fastcoref import FCoref, LingMess, for_transformers_5, import_fastcoref
 
-pytestmark = pytest.mark.skipif(bool(FCoref.missing()), reason=f"fastcoref: {FCoref.missing()}")
+pytestmark = [
+    pytest.mark.model,
+    pytest.mark.skipif(bool(FCoref.missing()), reason=f"fastcoref: {FCoref.missing()}"),
+]
 
 SEGMENTS = ("Ida met Zoé Okonkwo 🙂 at noon.", "She thanked her, and they left the station together.") * 2
 TEXT = segment(Side("en", SEGMENTS))

@@ -13,6 +13,7 @@ from comealps_datasets.tools.resolvers.maverick import ENVIRONMENT, Maverick
 SENTENCES = ("Ida met Zoé Okonkwo 🙂 at noon .", "She thanked her .", "They left together .")
 
 
+@pytest.mark.model
 @pytest.mark.skipif(bool(Maverick.missing()), reason=f"Maverick: {Maverick.missing()}")
 def test_the_chains_are_those_of_mavericks_own_predict(tmp_path):
     script = Path(__file__).with_name("make_maverick_checkpoint.py")

@@ -6,7 +6,10 @@ from comealps_datasets.text.segmentation import segment
 from comealps_datasets.tools.resolvers import neuralcoref
 from comealps_datasets.tools.resolvers.neuralcoref import NeuralCoref
 
-pytestmark = pytest.mark.skipif(bool(NeuralCoref.missing()), reason=f"NeuralCoref: {NeuralCoref.missing()}")
+pytestmark = [
+    pytest.mark.model,
+    pytest.mark.skipif(bool(NeuralCoref.missing()), reason=f"NeuralCoref: {NeuralCoref.missing()}"),
+]
 
 
 @pytest.fixture(scope="module")
