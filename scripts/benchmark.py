@@ -7,7 +7,6 @@
   scale     `comealps annotate` on --words words and on ten times as many
   cache     `comealps build` from a warm cache against a cold one
   get       `comealps get` against a cold build
-  encoders  the encoders against this CPU's matrix-product rate
 
 Each command is a process of its own, timed once from start to exit. Parts that are named together
 share their runs. It needs the `paper` extra, and `pipeline` needs NeuralCoref's environment.
@@ -20,12 +19,13 @@ from pathlib import Path
 
 from benchmarks.commands import Commands
 from benchmarks.processes import limit_threads, machine
-from benchmarks.texts import TALKS, add_common_options
+from benchmarks.texts import TALKS
 
+from comealps_datasets.records.locations import cache_root
 from comealps_datasets.records.settings import PRESETS
 from comealps_datasets.tools.resolvers.neuralcoref import NeuralCoref
 
-PARTS = ("align", "links", "pipeline", "document", "scale", "cache", "get", "encoders")
+PARTS = ("align", "links", "pipeline", "document", "scale", "cache", "get")
 
 
 def main() -> None:
@@ -40,12 +40,17 @@ def main() -> None:
     parser.add_argument("--fcoref", action="store_true", help="add F-coref to the rivals of pipeline")
     parser.add_argument("--pairs", type=int, help="for align and links (default: all 897)")
     parser.add_argument(
-        "--words", type=int, default=10_000, help="for pipeline, scale and encoders (default: %(default)s)"
+        "--words", type=int, default=10_000, help="for pipeline, document and scale (default: %(default)s)"
     )
     parser.add_argument("--config", default=TALKS, help="for cache and get (default: %(default)s)")
     parser.add_argument("--subset", help="for cache and get (default: the whole test split)")
     parser.add_argument("--alone", action="store_true", help="leave the rivals out of align and pipeline")
-    add_common_options(parser)
+    data_dir = os.environ.get("COMEALPS_DATA", "../shared/data")
+    parser.add_argument("--data-dir", type=Path, default=data_dir, help="has alignment/ and iwslt17/")
+    parser.add_argument("--threads", type=int, default=os.cpu_count(), help="default: %(default)s")
+    parser.add_argument(
+        "--models", type=Path, default=cache_root() / "benchmark", help="keeps the rivals' converted models"
+    )
     args = parser.parse_args()
     args.preset = args.preset or ["default"]
     if "pipeline" in args.parts and not args.alone and (step := NeuralCoref.missing()):

@@ -113,11 +113,6 @@ class Commands:
         report.cost_row("`comealps get`", got, words, got)
         report.cost_row("`comealps build`, cold cache", cold, words, got)
 
-    def encoders(self) -> None:
-        from benchmarks.encoders import report_encoders
-
-        apart(report_encoders, self._talks)
-
     def _comealps(self, *arguments: str | Path, output: str) -> Cost:
         return run([installed("comealps"), *arguments, "--output", self._scratch / output])
 

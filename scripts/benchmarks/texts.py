@@ -1,8 +1,6 @@
 """The text that the contestants get."""
 
 import json
-import os
-from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
@@ -10,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from comealps_datasets.records.document import Document, Side
-from comealps_datasets.records.locations import cache_root
 
 TALKS = "iwslt17-en-de"
 TARGET_LANG = "de"
@@ -35,15 +32,6 @@ class Talks(NamedTuple):
         return (
             f"{TALKS}: {self.documents} talks, {self.segments:,} segment pairs, {self.words:,} English words"
         )
-
-
-def add_common_options(parser: ArgumentParser) -> None:
-    data_dir = os.environ.get("COMEALPS_DATA", Path(__file__).parents[3] / "shared" / "data")
-    parser.add_argument("--data-dir", type=Path, default=data_dir, help="has alignment/ and iwslt17/")
-    parser.add_argument("--threads", type=int, default=os.cpu_count(), help="default: %(default)s")
-    parser.add_argument(
-        "--models", type=Path, default=cache_root() / "benchmark", help="keeps the rivals' converted models"
-    )
 
 
 def gold_pairs(data_dir: Path, count: int | None) -> list[GoldPair]:
