@@ -2,8 +2,8 @@
 
 from comealps_builders.base import CorpusBuilder
 
-from comealps_datasets.corpus.downloads import Download, Member
-from comealps_datasets.corpus.registry import CorpusConfig, Subset
+from comealps_datasets.corpus.downloads.files import Download, Member
+from comealps_datasets.corpus.downloads.registry import CorpusConfig, Subset
 
 _WIT3 = "https://raw.githubusercontent.com/hlt-mt/WIT3/e43615b79232e9cc0fccc76d90fd1c658146d29d/archive"
 _HUB = "https://huggingface.co/datasets/IWSLT/iwslt2017/resolve/c18a4f81a47ae6fa079fe9d32db288ddde38451d/data"

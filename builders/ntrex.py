@@ -5,9 +5,9 @@ from pathlib import Path
 
 from comealps_builders.base import CorpusBuilder
 
-from comealps_datasets.corpus.downloads import Download
-from comealps_datasets.corpus.parallel import read_parallel
-from comealps_datasets.corpus.registry import CorpusConfig, Subset
+from comealps_datasets.corpus.downloads.files import Download
+from comealps_datasets.corpus.downloads.registry import CorpusConfig, Subset
+from comealps_datasets.corpus.parallel.reading import read_parallel
 from comealps_datasets.languages.codes import language_code
 from comealps_datasets.records.document import Document
 

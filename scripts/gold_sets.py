@@ -9,9 +9,9 @@ from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from comealps_datasets.corpus.gold.treebanks import read_treebank
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.mmax2 import read_parcorfull
-from comealps_datasets.corpus.treebanks import read_treebank
 from comealps_datasets.evaluation.metrics import Scores, score_clusters
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import unlabelled
 
-from comealps_datasets.corpus.conllu import entity_ids, format_side
+from comealps_datasets.corpus.gold.conllu import entity_ids, format_side
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Document, Side

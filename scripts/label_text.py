@@ -12,7 +12,7 @@ from pathlib import Path
 
 import unlabelled
 
-from comealps_datasets.corpus.conllu import entity_ids, format_side
+from comealps_datasets.corpus.gold.conllu import entity_ids, format_side
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.headword.model import as_entities
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count

@@ -14,8 +14,8 @@ from gold_sets import Question, annotated
 
 from comealps_datasets.api.resolution import document_entities
 from comealps_datasets.cli.settings import add_pipeline_options, read_options
+from comealps_datasets.corpus.gold.treebanks import read_treebank
 from comealps_datasets.corpus.mmax2 import read_parcorfull
-from comealps_datasets.corpus.treebanks import read_treebank
 from comealps_datasets.evaluation.coreference import score_documents
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count

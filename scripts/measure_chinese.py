@@ -14,8 +14,8 @@ import gold_sets
 import guofeng
 
 from comealps_datasets.cli.settings import add_pipeline_options, read_options
+from comealps_datasets.corpus.gold.treebanks import read_treebank
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.corpus.treebanks import read_treebank
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Candidate, Document, Side, Span

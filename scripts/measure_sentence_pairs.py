@@ -8,8 +8,8 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from comealps_datasets.corpus.downloads.registry import find_corpus
 from comealps_datasets.corpus.pairs import join_texts
-from comealps_datasets.corpus.registry import find_corpus
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document, Side
 from comealps_datasets.records.settings import Settings

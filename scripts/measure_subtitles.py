@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from comealps_datasets.corpus.parallel import read_parallel
-from comealps_datasets.corpus.registry import find_corpus
+from comealps_datasets.corpus.downloads.registry import find_corpus
+from comealps_datasets.corpus.parallel.reading import read_parallel
 from comealps_datasets.records.errors import InputError
 
 Cue = tuple[float, float, str]  # in seconds

@@ -6,7 +6,7 @@ The release itself is built in the quickest arithmetic, so it can only be compar
 import heapq
 from pathlib import Path
 
-from comealps_datasets.corpus.registry import find_corpus
+from comealps_datasets.corpus.downloads.registry import find_corpus
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
+from comealps_datasets.corpus.downloads.registry import find_corpus
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.corpus.parallel import read_parallel
-from comealps_datasets.corpus.registry import find_corpus
+from comealps_datasets.corpus.parallel.reading import read_parallel
 from comealps_datasets.records.document import Document, Side
 
 _TALKS = ("dev2010", *(f"tst{year}" for year in range(2011, 2016)))  # ParCorFull's talks are in tst2010

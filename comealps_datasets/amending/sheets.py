@@ -14,11 +14,11 @@ from lxml import etree
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from comealps_datasets.amending.marks import Mark, Sheet
-from comealps_datasets.corpus.brackets import named_entities
-from comealps_datasets.corpus.conll import ConllDocument
-from comealps_datasets.corpus.conllu import read_conll
+from comealps_datasets.corpus.gold.brackets import named_entities
+from comealps_datasets.corpus.gold.conll import ConllDocument
+from comealps_datasets.corpus.gold.conllu import read_conll
 from comealps_datasets.corpus.lines import first_line, read_lines, read_whole
-from comealps_datasets.corpus.xml_text import parse_xml
+from comealps_datasets.corpus.markup.xml_text import parse_xml
 from comealps_datasets.dataset.features import SIDES
 from comealps_datasets.export.base import EDITABLE, KEY, Base
 from comealps_datasets.export.tagged import FORMAT_VERSION

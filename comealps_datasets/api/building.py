@@ -11,10 +11,10 @@ from typing import Any
 from langcodes import Language
 
 from comealps_datasets.api.duration import note_duration
-from comealps_datasets.corpus.inspection import inspect_corpus
+from comealps_datasets.corpus.downloads.registry import CorpusConfig, find_corpus
 from comealps_datasets.corpus.pairs import storable
-from comealps_datasets.corpus.parallel import ReadingOptions, open_corpus, with_id_prefix
-from comealps_datasets.corpus.registry import CorpusConfig, find_corpus
+from comealps_datasets.corpus.parallel.inspection import inspect_corpus
+from comealps_datasets.corpus.parallel.reading import ReadingOptions, open_corpus, with_id_prefix
 from comealps_datasets.dataset.folder import write_config, write_shard
 from comealps_datasets.dataset.manifest import DATA, ConfigInfo
 from comealps_datasets.dataset.parquet import read_groups

@@ -7,12 +7,12 @@ from functools import partial
 import pyarrow as pa
 from datasets import Dataset
 
-from comealps_datasets.corpus.inspection import inspect_corpus
-from comealps_datasets.corpus.keyed import BATCH_ROWS, KeyedTable, arrow_records
 from comealps_datasets.corpus.pairs import Pairs
-from comealps_datasets.corpus.parallel import ReadingOptions, checked_corpus, plain_pairs
+from comealps_datasets.corpus.parallel.inspection import inspect_corpus
+from comealps_datasets.corpus.parallel.reading import ReadingOptions, checked_corpus, plain_pairs
 from comealps_datasets.corpus.plain import Lines, with_speakers
-from comealps_datasets.corpus.rows import Row, cell_text, row_pairs
+from comealps_datasets.corpus.tables.keyed import BATCH_ROWS, KeyedTable, arrow_records
+from comealps_datasets.corpus.tables.rows import Row, cell_text, row_pairs
 from comealps_datasets.dataset.features import SCHEMA, to_row
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.engines import annotating

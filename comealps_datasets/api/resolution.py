@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from comealps_datasets.corpus.conllu import format_side, read_conll, replace_entities
+from comealps_datasets.corpus.gold.conllu import format_side, read_conll, replace_entities
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.pairs import MAX_DOCUMENT_CHARACTERS, clean_segment, storable
 from comealps_datasets.languages.codes import language_code

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from comealps_datasets.api.building import build, choose_parts
     from comealps_datasets.cli.written import print_built
-    from comealps_datasets.corpus.registry import find_corpus
+    from comealps_datasets.corpus.downloads.registry import find_corpus
 
     settings, options = read_options(args)
     splits, subsets = options.pop("split", ()), options.pop("subset", ())

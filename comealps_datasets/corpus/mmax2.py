@@ -10,7 +10,7 @@ from pathlib import Path
 from lxml import etree
 
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.corpus.xml_text import parse_xml
+from comealps_datasets.corpus.markup.xml_text import parse_xml
 from comealps_datasets.records.document import Candidate, Chain, Document, Side
 from comealps_datasets.records.errors import InputError, unknown
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from comealps_datasets.corpus.registry import find_corpus
+from comealps_datasets.corpus.downloads.registry import find_corpus
 from comealps_datasets.dataset.card import CARD
 from comealps_datasets.dataset.features import SIDES, Row, checksum
 from comealps_datasets.dataset.manifest import ConfigInfo

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from comealps_datasets.corpus.treebanks import read_treebank
+from comealps_datasets.corpus.gold.treebanks import read_treebank
 from comealps_datasets.evaluation.assignment import best_pairs
 from comealps_datasets.evaluation.metrics import Scores, score_clusters
 from comealps_datasets.languages.codes import language_code

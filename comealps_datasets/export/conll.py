@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from comealps_datasets.corpus.conll2012 import format_conll2012
-from comealps_datasets.corpus.conllu import format_side
+from comealps_datasets.corpus.gold.conll2012 import format_conll2012
+from comealps_datasets.corpus.gold.conllu import format_side
 from comealps_datasets.dataset.features import checksum
 from comealps_datasets.export.base import KEY
 from comealps_datasets.export.sides import AnnotatedSide

@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from comealps_datasets.corpus.labelled import labelled_text
+from comealps_datasets.corpus.gold.labelled import labelled_text
 from comealps_datasets.corpus.lines import read_whole
 from comealps_datasets.records.errors import InputError, unknown
 from comealps_datasets.records.treebank import TreebankDocument

@@ -75,7 +75,7 @@ def write_talks(data_dir: Path, words: int, folder: Path) -> Talks:
 
 
 def _first_talks(data_dir: Path, words: int) -> Iterator[Document]:
-    from comealps_datasets.corpus.registry import find_corpus
+    from comealps_datasets.corpus.downloads.registry import find_corpus
 
     left = words
     for split in ("test", "validation"):

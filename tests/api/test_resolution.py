@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from comealps_datasets import resolve, score
-from comealps_datasets.corpus.treebanks import read_treebank
+from comealps_datasets.corpus.gold.treebanks import read_treebank
 
 
 def chains_in(path):

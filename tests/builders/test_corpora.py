@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from comealps_datasets.corpus.downloads import Member, locate
-from comealps_datasets.corpus.parallel import read_parallel
-from comealps_datasets.corpus.registry import find_corpus
+from comealps_datasets.corpus.downloads.files import Member, locate
+from comealps_datasets.corpus.downloads.registry import find_corpus
+from comealps_datasets.corpus.parallel.reading import read_parallel
 
 
 def size(documents):

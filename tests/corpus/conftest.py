@@ -1,6 +1,6 @@
 import pytest
 
-from comealps_datasets.corpus.parallel import read_parallel
+from comealps_datasets.corpus.parallel.reading import read_parallel
 
 
 def texts(documents):

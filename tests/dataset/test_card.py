@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from comealps_datasets.corpus.registry import find_corpus
+from comealps_datasets.corpus.downloads.registry import find_corpus
 from comealps_datasets.dataset import card, quality
 from comealps_datasets.dataset.features import COLUMNS, SCHEMA
 from comealps_datasets.dataset.folder import write_config

@@ -18,7 +18,7 @@ import pytest
 from huggingface_hub import constants, snapshot_download
 
 from comealps_datasets.cli.main import main
-from comealps_datasets.corpus.parallel import read_parallel
+from comealps_datasets.corpus.parallel.reading import read_parallel
 from comealps_datasets.dataset import commits
 from comealps_datasets.dataset.features import to_row
 from comealps_datasets.dataset.folder import write_config

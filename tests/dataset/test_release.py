@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from comealps_datasets.api.building import build
 from comealps_datasets.cli.main import main
-from comealps_datasets.corpus.registry import find_corpus
+from comealps_datasets.corpus.downloads.registry import find_corpus
 from comealps_datasets.dataset import release
 from comealps_datasets.dataset.features import antecedent_ids, to_row
 from comealps_datasets.dataset.folder import write_config

@@ -10,7 +10,7 @@ from udapi.core.document import Document as UdapiDocument
 from udtools import Validator
 
 from comealps_datasets.cli.main import main
-from comealps_datasets.corpus.treebanks import read_treebank
+from comealps_datasets.corpus.gold.treebanks import read_treebank
 from comealps_datasets.dataset.features import from_row
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.manifest import ConfigInfo

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from udtools import Validator
 
 from comealps_datasets import InputError, annotate, context_view, export_config, mention_view
-from comealps_datasets.corpus.treebanks import read_treebank
+from comealps_datasets.corpus.gold.treebanks import read_treebank
 from comealps_datasets.dataset.features import from_row
 from comealps_datasets.dataset.folder import write_config
 from comealps_datasets.dataset.manifest import ConfigInfo

@@ -9,7 +9,7 @@ from functools import cache
 import pytest
 
 from comealps_datasets import Settings
-from comealps_datasets.corpus.registry import find_corpus
+from comealps_datasets.corpus.downloads.registry import find_corpus
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Candidate, Document, Side
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from comealps_datasets import annotate
-from comealps_datasets.corpus.treebanks import read_treebank
+from comealps_datasets.corpus.gold.treebanks import read_treebank
 from comealps_datasets.languages.record import language_of, parse_records
 from comealps_datasets.records.document import Candidate, Side
 from comealps_datasets.steps.mention_types import source_type

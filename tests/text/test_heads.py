@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from comealps_datasets.corpus.treebanks import read_treebank
+from comealps_datasets.corpus.gold.treebanks import read_treebank
 from comealps_datasets.languages.record import shipped
 from comealps_datasets.records.treebank import Node
 from comealps_datasets.text.heads import find_head, tree_head

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from comealps_datasets.corpus.registry import find_corpus
+from comealps_datasets.corpus.downloads.registry import find_corpus
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.records.document import Side
 from comealps_datasets.text.quotations import quotations

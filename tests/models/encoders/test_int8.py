@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from comealps_datasets import Settings
-from comealps_datasets.corpus.registry import find_corpus
+from comealps_datasets.corpus.downloads.registry import find_corpus
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Side
 

@@ -1,0 +1,1 @@
+"""The known corpora, and their files."""

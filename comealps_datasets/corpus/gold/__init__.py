@@ -1,0 +1,1 @@
+"""Corpora with gold coreference, for training and scoring."""

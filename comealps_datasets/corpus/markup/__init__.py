@@ -1,0 +1,1 @@
+"""Text between tags: IWSLT, WMT, Europarl and TMX."""

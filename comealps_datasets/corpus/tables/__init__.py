@@ -1,0 +1,1 @@
+"""TSV, CSV, JSON and Parquet."""
