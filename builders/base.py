@@ -13,7 +13,7 @@ import datasets
 
 from comealps_datasets.corpus.downloads.files import digest
 from comealps_datasets.corpus.downloads.registry import CorpusConfig, choose_config
-from comealps_datasets.dataset.features import FEATURES, to_row
+from comealps_datasets.dataset.schema.features import FEATURES, to_row
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.engines import annotating
 from comealps_datasets.records.settings import Settings

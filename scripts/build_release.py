@@ -15,7 +15,7 @@ from release_sample import PRESET_OF_SPLIT
 from comealps_datasets.api.building import build
 from comealps_datasets.cli.written import print_built
 from comealps_datasets.corpus.downloads.registry import find_corpus, known_configs
-from comealps_datasets.dataset.release import RELEASE, write_release
+from comealps_datasets.dataset.publishing.release import RELEASE, write_release
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
 

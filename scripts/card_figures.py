@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from comealps_datasets.dataset.quality import models_of
+from comealps_datasets.dataset.store.quality import models_of
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.settings import Settings
 

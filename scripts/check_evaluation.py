@@ -11,12 +11,13 @@ from collections.abc import Sequence
 from itertools import combinations, groupby
 from pathlib import Path
 
+from comealps_datasets import evaluate
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.dataset.reading import read_documents
+from comealps_datasets.dataset.store.reading import read_documents
 from comealps_datasets.evaluation.bootstrap import RESAMPLES, SEED
-from comealps_datasets.evaluation.translation import SystemScore, evaluate
 from comealps_datasets.evaluation.translation.figures import estimates
 from comealps_datasets.evaluation.translation.outputs import Output
+from comealps_datasets.evaluation.translation.results import SystemScore
 from comealps_datasets.languages.record import language_of
 
 _BEST = 15

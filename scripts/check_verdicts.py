@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from comealps_datasets import annotate_files, evaluate
-from comealps_datasets.evaluation.translation import SystemScore
+from comealps_datasets.evaluation.translation.results import SystemScore
 
 Text = Sequence[str]  # a sentence of context, and the one with the pronoun
 

@@ -21,7 +21,7 @@ from transformers.modeling_outputs import BaseModelOutput
 
 from comealps_datasets.cli.options import add_dataset_options
 from comealps_datasets.corpus.downloads.registry import find_corpus
-from comealps_datasets.dataset.reading import read_documents
+from comealps_datasets.dataset.store.reading import read_documents
 from comealps_datasets.models.encoders.runtime import choose_runtime
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import ComealpsError

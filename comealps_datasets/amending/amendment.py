@@ -12,14 +12,14 @@ from comealps_datasets.amending.differences import Difference, Edit, difference
 from comealps_datasets.amending.editing import Editor
 from comealps_datasets.amending.marks import Change, Mark, Sheet
 from comealps_datasets.amending.sheets import read_sheets
-from comealps_datasets.dataset.features import SIDES, Row, to_row
-from comealps_datasets.dataset.manifest import Split
-from comealps_datasets.dataset.parquet import content_digest, write_rows
-from comealps_datasets.dataset.reading import StoredDataset
-from comealps_datasets.dataset.recovery import manifest_paths
-from comealps_datasets.dataset.staging import staging
-from comealps_datasets.dataset.statistics import Statistics
-from comealps_datasets.dataset.validation import row_problems
+from comealps_datasets.dataset.schema.features import SIDES, Row, to_row
+from comealps_datasets.dataset.schema.manifest import Split
+from comealps_datasets.dataset.schema.statistics import Statistics
+from comealps_datasets.dataset.store.parquet import content_digest, write_rows
+from comealps_datasets.dataset.store.reading import StoredDataset
+from comealps_datasets.dataset.store.recovery import manifest_paths
+from comealps_datasets.dataset.store.staging import staging
+from comealps_datasets.dataset.store.validation import row_problems
 from comealps_datasets.export.base import Base
 from comealps_datasets.export.ledger import note_as_saved
 from comealps_datasets.records.document import Document

@@ -19,7 +19,7 @@ from comealps_datasets.corpus.gold.conll import ConllDocument
 from comealps_datasets.corpus.gold.conllu import read_conll
 from comealps_datasets.corpus.lines import first_line, read_lines, read_whole
 from comealps_datasets.corpus.markup.xml_text import parse_xml
-from comealps_datasets.dataset.features import SIDES
+from comealps_datasets.dataset.schema.features import SIDES
 from comealps_datasets.export.base import EDITABLE, KEY, Base
 from comealps_datasets.export.tagged import FORMAT_VERSION
 from comealps_datasets.records.document import MentionType, PronounType, Side, Span

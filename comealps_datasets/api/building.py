@@ -15,11 +15,11 @@ from comealps_datasets.corpus.downloads.registry import CorpusConfig, find_corpu
 from comealps_datasets.corpus.pairs import storable
 from comealps_datasets.corpus.parallel.inspection import inspect_corpus
 from comealps_datasets.corpus.parallel.reading import ReadingOptions, open_corpus, with_id_prefix
-from comealps_datasets.dataset.folder import write_config, write_shard
-from comealps_datasets.dataset.manifest import DATA, ConfigInfo
-from comealps_datasets.dataset.parquet import read_groups
-from comealps_datasets.dataset.replacing import check_destination, check_replaceable, stored_splits
-from comealps_datasets.dataset.statistics import Statistics
+from comealps_datasets.dataset.schema.manifest import DATA, ConfigInfo
+from comealps_datasets.dataset.schema.statistics import Statistics
+from comealps_datasets.dataset.store.folder import write_config, write_shard
+from comealps_datasets.dataset.store.parquet import read_groups
+from comealps_datasets.dataset.store.replacing import check_destination, check_replaceable, stored_splits
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.engines import Reader, annotating
 from comealps_datasets.records.errors import InputError, unknown

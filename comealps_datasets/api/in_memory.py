@@ -13,7 +13,7 @@ from comealps_datasets.corpus.parallel.reading import ReadingOptions, checked_co
 from comealps_datasets.corpus.plain import Lines, with_speakers
 from comealps_datasets.corpus.tables.keyed import BATCH_ROWS, KeyedTable, arrow_records
 from comealps_datasets.corpus.tables.rows import Row, cell_text, row_pairs
-from comealps_datasets.dataset.features import SCHEMA, to_row
+from comealps_datasets.dataset.schema.features import SCHEMA, to_row
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.engines import annotating
 from comealps_datasets.records.document import Document

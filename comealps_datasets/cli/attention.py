@@ -48,7 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from comealps_datasets.evaluation.attention import score_attention
+    from comealps_datasets.evaluation.attention.scoring import score_attention
 
     scores = call(score_attention, args, progress=sys.stderr.isatty()).as_dict()
     if args.json:

@@ -42,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from comealps_datasets.evaluation.contrast import contrast
+    from comealps_datasets.evaluation.contrast.scoring import contrast
 
     result = call(contrast, args, cache=not args.no_cache, progress=True).as_dict()
     if args.json:

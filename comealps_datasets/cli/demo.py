@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from comealps_datasets.api.demo import build_demo
     from comealps_datasets.cli.written import print_written
-    from comealps_datasets.dataset.reading import read_documents
+    from comealps_datasets.dataset.store.reading import read_documents
 
     settings, options = read_options(args)
     configs = build_demo(options["output"], settings=settings, overwrite=args.overwrite)

@@ -52,7 +52,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from comealps_datasets.evaluation.translation import evaluate
+    from comealps_datasets.evaluation.translation.scoring import evaluate
 
     details = _details_path(args)
     if args.page is not None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from comealps_datasets.cli.options import DEFAULT_FOLDER, add_overwrite_option
 from comealps_datasets.cli.written import print_written
-from comealps_datasets.dataset.folder import gather, sharded_configs
+from comealps_datasets.dataset.store.folder import gather, sharded_configs
 
 
 def add_arguments(parser: ArgumentParser) -> None:

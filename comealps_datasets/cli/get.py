@@ -8,7 +8,7 @@ from comealps_datasets.cli.corpus_options import READING_OPTIONS, add_corpus_opt
 from comealps_datasets.cli.options import DEFAULT_FOLDER, add_overwrite_option
 from comealps_datasets.cli.written import print_written
 from comealps_datasets.corpus.parallel.reading import read_parallel
-from comealps_datasets.dataset.release import find_release, get
+from comealps_datasets.dataset.publishing.release import find_release, get
 from comealps_datasets.records.errors import InputError
 
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from comealps_datasets.cli.options import DEFAULT_FOLDER, call
-from comealps_datasets.dataset.hub import publish
+from comealps_datasets.dataset.publishing.hub import publish
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from comealps_datasets.cli.options import add_dataset_options
-from comealps_datasets.dataset.validation import validate
+from comealps_datasets.dataset.store.validation import validate
 
 
 def add_arguments(parser: ArgumentParser) -> None:

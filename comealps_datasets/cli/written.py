@@ -9,9 +9,9 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from comealps_datasets.dataset.manifest import DATA
-from comealps_datasets.dataset.replacing import stored_splits
-from comealps_datasets.dataset.statistics import Statistics
+from comealps_datasets.dataset.schema.manifest import DATA
+from comealps_datasets.dataset.schema.statistics import Statistics
+from comealps_datasets.dataset.store.replacing import stored_splits
 
 if TYPE_CHECKING:
     from comealps_datasets.api.building import Built

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import BaseModel
 
-from comealps_datasets.dataset.features import checksum
+from comealps_datasets.dataset.schema.features import checksum
 from comealps_datasets.records.document import Document, Mention, Span, Zero
 from comealps_datasets.records.errors import InputError
 

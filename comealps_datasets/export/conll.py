@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from comealps_datasets.corpus.gold.conll2012 import format_conll2012
 from comealps_datasets.corpus.gold.conllu import format_side
-from comealps_datasets.dataset.features import checksum
+from comealps_datasets.dataset.schema.features import checksum
 from comealps_datasets.export.base import KEY
 from comealps_datasets.export.sides import AnnotatedSide
 from comealps_datasets.records.document import Mention, Side, Span

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from comealps_datasets.dataset.contrastive import ContrastiveSet, Item
+from comealps_datasets.evaluation.contrast.items import ContrastiveSet, Item
 from comealps_datasets.export.plain import json_line
 from comealps_datasets.records.document import Document
 

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
-from comealps_datasets.dataset.contrastive import ContrastiveSet
-from comealps_datasets.dataset.manifest import Split
-from comealps_datasets.dataset.parquet import content_digest
-from comealps_datasets.dataset.reading import StoredDataset
+from comealps_datasets.dataset.schema.manifest import Split
+from comealps_datasets.dataset.store.parquet import content_digest
+from comealps_datasets.dataset.store.reading import StoredDataset
+from comealps_datasets.evaluation.contrast.items import ContrastiveSet
 from comealps_datasets.export import conll, contrastive, plain, tagged
 from comealps_datasets.export.ledger import check_unedited, note_as_saved
 from comealps_datasets.export.sides import AnnotatedSide, sides_of

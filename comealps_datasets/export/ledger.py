@@ -9,7 +9,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from comealps_datasets.dataset.parquet import content_digest
+from comealps_datasets.dataset.store.parquet import content_digest
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.locations import cache_root
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from comealps_datasets.dataset.features import SIDES, to_row
+from comealps_datasets.dataset.schema.features import SIDES, to_row
 from comealps_datasets.export.base import KEY, Base
 from comealps_datasets.export.sides import AnnotatedSide
 from comealps_datasets.records.document import Document

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import jinja2
 
-from comealps_datasets.dataset.features import Row, from_row, missing_columns, upgrade
-from comealps_datasets.dataset.reading import read_documents
+from comealps_datasets.dataset.schema.features import Row, from_row, missing_columns, upgrade
+from comealps_datasets.dataset.store.reading import read_documents
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.output import write_files

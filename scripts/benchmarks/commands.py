@@ -206,7 +206,7 @@ def _download_bytes(preset: str) -> int:
 
 
 def _source_words(dataset: Path, config: str) -> int:
-    from comealps_datasets.dataset.reading import StoredDataset
+    from comealps_datasets.dataset.store.reading import StoredDataset
 
     return sum(
         len(line.split()) for row in StoredDataset(dataset).rows(config, "test") for line in row["source"]
@@ -214,6 +214,6 @@ def _source_words(dataset: Path, config: str) -> int:
 
 
 def _write_release(dataset: Path, release: Path, config: str) -> None:
-    from comealps_datasets.dataset.release import write_release
+    from comealps_datasets.dataset.publishing.release import write_release
 
     write_release(dataset, config, "test", release)

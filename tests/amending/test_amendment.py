@@ -7,10 +7,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from comealps_datasets import Settings, amend, export_config, validate
-from comealps_datasets.dataset.features import from_row, to_row
-from comealps_datasets.dataset.folder import write_config
-from comealps_datasets.dataset.manifest import ConfigInfo
-from comealps_datasets.dataset.reading import read_documents
+from comealps_datasets.dataset.schema.features import from_row, to_row
+from comealps_datasets.dataset.schema.manifest import ConfigInfo
+from comealps_datasets.dataset.store.folder import write_config
+from comealps_datasets.dataset.store.reading import read_documents
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Candidate, Document, Side
 

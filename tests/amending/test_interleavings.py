@@ -11,7 +11,7 @@ import pytest
 
 from comealps_datasets import InputError, Settings, amend, annotate_files, export_config, validate
 from comealps_datasets.api import building
-from comealps_datasets.dataset.reading import read_documents
+from comealps_datasets.dataset.store.reading import read_documents
 
 WORDS = ["Ida", "Ben", "Eva", "Tom", "Kim", "Jan", "Uwe", "Pia"]
 DOCUMENTS, CHAINS = ["doc-1", "doc-2"], [["Ida", "Eva", "Kim"], ["Ben", "Tom", "Jan"]]

@@ -16,9 +16,9 @@ from udapi.core.document import Document as UdapiDocument
 
 from comealps_datasets import InputError, amend, export_config, validate
 from comealps_datasets.amending import amendment
-from comealps_datasets.dataset.folder import write_config
-from comealps_datasets.dataset.manifest import ConfigInfo
-from comealps_datasets.dataset.reading import read_documents
+from comealps_datasets.dataset.schema.manifest import ConfigInfo
+from comealps_datasets.dataset.store.folder import write_config
+from comealps_datasets.dataset.store.reading import read_documents
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.records.document import Candidate, Document, Mention, Side, Span, Zero
 from comealps_datasets.steps.mentions import place_fields, source_mentions

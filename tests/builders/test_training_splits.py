@@ -10,7 +10,7 @@ from comealps_datasets import InputError, Settings
 from comealps_datasets.api.duration import note_duration
 from comealps_datasets.corpus.downloads.overlap import HeldOut
 from comealps_datasets.corpus.downloads.registry import find_corpus
-from comealps_datasets.dataset.reading import read_documents
+from comealps_datasets.dataset.store.reading import read_documents
 from comealps_datasets.records.document import Document, Side
 
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from comealps_datasets.dataset.reading import StoredDataset, read_documents
-from comealps_datasets.dataset.release import write_release
+from comealps_datasets.dataset.publishing.release import write_release
+from comealps_datasets.dataset.store.reading import StoredDataset, read_documents
 
 pytestmark = pytest.mark.model
 

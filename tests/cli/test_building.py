@@ -8,7 +8,7 @@ import pytest
 from datasets import load_dataset
 
 from comealps_datasets import export_config
-from comealps_datasets.dataset.reading import StoredDataset
+from comealps_datasets.dataset.store.reading import StoredDataset
 
 FILES = ("--file-source", "talk.en", "--file-target", "talk.zh", "--target", "zh")
 FROM_FILE = ("--coreference", "file:chains.json", "--method", "coref")

@@ -12,7 +12,7 @@ from datasets import load_dataset
 from comealps_datasets import amend, export_config, gather
 from comealps_datasets.api import building
 from comealps_datasets.cli import validate
-from comealps_datasets.dataset.reading import StoredDataset
+from comealps_datasets.dataset.store.reading import StoredDataset
 from comealps_datasets.records.errors import ModelError
 
 CONFIG = "custom-en-de"

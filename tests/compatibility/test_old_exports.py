@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from comealps_datasets import InputError, amend, export_config, get, validate
-from comealps_datasets.dataset.reading import read_documents
+from comealps_datasets.dataset.store.reading import read_documents
 
 
 @pytest.fixture(autouse=True)

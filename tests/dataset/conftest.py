@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from comealps_datasets import amend, export_config
-from comealps_datasets.dataset.folder import write_config
-from comealps_datasets.dataset.manifest import ConfigInfo
+from comealps_datasets.dataset.schema.manifest import ConfigInfo
+from comealps_datasets.dataset.store.folder import write_config
 from comealps_datasets.records.document import Document, Mention, Side, SourceMention, Span, Zero
 
 SOURCE = ("😀 Ida bought a lamp. It broke.", "She kept it.", "Rain fell.")

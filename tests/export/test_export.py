@@ -11,10 +11,11 @@ from udtools import Validator
 
 from comealps_datasets.cli.main import main
 from comealps_datasets.corpus.gold.treebanks import read_treebank
-from comealps_datasets.dataset.features import from_row
-from comealps_datasets.dataset.folder import write_config
-from comealps_datasets.dataset.manifest import ConfigInfo
-from comealps_datasets.export import FORMATS, export_config, plain
+from comealps_datasets.dataset.schema.features import from_row
+from comealps_datasets.dataset.schema.manifest import ConfigInfo
+from comealps_datasets.dataset.store.folder import write_config
+from comealps_datasets.export import plain
+from comealps_datasets.export.files import FORMATS, export_config
 from comealps_datasets.export.tagged import tag_segment
 from comealps_datasets.records.document import Document, Mention, Side, SourceMention
 from comealps_datasets.records.errors import InputError

@@ -8,9 +8,9 @@ from udtools import Validator
 
 from comealps_datasets import InputError, annotate, context_view, export_config, mention_view
 from comealps_datasets.corpus.gold.treebanks import read_treebank
-from comealps_datasets.dataset.features import from_row
-from comealps_datasets.dataset.folder import write_config
-from comealps_datasets.dataset.manifest import ConfigInfo
+from comealps_datasets.dataset.schema.features import from_row
+from comealps_datasets.dataset.schema.manifest import ConfigInfo
+from comealps_datasets.dataset.store.folder import write_config
 from comealps_datasets.export.conll import conllu
 from comealps_datasets.export.sides import sides_of
 from comealps_datasets.export.tagged import tagged

@@ -10,7 +10,7 @@ import pytest
 
 from comealps_datasets import gather
 from comealps_datasets.api.demo import SAMPLE
-from comealps_datasets.dataset.reading import StoredDataset
+from comealps_datasets.dataset.store.reading import StoredDataset
 from comealps_datasets.pipeline.cache_folder import CacheFolder
 
 pytestmark = pytest.mark.model

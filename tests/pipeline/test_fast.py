@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from comealps_datasets import Settings
-from comealps_datasets.dataset.reading import read_documents
+from comealps_datasets.dataset.store.reading import read_documents
 from comealps_datasets.models.encoders.bert import BertEncoder
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document, Side

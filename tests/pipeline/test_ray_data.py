@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from comealps_datasets.dataset.reading import StoredDataset
+from comealps_datasets.dataset.store.reading import StoredDataset
 from comealps_datasets.pipeline.ray_data import _Worker
 from comealps_datasets.records.errors import ModelError
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from comealps_datasets import Settings, get
-from comealps_datasets.dataset.quality import models_of
-from comealps_datasets.dataset.reading import StoredDataset, read_documents
-from comealps_datasets.dataset.release import RELEASE
+from comealps_datasets.dataset.publishing.release import RELEASE
+from comealps_datasets.dataset.store.quality import models_of
+from comealps_datasets.dataset.store.reading import StoredDataset, read_documents
 from comealps_datasets.pipeline.annotation import Pipeline
 
 pytestmark = pytest.mark.model

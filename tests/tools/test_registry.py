@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from comealps_datasets import InputError, Settings, align, annotate_files
-from comealps_datasets.dataset.reading import StoredDataset
+from comealps_datasets.dataset.store.reading import StoredDataset
 from comealps_datasets.pipeline.annotation import Pipeline
 
 PLUGIN = """

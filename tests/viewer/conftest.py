@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from comealps_datasets.cli.main import main
-from comealps_datasets.dataset.features import antecedent_ids
-from comealps_datasets.dataset.folder import write_config
-from comealps_datasets.dataset.manifest import ConfigInfo
+from comealps_datasets.dataset.schema.features import antecedent_ids
+from comealps_datasets.dataset.schema.manifest import ConfigInfo
+from comealps_datasets.dataset.store.folder import write_config
 from comealps_datasets.records.document import Document, Mention, Side, SourceMention, Zero
 
 CHROMIUM = runpy.run_path(str(Path(__file__).parents[2] / "scripts/chromium.py"))

@@ -8,7 +8,7 @@ from typing import get_args
 import lxml.html
 import pytest
 
-from comealps_datasets.dataset.features import to_row
+from comealps_datasets.dataset.schema.features import to_row
 from comealps_datasets.records.document import ProjectionStatus, PronounType, SegmentFlag
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.viewer import page

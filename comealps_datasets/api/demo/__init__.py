@@ -5,7 +5,7 @@ from pathlib import Path
 
 from comealps_datasets.api.building import Built, write_annotated
 from comealps_datasets.corpus.parallel.reading import read_parallel
-from comealps_datasets.dataset.manifest import ConfigInfo
+from comealps_datasets.dataset.schema.manifest import ConfigInfo
 from comealps_datasets.records.settings import Settings
 
 SAMPLE = Path(__file__).parent

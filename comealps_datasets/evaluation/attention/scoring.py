@@ -7,7 +7,7 @@ from typing import Any, Protocol, cast
 
 from tqdm import tqdm
 
-from comealps_datasets.dataset.reading import read_documents
+from comealps_datasets.dataset.store.reading import read_documents
 from comealps_datasets.evaluation.attention.dump import Dump
 from comealps_datasets.evaluation.attention.links import (
     AttentionMap,

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from comealps_datasets.dataset.contrastive import Item
 from comealps_datasets.evaluation.bootstrap import accuracy, estimates
+from comealps_datasets.evaluation.contrast.items import Item
 from comealps_datasets.evaluation.translation.results import DISTANCES, distance_group
 
 FORMAT_VERSION = 1

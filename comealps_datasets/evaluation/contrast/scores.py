@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.dataset.contrastive import Item
+from comealps_datasets.evaluation.contrast.items import Item
 from comealps_datasets.records.errors import InputError
 
 if TYPE_CHECKING:

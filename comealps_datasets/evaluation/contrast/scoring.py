@@ -6,13 +6,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from comealps_datasets.dataset.contrastive import ContrastiveSet, Item
-from comealps_datasets.dataset.links import check_min_reliability
-from comealps_datasets.dataset.reading import StoredDataset
+from comealps_datasets.dataset.store.reading import StoredDataset
+from comealps_datasets.dataset.views.links import check_min_reliability
 from comealps_datasets.evaluation.bootstrap import RESAMPLES, SEED, check_sampling
+from comealps_datasets.evaluation.contrast.items import ContrastiveSet, Item
 from comealps_datasets.evaluation.contrast.results import Contrast, accuracies, outcomes
 from comealps_datasets.evaluation.contrast.scores import Scores, model_scores, read_scores
-from comealps_datasets.evaluation.translation.filters import Filters
+from comealps_datasets.evaluation.filters import Filters
 from comealps_datasets.evaluation.translation.signature import digest, joined
 from comealps_datasets.pipeline.cache import Cache
 from comealps_datasets.records.errors import InputError

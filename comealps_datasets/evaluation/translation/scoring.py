@@ -1,6 +1,7 @@
 """The order of an evaluation's steps: read, align, judge, resample."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -8,13 +9,13 @@ from pathlib import Path
 from tqdm import tqdm
 
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.dataset.language_pair import judged_pair
-from comealps_datasets.dataset.links import check_min_reliability
-from comealps_datasets.dataset.reading import StoredDataset
+from comealps_datasets.dataset.store.reading import StoredDataset
+from comealps_datasets.dataset.views.links import check_min_reliability
 from comealps_datasets.evaluation.bootstrap import RESAMPLES, SEED, check_sampling
+from comealps_datasets.evaluation.filters import Filters
+from comealps_datasets.evaluation.language_pair import judged_pair
 from comealps_datasets.evaluation.translation.aligned import align_translations
 from comealps_datasets.evaluation.translation.figures import estimates, system_score
-from comealps_datasets.evaluation.translation.filters import Filters
 from comealps_datasets.evaluation.translation.findings import Findings, findings
 from comealps_datasets.evaluation.translation.outputs import Output, Systems, named, read_output
 from comealps_datasets.evaluation.translation.questions import Questions, questions_of
@@ -63,8 +64,13 @@ def evaluate(
     filters = Filters.of(pronouns, min_distance, min_reliability, source)
     ratings = (m.reliability for row in stored.documents(config, split) for m in row.source_mentions)
     check_min_reliability(min_reliability, ratings, config)
-    rows = stored.documents(config, split, subset)
-    documents = [filters.applied(questions_of(row, source, tokenized=tokenized)) for row in rows]
+    asked = (
+        questions_of(row, source, tokenized=tokenized) for row in stored.documents(config, split, subset)
+    )
+    documents = [
+        replace(d, pronouns=tuple(p for p in d.pronouns if filters.keeps(p.mention, p.distance)))
+        for d in asked
+    ]
     segments = [segment for document in documents for segment in document.source.segments]
     given = [*named(systems), *([] if second_reference is None else [("second reference", second_reference)])]
     outputs = [(name, read_output(name, output, segments, config, encoding)) for name, output in given]

@@ -7,8 +7,8 @@ import pytest
 import torch
 
 from comealps_datasets import contrast
-from comealps_datasets.dataset.folder import write_config
-from comealps_datasets.dataset.manifest import ConfigInfo
+from comealps_datasets.dataset.schema.manifest import ConfigInfo
+from comealps_datasets.dataset.store.folder import write_config
 from comealps_datasets.evaluation.attention.seq2seq import Seq2Seq
 from comealps_datasets.pipeline.cache import Cache
 from comealps_datasets.records.document import Document, Mention, Side, SourceMention, Span

@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from comealps_datasets.dataset.folder import write_config
-from comealps_datasets.dataset.manifest import ConfigInfo
-from comealps_datasets.evaluation.translation import evaluate
+from comealps_datasets import evaluate
+from comealps_datasets.dataset.schema.manifest import ConfigInfo
+from comealps_datasets.dataset.store.folder import write_config
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.records.document import Document, Side, SourceMention, Span
 from comealps_datasets.text.segmentation import segment

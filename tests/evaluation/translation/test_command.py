@@ -4,8 +4,8 @@ from pathlib import Path
 import lxml.html
 import pytest
 
-from comealps_datasets.dataset.folder import write_config
-from comealps_datasets.dataset.manifest import ConfigInfo
+from comealps_datasets.dataset.schema.manifest import ConfigInfo
+from comealps_datasets.dataset.store.folder import write_config
 from comealps_datasets.records.document import Document, Side
 from comealps_datasets.text.segmentation import segment
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comealps_datasets import Settings
-from comealps_datasets.dataset.features import to_row
-from comealps_datasets.dataset.validation import row_problems
+from comealps_datasets.dataset.schema.features import to_row
+from comealps_datasets.dataset.store.validation import row_problems
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Alignment, Candidate, Document, Link, Side

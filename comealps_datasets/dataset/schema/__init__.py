@@ -1,0 +1,1 @@
+"""What a row and a manifest hold, in every version, with their text and without."""

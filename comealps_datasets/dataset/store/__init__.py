@@ -1,0 +1,1 @@
+"""The dataset folder: writing it safely, reading it and checking it."""

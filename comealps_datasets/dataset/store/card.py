@@ -1,0 +1,229 @@
+"""The dataset card: the metadata that `datasets` and the Hub read, and prose from the templates in cards/."""
+
+import re
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pyarrow as pa
+import yaml
+
+from comealps_datasets.dataset.schema.features import COLUMNS, fields_of, schema
+from comealps_datasets.dataset.schema.manifest import CONFIG_NAME, DATA, ConfigInfo, Form, Manifest
+from comealps_datasets.dataset.schema.statistics import Statistics
+from comealps_datasets.dataset.store.licenses import CorpusNotes, known_corpora, license_metadata
+from comealps_datasets.dataset.store.presets import Preset, preset_of
+from comealps_datasets.dataset.store.quality import figures_for
+from comealps_datasets.records.document import Mention, SourceMention, Zero
+from comealps_datasets.records.errors import InputError
+
+CARD = "README.md"
+MANIFESTS_KEY = "comealps_manifests"  # in the card's metadata; it also marks the card as ours
+CARDS = files("comealps_cards")
+_SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M", "100M<n<1B")
+
+
+def read_card(path: Path) -> str:
+    return path.read_text(encoding="utf-8-sig", errors="ignore")  # a cut may fall inside a character
+
+
+def split_card(card: str) -> tuple[dict[str, Any], str]:
+    """The metadata and the prose of a card. One without well-formed metadata is all prose."""
+    block = re.match(r"\s*---\n(.*?)\n---[ \t]*(?:\n|$)", card, re.DOTALL)
+    try:
+        metadata = block and yaml.safe_load(block[1])
+    except yaml.YAMLError:
+        return {}, card
+    return (metadata, card[block.end() :]) if block and isinstance(metadata, dict) else ({}, card)
+
+
+@lru_cache(maxsize=1)  # a writer asks several times, and YAML is slow
+def listed_manifests(card: str) -> dict[str, str] | None:
+    """The paths of the manifests that count, by config. None if the card is not one of ours."""
+    paths = split_card(card)[0].get(MANIFESTS_KEY)
+    pattern = rf"{DATA}/{CONFIG_NAME}/manifest-\w+\.json"
+    if isinstance(paths, list) and all(re.fullmatch(pattern, str(path)) for path in paths):
+        return {path.split("/")[1]: path for path in paths}
+    return None
+
+
+def not_our_card(location: object) -> InputError:
+    return InputError(
+        f"{location}/{CARD} is not the card of a COME-ALPs dataset; name another place, or move it away"
+    )
+
+
+def with_entries(card: str, earlier: str, manifests: Mapping[str, str]) -> str:
+    """`card`, listing also the configs whose `manifests` cannot be read, as the `earlier` card did."""
+    (metadata, prose), old = split_card(card), split_card(earlier)[0]
+    for key in ("configs", "dataset_info"):
+        metadata[key] += [entry for entry in old.get(key, ()) if entry.get("config_name") in manifests]
+    metadata[MANIFESTS_KEY] += manifests.values()
+    return _front_matter(metadata) + prose
+
+
+def _front_matter(metadata: Mapping[str, Any]) -> str:
+    return f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---\n"
+
+
+@dataclass(frozen=True)
+class _Part:
+    """One split of one config, as the template sees it."""
+
+    config: str
+    split: str
+    info: ConfigInfo
+    statistics: Statistics
+    form: Form
+
+    @property
+    def label(self) -> str:
+        return f"`{self.config}` ({self.split})"
+
+    @cached_property
+    def preset(self) -> Preset:
+        return preset_of(self.info)
+
+    @property
+    def command(self) -> str:
+        arguments = self.preset.command
+        return shlex.join(arguments if arguments[:1] in ([], ["comealps"]) else ["comealps", *arguments])
+
+
+def render_card(manifests: Iterable[Manifest], repo_id: str | None = None) -> str:
+    """The README of a folder, or of `repo_id` on the Hub. It depends on nothing but the manifests."""
+    ordered = sorted(manifests, key=lambda manifest: manifest.name)
+    parts = [
+        _Part(manifest.name, name, split.info, split.statistics, split.form)
+        for manifest in ordered
+        for name, split in sorted(manifest.splits.items())
+    ]
+    corpora: dict[tuple[CorpusNotes, str | None], dict[str, None]] = {}
+    for part in parts:
+        corpora.setdefault((_corpus_notes(part.info), part.info.license), {})[f"`{part.config}`"] = None
+    example = next((part for part in parts if part.form == "text"), parts[0])
+    prose = _template().render(
+        parts=parts,
+        corpora=corpora.items(),
+        get_commands=dict.fromkeys(_get_command(part, repo_id) for part in parts if part.form != "text"),
+        example=example,
+        example_location=repo_id if repo_id and example.form == "text" else "comealps",
+        versions={manifest.name: manifest.format_version for manifest in ordered},
+        columns=COLUMNS,
+        fields={record.__name__: fields_of(record) for record in (Mention, SourceMention, Zero)},
+        **_quality(parts),
+    )
+    return f"{_front_matter(_metadata(ordered, parts))}\n{prose}"
+
+
+def _metadata(manifests: Sequence[Manifest], parts: Sequence[_Part]) -> dict[str, Any]:
+    languages = {lang for part in parts for lang in (part.info.source_lang, part.info.target_lang)}
+    documents = sum(part.statistics.documents for part in parts)
+    versions = {manifest.format_version for manifest in manifests}
+    features = {v: _yaml_type(pa.struct(schema(v)))["struct"] for v in versions}  # YAML writes each only once
+    return {
+        "pretty_name": "COME-ALPs",
+        "annotations_creators": ["machine-generated"],
+        "language_creators": ["found"],
+        "language": sorted({lang.partition("-")[0] for lang in languages}),
+        **license_metadata(part.info for part in parts),
+        "multilinguality": ["translation"],
+        "size_categories": [_SIZES[max(len(str(documents)) - 3, 0)]],
+        "task_categories": ["translation", "token-classification"],
+        "task_ids": ["coreference-resolution"],
+        "tags": ["coreference", "document-level", "parallel-corpus"],
+        "configs": [
+            {
+                "config_name": manifest.name,
+                # `datasets` keys its cache on this, and not on the content of the files.
+                "description": f"Content digest {manifest.digest}",
+                "data_files": [
+                    {"split": name, "path": manifest.paths(name)} for name in sorted(manifest.splits)
+                ],
+            }
+            for manifest in manifests
+        ],
+        "dataset_info": [
+            {
+                "config_name": manifest.name,
+                "features": features[manifest.format_version],
+                "splits": [
+                    {"name": name, "num_bytes": split.num_bytes, "num_examples": split.statistics.documents}
+                    for name, split in sorted(manifest.splits.items())
+                ],
+            }
+            for manifest in manifests
+        ],
+        MANIFESTS_KEY: [manifest.path for manifest in manifests],
+    }
+
+
+def _yaml_type(arrow: pa.DataType) -> dict[str, Any]:
+    """A type as cards spell it. `datasets` can write this too, but only through a private method."""
+    if pa.types.is_struct(arrow):
+        return {"struct": [{"name": field.name, **_yaml_type(field.type)} for field in arrow]}
+    if pa.types.is_list(arrow):
+        item = _yaml_type(arrow.value_type)
+        return {"list": item.get("dtype") or item.get("struct") or item}
+    return {"dtype": "float64" if pa.types.is_float64(arrow) else str(arrow)}
+
+
+def _corpus_notes(info: ConfigInfo) -> CorpusNotes:
+    return known_corpora().get(info.corpus) or CorpusNotes(
+        title=_text(info.name if info.corpus == "custom" else info.corpus),
+        description=_text(info.description or "No description was given."),
+        citation=info.citation or "",
+    )
+
+
+def _get_command(part: _Part, repo_id: str | None) -> str:
+    command = f"comealps get {part.config}" + (f" --from {repo_id}" if repo_id else "")
+    if part.info.corpus == "custom":
+        return f"{command} --split {part.split} --file-source SOURCE --file-target TARGET"
+    return command
+
+
+def _quality(parts: Sequence[_Part]) -> dict[str, Any]:
+    """The parts that share a set of figures, and those that have none for one reason."""
+    measured: dict[tuple[tuple[str, float], ...], list[str]] = {}
+    unmeasured: dict[str, list[str]] = {}
+    for part in parts:
+        if isinstance(figures := figures_for(part.info), str):
+            unmeasured.setdefault(figures, []).append(part.label)
+        else:
+            measured.setdefault(tuple(figures.items()), []).append(part.label)
+    return {"measured": measured, "unmeasured": unmeasured}
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(lambda name: (CARDS / name).read_text(encoding="utf-8")),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"text": _text, "fenced": _fenced, "tally": _tally, "number": "{:,}".format}
+    return environment.get_template("card.md.jinja")
+
+
+def _text(value: object) -> str:
+    """One line of Markdown that shows `value` as it is: no tag, link, heading, list or table cell."""
+    line = " ".join(str(value).split())
+    return re.sub(r"[\\`*_\[\]<>&|#~$]|^[-+=]|(?<=\d)[.)](?= |$)", r"\\\g<0>", line)
+
+
+def _fenced(code: str, language: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}{language}\n{code.strip()}\n{fence}"
+
+
+def _tally(counts: Mapping[str, int], without: str = "") -> str:
+    return (
+        ", ".join(f"{_text(name)} {n:,}" for name, n in sorted(counts.items()) if name != without) or "none"
+    )
