@@ -21,8 +21,8 @@ from benchmarks.commands import Commands
 from benchmarks.processes import limit_threads, machine
 from benchmarks.texts import TALKS
 
-from comealps_datasets.records.locations import cache_root
 from comealps_datasets.records.settings import PRESETS
+from comealps_datasets.system.locations import cache_root
 from comealps_datasets.tools.resolvers.neuralcoref import NeuralCoref
 
 PARTS = ("align", "links", "pipeline", "document", "scale", "cache", "get")

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from comealps_datasets.languages.lexicon import FOLDER, ListedLexicon
-from comealps_datasets.records.output import write_files
+from comealps_datasets.system.output import write_files
 
 Entries = dict[str, frozenset[str]]
 

@@ -18,9 +18,9 @@ from comealps_datasets.corpus.gold.conllu import entity_ids, format_side
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Document, Side
-from comealps_datasets.records.output import write_files
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.records.treebank import Entity, NodeMention
+from comealps_datasets.system.output import write_files
 from comealps_datasets.tools.protocols import Aligner, word_pairs
 from comealps_datasets.tools.span_model import SpanModel
 

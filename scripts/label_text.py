@@ -17,8 +17,8 @@ from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.headword.model import as_entities
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Document, Side
-from comealps_datasets.records.output import write_files
 from comealps_datasets.records.treebank import Entity
+from comealps_datasets.system.output import write_files
 from comealps_datasets.text.segmentation import segment
 from comealps_datasets.text.speakers import turns, with_labelled_speakers
 from comealps_datasets.tools.headword import HeadwordTool

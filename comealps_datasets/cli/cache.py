@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from rich.filesize import decimal
 
 from comealps_datasets.pipeline.cache_folder import CacheFolder, total_size
-from comealps_datasets.records.locations import cache_root
+from comealps_datasets.system.locations import cache_root
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from comealps_datasets.records.output import write_files
+from comealps_datasets.system.output import write_files
 
 
 def write_text(parts: Iterable[str], path: Path | None) -> None:

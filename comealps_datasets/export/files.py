@@ -14,7 +14,7 @@ from comealps_datasets.export.ledger import check_unedited, note_as_saved
 from comealps_datasets.export.sides import AnnotatedSide, sides_of
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
-from comealps_datasets.records.output import write_files
+from comealps_datasets.system.output import write_files
 
 FORMATS = ("tagged", "dict", "conllu", "conll2012", "jsonl", "text", "contrastive")
 DEFAULT_OUTPUT = "comealps-export"

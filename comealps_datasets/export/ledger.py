@@ -11,7 +11,7 @@ from pathlib import Path
 
 from comealps_datasets.dataset.store.parquet import content_digest
 from comealps_datasets.records.errors import InputError
-from comealps_datasets.records.locations import cache_root
+from comealps_datasets.system.locations import cache_root
 
 
 def note_as_saved(digests: Mapping[Path, str]) -> None:

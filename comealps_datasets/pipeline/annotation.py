@@ -22,7 +22,6 @@ from comealps_datasets.pipeline.cache import (
 from comealps_datasets.records.document import Chain, Document, Side
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
-from comealps_datasets.records.stopping import stop_if_asked
 from comealps_datasets.steps.fitted import Features, digest, fitted
 from comealps_datasets.steps.mentions import source_mentions
 from comealps_datasets.steps.merging import merge
@@ -36,6 +35,7 @@ from comealps_datasets.steps.projection.settling import merge_projections, settl
 from comealps_datasets.steps.projection.zeros import with_zeros
 from comealps_datasets.steps.rating import weights_for, with_reliability
 from comealps_datasets.steps.sentence_pairs import sentences_of, unwrapped, with_sentence_pairs
+from comealps_datasets.system.stopping import stop_if_asked
 from comealps_datasets.text.grammars import grammar_of
 from comealps_datasets.text.segmentation import segment
 from comealps_datasets.text.speakers import with_labelled_speakers

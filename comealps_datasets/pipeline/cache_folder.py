@@ -20,7 +20,7 @@ from uuid import uuid4
 from pydantic import ByteSize, TypeAdapter
 
 from comealps_datasets.records.errors import ComealpsError, InputError
-from comealps_datasets.records.locations import cache_root
+from comealps_datasets.system.locations import cache_root
 
 DEFAULT_LIMIT = "5GB"
 ABANDONED_DAYS = 30  # without a sign of life, after which an unfinished build's results are like any others

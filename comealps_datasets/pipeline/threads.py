@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from threading import Event
 from typing import TypeVar
 
-from comealps_datasets.records.sharing import POOL
-from comealps_datasets.records.stopping import STOP
+from comealps_datasets.system.sharing import POOL
+from comealps_datasets.system.stopping import STOP
 from comealps_datasets.tools.protocols import Concurrent, Tool
 
 T = TypeVar("T")

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from comealps_datasets.records.stopping import stop_if_asked
 from comealps_datasets.steps.sentence_pairs import MAX_JOINED
+from comealps_datasets.system.stopping import stop_if_asked
 
 Words = Sequence[str]
 WordVectors = Callable[[Sequence[Words]], list[np.ndarray]]

@@ -18,7 +18,7 @@ from comealps_datasets.models.encoders.update import Update
 from comealps_datasets.models.headword.weights import save_tensors, trained_parameters
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.document import Alignment
-from comealps_datasets.records.output import write_files
+from comealps_datasets.system.output import write_files
 from comealps_datasets.tools.aligners.embedding import LABSE, LABSE_LAYER
 from comealps_datasets.tools.aligners.matching import TEMPERATURE, Encoded, Matcher
 from comealps_datasets.tools.aligners.windows import Part

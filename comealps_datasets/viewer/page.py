@@ -12,7 +12,7 @@ from comealps_datasets.dataset.schema.features import Row, from_row, missing_col
 from comealps_datasets.dataset.store.reading import read_documents
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
-from comealps_datasets.records.output import write_files
+from comealps_datasets.system.output import write_files
 from comealps_datasets.viewer.payload import payload
 
 MAX_SEGMENTS = 50_000  # about 30 MB of page

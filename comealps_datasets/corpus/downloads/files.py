@@ -18,7 +18,7 @@ from typing import IO
 from tqdm import tqdm
 
 from comealps_datasets.records.errors import InputError
-from comealps_datasets.records.locations import cache_root
+from comealps_datasets.system.locations import cache_root
 
 logger = logging.getLogger(__name__)
 

@@ -30,7 +30,7 @@ from comealps_datasets.dataset.store.replacing import (
     stored_manifest,
 )
 from comealps_datasets.records.errors import InputError
-from comealps_datasets.records.output import explaining_a_full_disk
+from comealps_datasets.system.output import explaining_a_full_disk
 
 LOCK = ".comealps-lock"  # held while the card changes
 _STAGE = ".comealps-staging"  # then -HOST-PID-RANDOM

@@ -11,7 +11,7 @@ from comealps_datasets.evaluation.bootstrap import accuracy
 from comealps_datasets.evaluation.translation.page import page
 from comealps_datasets.evaluation.translation.passages import Piece
 from comealps_datasets.evaluation.translation.verdicts import REASONS, Verdict
-from comealps_datasets.records.output import write_files
+from comealps_datasets.system.output import write_files
 
 FORMAT_VERSION = 1
 DISTANCES = ("0", "1", "2", "3+", "none")

@@ -10,8 +10,8 @@ from comealps_datasets.models.encoders.linear import Linear
 from comealps_datasets.models.encoders.runtime import Runtime
 from comealps_datasets.models.files import ModelFiles, loading
 from comealps_datasets.records.errors import ModelError
-from comealps_datasets.records.sharing import with_idle_threads
-from comealps_datasets.records.stopping import stop_if_asked
+from comealps_datasets.system.sharing import with_idle_threads
+from comealps_datasets.system.stopping import stop_if_asked
 
 
 class Encoder(nn.Module, ABC):

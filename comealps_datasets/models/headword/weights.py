@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from comealps_datasets.models.files import ModelFiles, loading
 from comealps_datasets.models.headword.config import ModelConfig
 from comealps_datasets.records.errors import ModelError
-from comealps_datasets.records.output import write_files
+from comealps_datasets.system.output import write_files
 
 
 def trained_parameters(module: nn.Module) -> dict[str, nn.Parameter]:

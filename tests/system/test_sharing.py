@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comealps_datasets.pipeline.threads import map_in_threads
-from comealps_datasets.records.sharing import with_idle_threads
+from comealps_datasets.system.sharing import with_idle_threads
 
 HUNG = 120  # seconds; it only keeps a failure from hanging the suite
 

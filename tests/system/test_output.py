@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from comealps_datasets.records.output import write_files
+from comealps_datasets.system.output import write_files
 
 
 def test_text_is_utf8_with_its_line_ends_and_folders_are_made(tmp_path):
@@ -41,7 +41,7 @@ def test_a_link_a_mode_and_a_pipe_stay_what_they_are(tmp_path):
 @pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
 def test_stdout_that_the_shell_appends_to_a_file_keeps_the_earlier_lines(tmp_path, name):
     (log := tmp_path / "log").write_text("earlier\n")
-    program = f"from comealps_datasets.records.output import *; write_files({{Path({name!r}): ['new']}})"
+    program = f"from comealps_datasets.system.output import *; write_files({{Path({name!r}): ['new']}})"
     with log.open("ab") as file:
         subprocess.run([sys.executable, "-c", program], stdout=file, check=True)
     assert log.read_text() == "earlier\nnew"

@@ -1,0 +1,1 @@
+"""The machine's files and threads, for every layer above."""
