@@ -9,8 +9,8 @@ from pathlib import Path
 
 import torch
 
-from comealps_datasets.models.headword.catalogue import find_model, read_config
-from comealps_datasets.models.headword.weights import read_parameters, save_model
+from comealps_datasets.models.catalogue import find_model, read_config
+from comealps_datasets.models.weight_files import read_parameters, save_model
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from comealps_datasets.api.resolution import document_entities
 from comealps_datasets.evaluation.coreference import score_documents
-from comealps_datasets.models.headword.catalogue import find_model
+from comealps_datasets.models.catalogue import find_model
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.tools.headword import HeadwordTool
 from comealps_datasets.training.recipe import Corpus

@@ -10,7 +10,7 @@ from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.pairs import MAX_DOCUMENT_CHARACTERS, clean_segment, storable
 from comealps_datasets.languages.codes import language_code
 from comealps_datasets.languages.record import language_of
-from comealps_datasets.models.headword.catalogue import default_model, find_model, read_config
+from comealps_datasets.models.catalogue import default_model, find_model, read_config
 from comealps_datasets.records.document import Side
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.treebank import Entity, TreebankDocument

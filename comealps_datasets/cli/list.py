@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from comealps_datasets.corpus.downloads.registry import known_configs
-    from comealps_datasets.models.headword.catalogue import SHIPPED, find_model, read_config
+    from comealps_datasets.models.catalogue import SHIPPED, find_model, read_config
     from comealps_datasets.tools.aligners.registry import ALIGNERS
     from comealps_datasets.tools.resolvers.registry import RESOLVERS
 

@@ -65,7 +65,7 @@ def _apply(files: ModelFiles, encoder: "Encoder") -> None:
     import torch
 
     from comealps_datasets.models.encoders.update import Update
-    from comealps_datasets.models.headword.weights import read_parameters, set_parameters
+    from comealps_datasets.models.weight_files import read_parameters, set_parameters
 
     update = Update.model_validate(files.json("config.json"))
     with torch.random.fork_rng(devices=[]):  # loading leaves the caller's random numbers alone

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from comealps_datasets.models.catalogue import PARTNERS, choose_scheme, find_model, read_config
 from comealps_datasets.models.headword.analysis import Analysis
-from comealps_datasets.models.headword.catalogue import PARTNERS, choose_scheme, find_model, read_config
 from comealps_datasets.models.headword.ensemble import averaged
 from comealps_datasets.models.headword.linking import link
 from comealps_datasets.models.store import ModelStore

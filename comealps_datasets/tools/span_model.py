@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from comealps_datasets.languages.record import Language
-from comealps_datasets.models.headword.catalogue import PHRASES
+from comealps_datasets.models.catalogue import PHRASES
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.reading import Reading
 from comealps_datasets.tools.headword import HeadwordTool

@@ -15,8 +15,8 @@ from tqdm import tqdm
 
 from comealps_datasets.models.encoders.base import load_encoder
 from comealps_datasets.models.encoders.update import Update
-from comealps_datasets.models.headword.weights import save_tensors, trained_parameters
 from comealps_datasets.models.store import ModelStore
+from comealps_datasets.models.weight_files import save_tensors, trained_parameters
 from comealps_datasets.records.document import Alignment
 from comealps_datasets.system.output import write_files
 from comealps_datasets.tools.aligners.embedding import LABSE, LABSE_LAYER

@@ -9,7 +9,7 @@ from safetensors import safe_open
 from torch import Tensor, nn
 
 from comealps_datasets.models.files import loading
-from comealps_datasets.models.headword.weights import save_tensors, set_parameters, trained_parameters
+from comealps_datasets.models.weight_files import save_tensors, set_parameters, trained_parameters
 from comealps_datasets.records.errors import InputError
 
 

@@ -12,7 +12,7 @@ from torch import Tensor
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.headword.gold import Gold, Syntax, gold_mentions, gold_syntax
 from comealps_datasets.models.headword.model import HeadwordModel
-from comealps_datasets.models.headword.windows import EncoderWindow, Words, word_vectors
+from comealps_datasets.models.windows import EncoderWindow, Words, word_vectors
 from comealps_datasets.records.treebank import TreebankDocument
 from comealps_datasets.training.recipe import Corpus, Part, Schedule
 

@@ -14,8 +14,8 @@ from torch import Tensor
 from comealps_datasets.models.encoders.dropout import seeded_dropout
 from comealps_datasets.models.headword.loss import coreference_loss, pair_loss, syntax_loss
 from comealps_datasets.models.headword.model import HeadwordModel
-from comealps_datasets.models.headword.weights import trained_parameters
-from comealps_datasets.models.headword.windows import EncoderWindow
+from comealps_datasets.models.weight_files import trained_parameters
+from comealps_datasets.models.windows import EncoderWindow
 from comealps_datasets.training.examples import Batch, Example, batch_words, encode
 
 T = TypeVar("T")

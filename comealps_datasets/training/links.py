@@ -14,7 +14,7 @@ from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.models.encoders.dropout import seeded_dropout
 from comealps_datasets.models.headword.model import SHORT_WINDOW, HeadwordModel
 from comealps_datasets.models.headword.spans import IMPOSSIBLE
-from comealps_datasets.models.headword.windows import EncoderWindow, cut, word_vectors
+from comealps_datasets.models.windows import EncoderWindow, cut, word_vectors
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.tools.aligners.matching import AROUND, ROUNDS, TEMPERATURE
 from comealps_datasets.training.recipe import Links

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from comealps_datasets.corpus.gold.labelled import read_gap
 from comealps_datasets.corpus.gold.treebanks import read_treebank
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.models.headword.config import Architecture
+from comealps_datasets.models.config import Architecture
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.treebank import TreebankDocument
 from comealps_datasets.records.validated import validated

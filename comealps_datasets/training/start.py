@@ -9,12 +9,12 @@ import torch
 from torch import Tensor
 
 from comealps_datasets.languages.codes import language_code
+from comealps_datasets.models.catalogue import choose_scheme, find_model, read_config
+from comealps_datasets.models.config import FORMAT_VERSION, Architecture, ModelConfig, Scheme
 from comealps_datasets.models.encoders.runtime import Runtime
 from comealps_datasets.models.files import ModelFiles
-from comealps_datasets.models.headword.catalogue import choose_scheme, find_model, read_config
-from comealps_datasets.models.headword.config import FORMAT_VERSION, Architecture, ModelConfig, Scheme
 from comealps_datasets.models.headword.model import HeadwordModel
-from comealps_datasets.models.headword.weights import read_parameters, set_parameters, trained_parameters
+from comealps_datasets.models.weight_files import read_parameters, set_parameters, trained_parameters
 from comealps_datasets.training.examples import Batch, Example, batch_words, encode
 from comealps_datasets.training.recipe import Recipe
 

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from comealps_datasets.models.encoders.runtime import choose_runtime
 from comealps_datasets.models.headword.model import HeadwordModel
-from comealps_datasets.models.headword.weights import save_model, set_parameters, trained_parameters
+from comealps_datasets.models.weight_files import save_model, set_parameters, trained_parameters
 from comealps_datasets.pipeline.threads import thread_pool
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.training.checkpoint import Progress, restore_checkpoint, save_checkpoint

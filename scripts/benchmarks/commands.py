@@ -189,8 +189,8 @@ def _error_rates(pairs: Sequence[GoldPair], links: Path) -> list[str]:
 
 def _download_bytes(preset: str) -> int:
     """The files of the pretrained encoders that the preset's tools name."""
+    from comealps_datasets.models.catalogue import PARTNERS, find_model, read_config
     from comealps_datasets.models.files import ModelFiles
-    from comealps_datasets.models.headword.catalogue import PARTNERS, find_model, read_config
     from comealps_datasets.pipeline.annotation import Pipeline
     from comealps_datasets.records.settings import Settings
     from comealps_datasets.tools.aligners.embedding import EmbeddingAligner

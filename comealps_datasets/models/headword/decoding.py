@@ -11,7 +11,7 @@ from comealps_datasets.models.headword.chains import Chains
 from comealps_datasets.models.headword.gold import UPOS
 from comealps_datasets.models.headword.network import Network
 from comealps_datasets.models.headword.scorer import Candidates
-from comealps_datasets.models.headword.windows import Words
+from comealps_datasets.models.windows import Words
 
 OVERLAP_WORDS = 400  # every candidate this near to a sub-document's end stays in view for the next
 REMEMBERED = 300  # and so do this many earlier mentions: the first and the last of the latest chains,

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from comealps_datasets.languages.record import Language, shipped
+from comealps_datasets.models.config import Scheme
 from comealps_datasets.models.headword.analysis import Analysis, Evidence, Prediction
 from comealps_datasets.models.headword.chains import Chains, Link
-from comealps_datasets.models.headword.config import Scheme
 from comealps_datasets.models.headword.participants import Participants, participants
 from comealps_datasets.text.speakers import Turn
 

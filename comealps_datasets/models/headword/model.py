@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 import torch
 from torch import Tensor, nn
 
+from comealps_datasets.models.catalogue import read_config
+from comealps_datasets.models.config import ModelConfig
 from comealps_datasets.models.encoders.base import load_encoder
 from comealps_datasets.models.encoders.runtime import Runtime
 from comealps_datasets.models.encoders.subwords import Subwords
 from comealps_datasets.models.files import ModelFiles
 from comealps_datasets.models.headword.analysis import Evidence, Prediction
-from comealps_datasets.models.headword.catalogue import read_config
-from comealps_datasets.models.headword.config import ModelConfig
 from comealps_datasets.models.headword.decoding import decode
 from comealps_datasets.models.headword.network import Network
-from comealps_datasets.models.headword.weights import read_parameters, set_parameters
-from comealps_datasets.models.headword.windows import EncoderWindow, Words, cut, word_vectors
+from comealps_datasets.models.weight_files import read_parameters, set_parameters
+from comealps_datasets.models.windows import EncoderWindow, Words, cut, word_vectors
 from comealps_datasets.records.treebank import Entity, NodeMention
 
 SUBDOCUMENT_WINDOWS = 8

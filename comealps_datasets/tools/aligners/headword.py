@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from comealps_datasets.models.headword.catalogue import FAST
+from comealps_datasets.models.catalogue import FAST
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.document import Alignment, Side
 from comealps_datasets.records.errors import ModelError

@@ -1,7 +1,7 @@
 """Our headword model as a resolver."""
 
 from comealps_datasets.languages.record import shipped
-from comealps_datasets.models.headword.catalogue import LARGE, default_model
+from comealps_datasets.models.catalogue import LARGE, default_model
 from comealps_datasets.models.headword.linking import RULES_VERSION
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.document import Candidate, Chain, Side

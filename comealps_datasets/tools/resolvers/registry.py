@@ -1,6 +1,6 @@
 """The resolvers that `--coreference` can name."""
 
-from comealps_datasets.models.headword.catalogue import SHIPPED
+from comealps_datasets.models.catalogue import SHIPPED
 from comealps_datasets.tools.protocols import Resolver
 from comealps_datasets.tools.registry import Registry
 

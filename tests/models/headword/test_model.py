@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from safetensors.torch import load_file, save_file
 
 from comealps_datasets import ModelError, resolve
+from comealps_datasets.models.catalogue import SHIPPED, find_model
 from comealps_datasets.models.encoders.subwords import Subwords
 from comealps_datasets.models.files import ModelFiles
-from comealps_datasets.models.headword.catalogue import SHIPPED, find_model
-from comealps_datasets.models.headword.windows import cut
+from comealps_datasets.models.windows import cut
 from comealps_datasets.tools.headword import HeadwordTool
 
 

@@ -1,8 +1,8 @@
 """Finding a headword model and reading its settings, without loading it."""
 
 from comealps_datasets.languages.record import shipped
+from comealps_datasets.models.config import FORMAT_VERSION, ModelConfig
 from comealps_datasets.models.files import WEIGHTS, ModelFiles, loading
-from comealps_datasets.models.headword.config import FORMAT_VERSION, ModelConfig
 from comealps_datasets.records.errors import ModelError, unknown
 
 LARGE, FAST = "headword-en-large", "headword-fast"

@@ -7,8 +7,8 @@ import torch
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
+from comealps_datasets.models.config import ModelConfig
 from comealps_datasets.models.files import ModelFiles, loading
-from comealps_datasets.models.headword.config import ModelConfig
 from comealps_datasets.records.errors import ModelError
 from comealps_datasets.system.output import write_files
 
