@@ -25,7 +25,7 @@ class SpanModel(HeadwordTool):
         return super().fingerprint() | {"scheme": "+".join(self.schemes)}
 
     def read(self, sentences: Sequence[Sequence[str]], places: Sequence[int]) -> list[Reading]:
-        from comealps_datasets.models.headword.readings import read_words
+        from comealps_datasets.models.readings import read_words
 
         return read_words(self.model(), sentences, places, self.schemes)
 

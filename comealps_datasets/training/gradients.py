@@ -12,11 +12,11 @@ import torch
 from torch import Tensor
 
 from comealps_datasets.models.encoders.dropout import seeded_dropout
-from comealps_datasets.models.headword.loss import coreference_loss, pair_loss, syntax_loss
 from comealps_datasets.models.headword.model import HeadwordModel
 from comealps_datasets.models.weight_files import trained_parameters
 from comealps_datasets.models.windows import EncoderWindow
 from comealps_datasets.training.examples import Batch, Example, batch_words, encode
+from comealps_datasets.training.loss import coreference_loss, pair_loss, syntax_loss
 
 T = TypeVar("T")
 

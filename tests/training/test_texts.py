@@ -6,9 +6,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from comealps_datasets.models.headword.loss import same_chain
 from comealps_datasets.records.treebank import Node, NodeMention, TreebankDocument
 from comealps_datasets.training.genders import with_genders_swapped
+from comealps_datasets.training.loss import same_chain
 from comealps_datasets.training.templates import read_templates
 
 
