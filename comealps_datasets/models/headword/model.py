@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from comealps_datasets.models.catalogue import read_config
 from comealps_datasets.models.config import ModelConfig
-from comealps_datasets.models.encoders.base import load_encoder
+from comealps_datasets.models.encoders.kinds import load_encoder
 from comealps_datasets.models.encoders.runtime import Runtime
 from comealps_datasets.models.encoders.subwords import Subwords
 from comealps_datasets.models.files import ModelFiles

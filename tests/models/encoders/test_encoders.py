@@ -2,7 +2,7 @@ import pytest
 import torch
 from transformers import AutoModel, AutoTokenizer, T5EncoderModel
 
-from comealps_datasets.models.encoders.base import load_encoder
+from comealps_datasets.models.encoders.kinds import load_encoder
 from comealps_datasets.models.encoders.linear import Linear
 from comealps_datasets.models.encoders.runtime import choose_runtime
 from comealps_datasets.models.files import ModelFiles
