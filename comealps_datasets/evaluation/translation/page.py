@@ -1,22 +1,19 @@
 """One HTML page of the pronouns on which systems differ."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import jinja2
 
+from comealps_datasets.evaluation.translation.results import Judgement, SystemScore
 from comealps_datasets.evaluation.translation.verdicts import REASONS
-
-if TYPE_CHECKING:
-    from comealps_datasets.evaluation.translation.results import Evaluation, Judgement
 
 _CLASSES = {"m": "masculine", "f": "feminine", "n": "neuter", "sg": "singular", "pl": "plural"}
 
-Case = Sequence["Judgement"]  # one pronoun in each system
+Case = Sequence[Judgement]  # one pronoun in each system
 
 
-def page(evaluation: "Evaluation") -> Iterator[str]:
-    systems = evaluation.systems
+def page(systems: Sequence[SystemScore], *, evaluation: object) -> Iterator[str]:
+    """The template takes the languages, the notes and the signature from `evaluation`."""
     cases = list(filter(_differs, zip(*(system.judgements for system in systems), strict=True)))
     with_error = [any(judgement.verdict == "wrong" for judgement in case) for case in cases]
     environment = jinja2.Environment(
@@ -41,7 +38,7 @@ def _differs(case: Case) -> bool:
     return len({judgement.verdict for judgement in case}) > 1
 
 
-def _grouped(names: Sequence[str], case: Case) -> list[tuple[list[str], "Judgement"]]:
+def _grouped(names: Sequence[str], case: Case) -> list[tuple[list[str], Judgement]]:
     """Systems that wrote the same share a row."""
     rows: dict[Judgement, list[str]] = {}
     for name, judgement in zip(names, case, strict=True):
@@ -49,7 +46,7 @@ def _grouped(names: Sequence[str], case: Case) -> list[tuple[list[str], "Judgeme
     return [(alike, judgement) for judgement, alike in rows.items()]
 
 
-def _explained(judgement: "Judgement") -> str:
+def _explained(judgement: Judgement) -> str:
     output = judgement.output
     words: Mapping[str, str] = {
         "pronoun": _quoted(output.pronoun, output.pronoun_classes),

@@ -1,19 +1,14 @@
-"""What an evaluation returns. Scores are in percent, and None where nothing was decided."""
+"""A system's judgements and scores. Scores are in percent, and None where nothing was decided."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from comealps_datasets.evaluation.bootstrap import accuracy
-from comealps_datasets.evaluation.translation.page import page
 from comealps_datasets.evaluation.translation.passages import Piece
 from comealps_datasets.evaluation.translation.verdicts import REASONS, Verdict
-from comealps_datasets.system.output import write_files
 
-FORMAT_VERSION = 1
 DISTANCES = ("0", "1", "2", "3+", "none")
 _STRICT_KEYS = ("strict", *(f"strict_{name}" for name in ("low", "high", "n", "delta", "p")))
 
@@ -142,43 +137,3 @@ def _form(judgement: Judgement) -> str:
 
 def distance_group(distance: int | None) -> str:
     return DISTANCES[-1 if distance is None else min(distance, 3)]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Evaluation:
-    signature: str
-    systems: tuple[SystemScore, ...]
-    notes: tuple[str, ...] = ()  # what a reader of these scores must be told
-    second_reference: SystemScore | None = None  # another human translation: the level to expect
-    source_lang: str = ""
-    target_lang: str = ""
-
-    def as_dict(self) -> dict[str, Any]:
-        return {
-            "format_version": FORMAT_VERSION,
-            "signature": self.signature,
-            "notes": list(self.notes),
-            "systems": [system.as_dict() for system in self.systems],
-            "second_reference": self.second_reference and self.second_reference.as_dict(),
-        }
-
-    def write_details(self, path: str | Path) -> None:
-        """JSON Lines, one for each system and pronoun. An older file is replaced only by a complete one."""
-        lines = (
-            {
-                "format_version": FORMAT_VERSION,
-                "system": system.name,
-                **asdict(judgement, dict_factory=_stored),
-            }
-            for system in self.systems
-            for judgement in system.judgements
-        )
-        write_files({Path(path): (json.dumps(line, ensure_ascii=False) + "\n" for line in lines)})
-
-    def write_page(self, path: str | Path) -> None:
-        """An HTML page of the pronouns on which the systems' verdicts differ, each in its context."""
-        write_files({Path(path): page(self)})
-
-
-def _stored(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {name: value for name, value in fields if name != "passage"}

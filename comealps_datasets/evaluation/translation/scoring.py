@@ -1,10 +1,12 @@
-"""The order of an evaluation's steps: read, align, judge, resample."""
+"""An evaluation, and the order of its steps: read, align, judge, resample."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -18,16 +20,60 @@ from comealps_datasets.evaluation.translation.aligned import align_translations
 from comealps_datasets.evaluation.translation.figures import estimates, system_score
 from comealps_datasets.evaluation.translation.findings import Findings, findings
 from comealps_datasets.evaluation.translation.outputs import Output, Systems, named, read_output
+from comealps_datasets.evaluation.translation.page import page
 from comealps_datasets.evaluation.translation.questions import Questions, questions_of
-from comealps_datasets.evaluation.translation.results import Evaluation
+from comealps_datasets.evaluation.translation.results import SystemScore
 from comealps_datasets.evaluation.translation.signature import signature
 from comealps_datasets.languages.record import Language
 from comealps_datasets.pipeline.cache import Cache, separately_cached_alignments
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.system.output import write_files
 from comealps_datasets.text.grammars import grammar_of, languages_with_rules
 from comealps_datasets.tools.aligners.registry import make_aligner
 from comealps_datasets.tools.protocols import Aligner, Learner
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation:
+    signature: str
+    systems: tuple[SystemScore, ...]
+    notes: tuple[str, ...] = ()  # what a reader of these scores must be told
+    second_reference: SystemScore | None = None  # another human translation: the level to expect
+    source_lang: str = ""
+    target_lang: str = ""
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "format_version": FORMAT_VERSION,
+            "signature": self.signature,
+            "notes": list(self.notes),
+            "systems": [system.as_dict() for system in self.systems],
+            "second_reference": self.second_reference and self.second_reference.as_dict(),
+        }
+
+    def write_details(self, path: str | Path) -> None:
+        """JSON Lines, one for each system and pronoun. An older file is replaced only by a complete one."""
+        lines = (
+            {
+                "format_version": FORMAT_VERSION,
+                "system": system.name,
+                **asdict(judgement, dict_factory=_stored),
+            }
+            for system in self.systems
+            for judgement in system.judgements
+        )
+        write_files({Path(path): (json.dumps(line, ensure_ascii=False) + "\n" for line in lines)})
+
+    def write_page(self, path: str | Path) -> None:
+        """An HTML page of the pronouns on which the systems' verdicts differ, each in its context."""
+        write_files({Path(path): page(self.systems, evaluation=self)})
+
+
+def _stored(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value for name, value in fields if name != "passage"}
 
 
 def evaluate(
@@ -64,13 +110,8 @@ def evaluate(
     filters = Filters.of(pronouns, min_distance, min_reliability, source)
     ratings = (m.reliability for row in stored.documents(config, split) for m in row.source_mentions)
     check_min_reliability(min_reliability, ratings, config)
-    asked = (
-        questions_of(row, source, tokenized=tokenized) for row in stored.documents(config, split, subset)
-    )
-    documents = [
-        replace(d, pronouns=tuple(p for p in d.pronouns if filters.keeps(p.mention, p.distance)))
-        for d in asked
-    ]
+    rows = stored.documents(config, split, subset)
+    documents = [_kept(questions_of(row, source, tokenized=tokenized), filters) for row in rows]
     segments = [segment for document in documents for segment in document.source.segments]
     given = [*named(systems), *([] if second_reference is None else [("second reference", second_reference)])]
     outputs = [(name, read_output(name, output, segments, config, encoding)) for name, output in given]
@@ -120,6 +161,10 @@ def evaluate(
         source_lang=source.code,
         target_lang=target.code,
     )
+
+
+def _kept(asked: Questions, filters: Filters) -> Questions:
+    return replace(asked, pronouns=tuple(p for p in asked.pronouns if filters.keeps(p.mention, p.distance)))
 
 
 def _notes(target: Language, documents: Sequence[Questions]) -> Iterator[str]:
