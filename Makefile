@@ -35,5 +35,5 @@ test: lint test-quick
 	$(PYTEST) -m model
 
 release: install
-	$(BIN)/python scripts/build_release.py --data-dir $(DATA)
+	$(BIN)/python -m scripts.release.build --data-dir $(DATA)
 	COMEALPS_DATA=$(DATA) $(BIN)/pytest tests/release

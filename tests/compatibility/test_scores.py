@@ -3,19 +3,18 @@
 Each figure is what the shipped models score, in percent. The arithmetic is fp32, which CPUs round alike.
 """
 
-import runpy
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 from comealps_datasets import Settings, align, resolve, score
 from comealps_datasets.corpus.mmax2 import read_parcorfull
-from comealps_datasets.document import Side
+from comealps_datasets.records.document import Side
+from scripts.data import parcorfull
+from scripts.measure.aligner import TUNING_PAIRS, error_rate
 
 pytestmark = pytest.mark.model
 
-SCRIPTS = Path(__file__).parents[2] / "scripts"
 FP32 = {"device": "cpu", "precision": "fp32"}
 SLACK = 0.75  # for a few near ties that another CPU decides otherwise; a fall of a point fails
 
@@ -45,13 +44,12 @@ def test_resolver_conll_f1(data_dir, tmp_path, model, scheme, lang, folder, step
 
 @pytest.mark.parametrize(("pair", "pinned"), [("enfr", 3.84), ("zhen", 11.59)])
 def test_alignment_error_rate(data_dir, pair, pinned):
-    script = runpy.run_path(str(SCRIPTS / "measure_aligner.py"))
     lines, gold = (
-        (data_dir / f"alignment/{pair}.{ending}").read_text("utf-8").splitlines()[: script["TUNING_PAIRS"]]
+        (data_dir / f"alignment/{pair}.{ending}").read_text("utf-8").splitlines()[:TUNING_PAIRS]
         for ending in ("src-tgt", "gold")
     )
     pairs = [[side.split() for side in line.split("|||")] for line in lines]
-    assert script["error_rate"](list(align(pairs, **FP32)), gold) < pinned + SLACK
+    assert error_rate(list(align(pairs, **FP32)), gold) < pinned + SLACK
 
 
 def opening(gold, segments):
@@ -76,10 +74,9 @@ def opening(gold, segments):
 )
 def test_target_conll_f1(data_dir, subcorpus, documents, projection, end_to_end):
     """From the gold English chains, and from the text alone."""
-    script = runpy.run_path(str(SCRIPTS / "parcorfull.py"))
     by_id = {gold.document.doc_id: gold for gold in read_parcorfull(data_dir / "parcorfull", subcorpus)}
     golds = [opening(by_id[f"{subcorpus}-{name}"], 70) for name in documents]
-    from_gold = script["annotate"](golds, Settings(**FP32), gold_english=True)
-    from_text = script["third_person"](script["annotate"](golds, Settings(**FP32), gold_english=False))
-    assert 100 * script["score"](from_gold).conll > projection - SLACK
-    assert 100 * script["score"](from_text).conll > end_to_end - SLACK
+    from_gold = parcorfull.annotate(golds, Settings(**FP32), gold_english=True)
+    from_text = parcorfull.third_person(parcorfull.annotate(golds, Settings(**FP32), gold_english=False))
+    assert 100 * parcorfull.score(from_gold).conll > projection - SLACK
+    assert 100 * parcorfull.score(from_text).conll > end_to_end - SLACK

@@ -1,9 +1,7 @@
 import re
-import runpy
 import shutil
 from dataclasses import replace
 from itertools import count
-from pathlib import Path
 
 import pytest
 
@@ -12,8 +10,8 @@ from comealps_datasets.dataset.schema.features import antecedent_ids
 from comealps_datasets.dataset.schema.manifest import ConfigInfo
 from comealps_datasets.dataset.store.folder import write_config
 from comealps_datasets.records.document import Document, Mention, Side, SourceMention, Zero
+from tests.support.chromium import chromium
 
-CHROMIUM = runpy.run_path(str(Path(__file__).parents[2] / "scripts/chromium.py"))
 VISITS = count()
 
 
@@ -80,7 +78,7 @@ class Tab:
 def browser():
     if not shutil.which("chromium"):
         pytest.skip("chromium is not on PATH")
-    with CHROMIUM["chromium"]() as opened:
+    with chromium() as opened:
         yield opened
 
 

@@ -1,13 +1,12 @@
 import random
 import re
-import runpy
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from comealps_datasets.records.errors import InputError
+from scripts.measure import subtitles as measure
 
 
 def stamp(seconds):
@@ -175,20 +174,17 @@ def test_an_offset_is_found_among_evenly_spaced_cues(pairs, length, speed, shift
     assert pairs(both(source, source[1:]))[:2] == [("Line 0!", ""), ("Line 1!", "Line 1!")]
 
 
-MEASURE = runpy.run_path(str(Path(__file__).parents[2] / "scripts/measure_subtitles.py"))
-
-
 def film(seed, size):
     chance = random.Random(seed)
     texts = ("la " * chance.randrange(1, 15) + "la!" for _ in range(size))
-    return MEASURE["film"](((text, text) for text in texts), size, chance)[0]
+    return measure.film(((text, text) for text in texts), size, chance)[0]
 
 
-@pytest.mark.parametrize("clock", MEASURE["CLOCKS"])
+@pytest.mark.parametrize("clock", measure.CLOCKS)
 def test_a_film_s_cues_meet_their_translations_on_any_clock(clock):
     cues = film(0, 500)
-    met, segments = MEASURE["share_met"](
-        cues, MEASURE["retimed"](cues, MEASURE["CLOCKS"][clock], 0.2, random.Random(0))
+    met, segments = measure.share_met(
+        cues, measure.retimed(cues, measure.CLOCKS[clock], 0.2, random.Random(0))
     )
     assert met >= 0.95 and segments > 200
 

@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import runpy
 import shutil
 import socket
 import subprocess
@@ -29,15 +28,15 @@ from comealps_datasets.dataset.store.reading import StoredDataset
 from comealps_datasets.dataset.store.validation import validate
 from comealps_datasets.pipeline.cache import Cache
 from comealps_datasets.records.errors import InputError, ModelError
+from tests.support.standin_hub import Repository, StandInHub
 
-STANDIN = runpy.run_path(str(Path(__file__).parents[3] / "scripts/standin_hub.py"))
 REPO, TED = "ns/comealps", "iwslt17-en-fr"
 
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     """The stand-in, with the client pointed at it. The client reads most of its environment on import."""
-    with STANDIN["StandInHub"]() as hub:
+    with StandInHub() as hub:
         Thread(target=hub.serve_forever, args=(0.01,), daemon=True).start()
         for name, value in hub.environment.items():
             monkeypatch.setenv(name, value)
@@ -192,7 +191,7 @@ def test_a_split_that_could_not_stand_beside_the_hubs_is_refused(hub, folder, in
 def test_a_version_1_split_on_the_hub_is_upgraded_beside_a_new_one(
     hub, v1, contents, info, document, tmp_path
 ):
-    hub.repositories[REPO] = STANDIN["Repository"]()
+    hub.repositories[REPO] = Repository()
     hub.repositories[REPO].commit(contents(v1("stand-off")))
     write_config(tmp_path / "new", info("stories-en-fr"), {"train": [document()]})
     publish(tmp_path / "new", REPO)
@@ -258,7 +257,7 @@ def test_a_translation_model_comes_from_one_commit_and_nobody_is_asked_to_conver
     monkeypatch.setattr(modeling_utils, "auto_conversion", conversion := Mock())
     config = T5Config(vocab_size=9, d_model=4, d_ff=4, d_kv=2, num_layers=1, decoder_start_token_id=0)
     T5ForConditionalGeneration(config).save_pretrained(model := v1("encoder"))
-    files, repository = contents(model), hub.repositories.setdefault("ns/model", STANDIN["Repository"]())
+    files, repository = contents(model), hub.repositories.setdefault("ns/model", Repository())
     repository.commit({name.replace("model.safetensors", "pytorch_model.bin"): files[name] for name in files})
     with pytest.raises(ModelError, match="no safetensors weights"):
         load()
@@ -301,7 +300,7 @@ def test_a_version_1_folder_goes_up_as_it_is_with_text_and_upgraded_without(hub,
 def test_each_config_of_a_version_1_repository_keeps_the_features_of_its_files(
     hub, v1, folder, contents, load
 ):
-    repository = hub.repositories[REPO] = STANDIN["Repository"]()
+    repository = hub.repositories[REPO] = Repository()
     repository.commit(contents(old := v1("stand-off")))
     assert publish(folder, REPO).kept == ["stories-en-fr"]
     assert validate(REPO).problems == []
@@ -311,7 +310,7 @@ def test_each_config_of_a_version_1_repository_keeps_the_features_of_its_files(
 
 
 def test_get_joins_a_version_1_stand_off_repository_to_its_text(hub, v1, contents, cli):
-    hub.repositories[REPO] = STANDIN["Repository"]()
+    hub.repositories[REPO] = Repository()
     hub.repositories[REPO].commit(contents(v1("stand-off")))
     inputs = v1("inputs")
     files = {"--file-source": "stories.en", "--file-target": "stories.fr", "--doc-ids": "stories.ids"}
@@ -479,7 +478,7 @@ def test_a_publisher_who_comes_between_the_commits_loses_nothing(hub, large, com
 
 def test_a_publisher_who_creates_the_repository_first_keeps_their_config(hub, folder, v1, contents):
     def they_are_quicker():
-        hub.repositories[REPO] = STANDIN["Repository"]()
+        hub.repositories[REPO] = Repository()
         hub.repositories[REPO].commit(contents(v1("stand-off")))
 
     hub.interference["create"] = they_are_quicker
@@ -487,7 +486,7 @@ def test_a_publisher_who_creates_the_repository_first_keeps_their_config(hub, fo
 
 
 def test_another_dataset_is_never_overwritten_but_an_empty_one_is_used(hub, folder):
-    repository = hub.repositories[REPO] = STANDIN["Repository"]()
+    repository = hub.repositories[REPO] = Repository()
     repository.commit({"README.md": b"# Someone's work\n"})
     with pytest.raises(InputError, match="not the card of a COME-ALPs dataset"):
         publish(folder, REPO)

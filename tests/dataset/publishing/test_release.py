@@ -1,7 +1,6 @@
 """Stand-off rows and `get`, with a small release made here."""
 
 import re
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -23,6 +22,7 @@ from comealps_datasets.dataset.store.validation import validate
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import PRESETS
+from scripts.release import build as script
 
 TED = "iwslt17-en-fr"
 
@@ -73,8 +73,6 @@ def test_get_gives_back_the_rows_that_were_built(data, talks, load, capsys):
 def test_the_script_releases_each_split_by_its_preset_as_it_is_done(talks, cli, monkeypatch):
     """It starts from a folder that other settings made. `accurate` is given the small resolver, for speed."""
     monkeypatch.setitem(PRESETS, "accurate", {"coreference": ("headword:headword-en",)})
-    monkeypatch.syspath_prepend(Path(__file__).parents[3] / "scripts")
-    script = runpy.run_path(str(Path(__file__).parents[3] / "scripts/build_release.py"))["main"]
     output, data = talks
     for file in list(data.rglob("*tst2010*")):  # a whole split takes a file of each subset
         text = file.read_text("utf-8")
@@ -90,12 +88,12 @@ def test_the_script_releases_each_split_by_its_preset_as_it_is_done(talks, cli, 
             raise KeyboardInterrupt
         return build(config, splits=splits, **options)
 
-    monkeypatch.setitem(script.__globals__, "build", spy)
+    monkeypatch.setattr(script, "build", spy)
     arguments = [TED, "--data-dir", str(data), "--output", str(output), "--release", "release"]
     with pytest.raises(KeyboardInterrupt):
-        script(arguments)
+        script.main(arguments)
     assert list(StoredDataset("release").manifest(TED).splits) == ["test"]
-    script(arguments)
+    script.main(arguments)
 
     cli("get", TED, "--from", "release", "--data-dir", data)
     for folder in ("release", "comealps"):
@@ -122,13 +120,13 @@ def test_a_release_carries_the_annotations_and_the_corpus_gives_title_and_speake
 
 
 def test_get_imports_no_model_library(data):
-    script = f"""
+    program = f"""
 import sys
 from comealps_datasets.cli.main import main
 status = main(["get", "{TED}", "--from", "release", "--data-dir", "data"])
 print(status, sorted({{"torch", "transformers"}} & sys.modules.keys()))
 """
-    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert result.stdout.splitlines()[-1:] == ["0 []"], result.stderr
 
 

@@ -9,10 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-import calibration
-import fitting
-import gold_sets
-
 from comealps_datasets.cli.settings import add_pipeline_options, read_options
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.pipeline.annotation import Pipeline
@@ -21,6 +17,9 @@ from comealps_datasets.records.settings import Settings
 from comealps_datasets.steps.fitted import Features, fitted, probability
 from comealps_datasets.steps.rating import kind_of, links
 from comealps_datasets.text.grammars import grammar_of
+from scripts.data import gold_sets
+from scripts.fit import fitting
+from scripts.measure import calibration
 
 PENALTY, FOLDS = 4.0, 5
 _SCAT_STEP = 30  # every so many of its training examples

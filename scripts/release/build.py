@@ -9,15 +9,14 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-import release_sample
-from release_sample import PRESET_OF_SPLIT
-
 from comealps_datasets.api.building import build
 from comealps_datasets.cli.written import print_built
 from comealps_datasets.corpus.downloads.registry import find_corpus, known_configs
 from comealps_datasets.dataset.publishing.release import RELEASE, write_release
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
+from scripts.release import sample
+from scripts.release.sample import PRESET_OF_SPLIT
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -44,8 +43,8 @@ def main(argv: Sequence[str] | None = None) -> None:
             print_built(built, is_shard=False)
             write_release(args.output, corpus.name, split, args.release)
     if args.release == RELEASE and not (args.configs or args.split):
-        sample = {config: release_sample.annotated(config, args.data_dir) for config in release_sample.SPLITS}
-        release_sample.FILE.write_text(json.dumps(sample, indent=0) + "\n", encoding="utf-8")
+        facts = {config: sample.annotated(config, args.data_dir) for config in sample.SPLITS}
+        sample.FILE.write_text(json.dumps(facts, indent=0) + "\n", encoding="utf-8")
     size = sum(path.stat().st_size for path in args.release.rglob("*") if path.is_file())
     print(f"the release is {size / 1e6:.1f} MB")
 

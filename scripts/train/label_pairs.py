@@ -12,8 +12,6 @@ from itertools import islice
 from math import log
 from pathlib import Path
 
-import unlabelled
-
 from comealps_datasets.corpus.gold.conllu import entity_ids, format_side
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
@@ -23,6 +21,7 @@ from comealps_datasets.records.treebank import Entity, NodeMention
 from comealps_datasets.system.output import write_files
 from comealps_datasets.tools.protocols import Aligner, word_pairs
 from comealps_datasets.tools.span_model import SpanModel
+from scripts.data import unlabelled
 
 _PASSAGE_SEGMENTS = 10
 # How many passages get links, and how many of those get phrases too.

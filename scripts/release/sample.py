@@ -12,7 +12,7 @@ from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.settings import Settings
 
-FILE = Path(__file__).parents[1] / "tests/release/released_sample.json"
+FILE = Path(__file__).parents[2] / "tests/release/released_sample.json"
 PRESET_OF_SPLIT = {"test": "accurate", "validation": "default"}
 SPLITS = {"wmt24-en-de": "test", "wmt24-en-zh": "test", "wmt24-en-fr": "validation"}
 _DOCUMENTS, _WORDS = 3, 300

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from chromium import Browser, chromium
+from tests.support.chromium import Browser, chromium
 
 DRAWN = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 

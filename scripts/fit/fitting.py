@@ -54,5 +54,5 @@ def span_reader(pipeline: Pipeline) -> ReadSpans:
 
 
 def store(name: str, values: dict[str, Any]) -> None:
-    content = json.dumps({"script": f"scripts/fit_{name}.py", **values}, indent=1, ensure_ascii=False)
+    content = json.dumps({"script": f"scripts/fit/{name}.py", **values}, indent=1, ensure_ascii=False)
     (FOLDER / f"{name}.json").write_text(content + "\n", encoding="utf-8")

@@ -56,7 +56,7 @@ def main() -> None:
         lang, rate = path.name[:2], error_rate(found, [row[2] for row in rows], first=0)
         print(f"| en-{lang}, XL-WA | {rate:.2f} | | |")
         if args.card:
-            import card_figures
+            from scripts.measure import card_figures
 
             card_figures.store(
                 lang, settings, {"XL-WA: alignment error rate (the chains were not measured)": rate}

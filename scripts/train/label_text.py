@@ -10,8 +10,6 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import unlabelled
-
 from comealps_datasets.corpus.gold.conllu import entity_ids, format_side
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.headword.model import as_entities
@@ -22,6 +20,7 @@ from comealps_datasets.system.output import write_files
 from comealps_datasets.text.segmentation import segment
 from comealps_datasets.text.speakers import turns, with_labelled_speakers
 from comealps_datasets.tools.headword import HeadwordTool
+from scripts.data import unlabelled
 
 _PASSAGE_WORDS = 550
 ENGLISH = language_of("en")

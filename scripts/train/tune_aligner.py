@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-import unlabelled
-
 from comealps_datasets.records.document import Document, Side
 from comealps_datasets.text.segmentation import segment
 from comealps_datasets.tools.aligners.embedding import UPDATE
 from comealps_datasets.tools.aligners.windows import Part
 from comealps_datasets.training.aligner import tune_aligner
+from scripts.data import unlabelled
 
 _SHARES = {
     (unlabelled.news, "fr"): 0.3,

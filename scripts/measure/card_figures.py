@@ -7,7 +7,7 @@ from comealps_datasets.dataset.store.quality import models_of
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.settings import Settings
 
-_FILE = Path(__file__).parents[1] / "cards/quality.json"
+_FILE = Path(__file__).parents[2] / "cards/quality.json"
 
 
 def store(target_lang: str, settings: Settings, figures: dict[str, float]) -> None:

@@ -7,14 +7,13 @@ import argparse
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-import card_figures
-import parcorfull
-from parcorfull import Result
-
 from comealps_datasets.cli.settings import add_pipeline_options, read_options
 from comealps_datasets.corpus.mmax2 import TARGET_LANGUAGES, read_parcorfull
 from comealps_datasets.evaluation.metrics import Scores
 from comealps_datasets.records.settings import Settings
+from scripts.data import parcorfull
+from scripts.data.parcorfull import Result
+from scripts.measure import card_figures
 
 INPUTS = {"gold": "gold English", "end-to-end": "end to end"}
 _SHARES = (1.0, 0.9, 0.75, 0.5, 0.25)

@@ -9,10 +9,6 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-import card_figures
-import gold_sets
-import guofeng
-
 from comealps_datasets.cli.settings import add_pipeline_options, read_options
 from comealps_datasets.corpus.gold.treebanks import read_treebank
 from comealps_datasets.corpus.lines import read_lines
@@ -21,6 +17,8 @@ from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Candidate, Document, Side, Span
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.training.phrases import phrase_documents
+from scripts.data import gold_sets, guofeng
+from scripts.measure import card_figures
 
 
 class Figure(NamedTuple):

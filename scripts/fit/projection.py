@@ -9,15 +9,14 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-import fitting
-import parcorfull
-
 from comealps_datasets.corpus.mmax2 import GoldDocument, read_parcorfull
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.steps.projection.heads import WEIGHTS, Weights
 from comealps_datasets.steps.projection.rules import default_outcomes
 from comealps_datasets.steps.projection.settling import settle
+from scripts.data import parcorfull
+from scripts.fit import fitting
 
 _FACTORS = (0.25, 0.6, 1.6, 3.0)
 _MIN_GAIN = 2  # spans; one may be chance

@@ -5,9 +5,8 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from chromium import chromium
-
 from comealps_datasets.viewer.page import write_page
+from tests.support.chromium import chromium
 
 
 def main() -> None:

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.processes import Cost, apart, installed, run
-from benchmarks.texts import Talks, read_lines
+from scripts.benchmark.processes import Cost, apart, installed, run
+from scripts.benchmark.texts import Talks, read_lines
 
 # fastcoref's training defaults, on an encoder of DistilRoBERTa's shape.
 FCOREF_LAYERS = 6

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from benchmarks import report, rivals
-from benchmarks.processes import Cost, apart, installed, run
-from benchmarks.texts import (
+from comealps_datasets.records.document import Alignment, Link
+from scripts.benchmark import report, rivals
+from scripts.benchmark.processes import Cost, apart, installed, run
+from scripts.benchmark.texts import (
     GOLD_SETS,
     TARGET_LANG,
     GoldPair,
@@ -17,7 +18,6 @@ from benchmarks.texts import (
     write_lines,
     write_talks,
 )
-from comealps_datasets.records.document import Alignment, Link
 
 SCALE = 10
 
@@ -178,7 +178,7 @@ def _read_links(path: Path) -> list[Alignment]:
 
 
 def _error_rates(pairs: Sequence[GoldPair], links: Path) -> list[str]:
-    from measure_aligner import error_rate
+    from scripts.measure.aligner import error_rate
 
     found = list(zip(_read_links(links), pairs, strict=True))
     parts = (

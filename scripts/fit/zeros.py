@@ -15,11 +15,6 @@ from statistics import fmean
 from typing import NamedTuple
 from zlib import crc32
 
-import fitting
-import guofeng
-import unlabelled
-from guofeng import GoldZero, WithZeros
-
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Candidate, Document, Side
@@ -35,6 +30,9 @@ from comealps_datasets.steps.projection.zeros import (
     gap_features,
     missing_pronouns,
 )
+from scripts.data import guofeng, unlabelled
+from scripts.data.guofeng import GoldZero, WithZeros
+from scripts.fit import fitting
 
 _TALKS, _SEGMENTS = 40, 50  # of the talks, and of each long document
 _DELETED = 0.5

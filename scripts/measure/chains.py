@@ -7,11 +7,6 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-import calibration
-import gold_sets
-import parcorfull
-from gold_sets import Question, annotated
-
 from comealps_datasets.api.resolution import document_entities
 from comealps_datasets.cli.settings import add_pipeline_options, read_options
 from comealps_datasets.corpus.gold.treebanks import read_treebank
@@ -23,6 +18,9 @@ from comealps_datasets.records.document import Document, Span
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.tools.headword import HeadwordTool
+from scripts.data import gold_sets, parcorfull
+from scripts.data.gold_sets import Question, annotated
+from scripts.measure import calibration
 
 _THRESHOLDS = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95)
 

@@ -17,13 +17,12 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks.commands import Commands
-from benchmarks.processes import limit_threads, machine
-from benchmarks.texts import TALKS
-
 from comealps_datasets.records.settings import PRESETS
 from comealps_datasets.system.locations import cache_root
 from comealps_datasets.tools.resolvers.neuralcoref import NeuralCoref
+from scripts.benchmark.commands import Commands
+from scripts.benchmark.processes import limit_threads, machine
+from scripts.benchmark.texts import TALKS
 
 PARTS = ("align", "links", "pipeline", "document", "scale", "cache", "get")
 

@@ -1,6 +1,6 @@
 """Prints results as Markdown, each row as soon as it is known."""
 
-from benchmarks.processes import Cost
+from scripts.benchmark.processes import Cost
 
 
 def heading(title: str, *columns: str) -> None:

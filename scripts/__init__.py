@@ -1,0 +1,1 @@
+"""Run from the repository's root, as in `python -m scripts.fit.projection`."""

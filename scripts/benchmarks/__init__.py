@@ -1,1 +1,0 @@
-"""The parts of scripts/benchmark.py and scripts/benchmark_runtimes.py."""

@@ -1,0 +1,1 @@
+"""The corpora that the other scripts read, and the lexicons."""

@@ -1,0 +1,1 @@
+"""The shipped annotations, and the README's picture."""

@@ -1,0 +1,1 @@
+"""Stand-ins and drivers, for tests and for scripts."""
