@@ -65,9 +65,10 @@ class Settings(BaseModel):
         return values | {"word_lists": self.word_lists and self.word_lists.name}
 
     def changed(self) -> dict[str, Any]:
-        """The published settings that are not the default ones."""
-        default = Settings().published()
-        return {key: value for key, value in self.published().items() if value != default.get(key)}
+        """The published settings that are not its preset's, and that preset unless it is the default."""
+        usual = Settings(preset=self.preset).published() | {"preset": "default"}
+        values = self.published() | {"preset": self.preset}
+        return {key: value for key, value in values.items() if value != usual.get(key)}
 
 
 def without_folders(spec: str) -> str:

@@ -4,8 +4,9 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,6 @@ from comealps_datasets.dataset.schema.features import COLUMNS, fields_of, schema
 from comealps_datasets.dataset.schema.manifest import CONFIG_NAME, DATA, ConfigInfo, Form, Manifest
 from comealps_datasets.dataset.schema.statistics import Statistics
 from comealps_datasets.dataset.store.licenses import CorpusNotes, known_corpora, license_metadata
-from comealps_datasets.dataset.store.presets import Preset, preset_of
 from comealps_datasets.dataset.store.quality import figures_for
 from comealps_datasets.records.document import Mention, SourceMention, Zero
 from comealps_datasets.records.errors import InputError
@@ -85,14 +85,15 @@ class _Part:
     def label(self) -> str:
         return f"`{self.config}` ({self.split})"
 
-    @cached_property
-    def preset(self) -> Preset:
-        return preset_of(self.info)
+    @property
+    def preset(self) -> str:
+        return dict(pairwise(self.info.command)).get("--preset", "default")
 
     @property
-    def command(self) -> str:
-        arguments = self.preset.command
-        return shlex.join(arguments if arguments[:1] in ([], ["comealps"]) else ["comealps", *arguments])
+    def other_flags(self) -> list[str]:
+        """Those of the settings that it was given beside its preset."""
+        flags = {f"--{key.replace('_', '-')}" for key in self.info.settings}
+        return [word for word in dict.fromkeys(self.info.command) if word in flags]
 
 
 def render_card(manifests: Iterable[Manifest], repo_id: str | None = None) -> str:
@@ -208,7 +209,13 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"text": _text, "fenced": _fenced, "tally": _tally, "number": "{:,}".format}
+    environment.filters |= {
+        "text": _text,
+        "fenced": _fenced,
+        "shell": shlex.join,
+        "tally": _tally,
+        "number": "{:,}".format,
+    }
     return environment.get_template("card.md.jinja")
 
 

@@ -15,7 +15,7 @@ from comealps_datasets.dataset.schema.statistics import Statistics
 from comealps_datasets.dataset.store import card, quality
 from comealps_datasets.dataset.store.folder import write_config
 from comealps_datasets.dataset.store.licenses import hub_license, license_metadata
-from comealps_datasets.records.settings import PRESETS, Settings
+from comealps_datasets.pipeline.annotation import Pipeline
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -78,38 +78,31 @@ def test_the_example_runs_and_its_offsets_are_right(folder, monkeypatch, tmp_pat
 
 def test_it_says_what_made_a_config():
     tools = {"resolvers": {"headword": {"revision": "abc"}, "fastcoref": {}}, "aligners": {"embedding": {}}}
-    text = card_of(corpus="wmt24", tools=tools, command=["build", "wmt24-en-fr", "--data-dir", "my data"])
+    text = card_of(
+        corpus="wmt24", tools=tools, command=["comealps", "build", "wmt24-en-fr", "--data-dir", "my data"]
+    )
     assert "- Resolvers: merged\n  - fastcoref\n  - headword: revision abc\n- Aligners: not merged\n" in text
     assert "comealps build wmt24-en-fr --data-dir 'my data'" in text
     assert "`validation` is probably nearest" in text and "kocmi2024wmt" in text
     assert "independent implementation" in text
 
 
-@pytest.mark.parametrize("name", PRESETS)
-def test_each_preset_is_told_from_its_settings(name):
-    assert f"- Preset: `{name}`\n" in card_of(settings=Settings(preset=name).published())
-
-
 @pytest.mark.parametrize(
-    ("settings", "flags", "preset", "shown"),
+    ("flags", "preset", "recorded"),
     [
-        (
-            {"chains": "pronominal"},
-            "--chains pronominal",
-            "`default`, with \\--chains",
-            "--chains pronominal",
-        ),
-        (
-            {"preset": "precise", "tokenized": True},
-            "--chains pronominal --min-confidence 0.5 --tokenized",
-            "`precise`, with \\--tokenized",
-            "--tokenized --preset precise",
-        ),
+        ("", "`default`", ""),
+        ("--preset fast", "`fast`", " --preset fast"),
+        ("--chains pronominal", "`default`, with \\--chains", " --chains pronominal"),
+        ("--preset precise --tokenized", "`precise`, with \\--tokenized", " --tokenized --preset precise"),
+        ("--preset precise --chains all", "`precise`, with \\--chains", " --chains all --preset precise"),
     ],
 )
-def test_settings_beyond_a_preset_are_named_and_stay_in_the_command(settings, flags, preset, shown):
-    text = card_of(settings=Settings(**settings).published(), command=["build", "x", *flags.split()])
-    assert f"- Preset: {preset}\n" in text and f"\ncomealps build x {shown}\n" in text
+def test_the_preset_is_named_with_the_settings_beyond_it(cli, monkeypatch, flags, preset, recorded):
+    monkeypatch.setattr(Pipeline, "fingerprints", lambda _: {})
+    monkeypatch.setattr(Pipeline, "annotate", lambda _, document: document)
+    cli("demo", *flags.split())
+    text = Path("comealps/README.md").read_text("utf-8")
+    assert f"- Preset: {preset}\n" in text and f"\ncomealps demo{recorded}\n" in text
 
 
 def test_figures_are_given_only_for_what_was_measured(tmp_path, monkeypatch):
