@@ -11,10 +11,12 @@ from typing import Any
 from langcodes import Language
 
 from comealps_datasets.api.duration import note_duration
+from comealps_datasets.api.options import CardOptions, ScaleOptions, parsed, taking
 from comealps_datasets.corpus.downloads.registry import CorpusConfig, find_corpus
 from comealps_datasets.corpus.pairs import storable
 from comealps_datasets.corpus.parallel.inspection import inspect_corpus
-from comealps_datasets.corpus.parallel.reading import ReadingOptions, open_corpus, with_id_prefix
+from comealps_datasets.corpus.parallel.options import ReadingOptions
+from comealps_datasets.corpus.parallel.reading import open_corpus, with_id_prefix
 from comealps_datasets.dataset.schema.manifest import DATA, ConfigInfo
 from comealps_datasets.dataset.schema.statistics import Statistics
 from comealps_datasets.dataset.store.folder import write_config, write_shard
@@ -39,6 +41,7 @@ class Built:
     step_seconds: dict[str, float]  # summed over the workers; loading a model counts for its step
 
 
+@taking(ScaleOptions)
 def build(
     config: str,
     *,
@@ -47,12 +50,12 @@ def build(
     subsets: Sequence[str] = (),
     output: str | Path = "comealps",
     settings: Settings | None = None,
-    engine: str = "threads",
-    shard: tuple[int, int] | None = None,
     progress: bool = True,
     overwrite: bool = False,
+    **options: Any,
 ) -> Built:
     """Annotate a known corpus. Without `splits`, those that hold `subsets` are built, or else `test`."""
+    (scale,) = parsed(options, ScaleOptions)
     corpus = find_corpus(config)
     parts = choose_parts(corpus, splits, subsets)
     info = ConfigInfo(
@@ -66,9 +69,7 @@ def build(
     readers = {
         split: corpus.reader(split, subsets=chosen, data_dir=data_dir) for split, chosen in parts.items()
     }
-    return write_annotated(
-        info, readers, output, settings, engine=engine, shard=shard, progress=progress, overwrite=overwrite
-    )
+    return write_annotated(info, readers, output, settings, scale, progress=progress, overwrite=overwrite)
 
 
 def choose_parts(corpus: CorpusConfig, splits: Sequence[str], subsets: Sequence[str]) -> dict[str, list[str]]:
@@ -90,109 +91,65 @@ def choose_parts(corpus: CorpusConfig, splits: Sequence[str], subsets: Sequence[
     return parts
 
 
+@taking(ReadingOptions, CardOptions, ScaleOptions)
 def annotate_files(
     file_source: str | Path,
     file_target: str | Path | None = None,
     *,
     target_lang: str,
-    source_lang: str = "en",
-    name: str | None = None,
-    split: str = "test",
-    subset: str = "",
-    domain: str = "",
-    file_format: str | None = None,
-    doc_ids: str | Path | None = None,
-    speakers: str | Path | None = None,
-    source_column: str | int | None = None,
-    target_column: str | int | None = None,
-    doc_column: str | int | None = None,
-    reference: str | None = None,
-    encoding: str | None = None,
-    source_encoding: str | None = None,
-    target_encoding: str | None = None,
-    max_segments: int | None = None,
-    id_prefix: str | None = None,
-    license: str | None = None,
-    citation: str | None = None,
-    description: str | None = None,
     output: str | Path = "comealps",
     settings: Settings | None = None,
-    engine: str = "threads",
-    shard: tuple[int, int] | None = None,
     progress: bool = True,
     overwrite: bool = False,
+    **options: Any,
 ) -> Built:
-    """Annotate your own files. The arguments are the flags of `comealps annotate`."""
-    reading: dict[str, Any] = {
-        "file_format": file_format,
-        "source_column": source_column,
-        "target_column": target_column,
-        "doc_column": doc_column,
-        "reference": reference,
-        "encoding": encoding,
-        "source_encoding": source_encoding,
-        "target_encoding": target_encoding,
-        "max_segments": max_segments,
-        "subset": storable(subset),
-        "domain": storable(domain),
-        "id_prefix": id_prefix and storable(id_prefix),
-    }
-    options = ReadingOptions(
-        source_lang=source_lang,
-        target_lang=target_lang,
-        doc_ids=doc_ids,
-        speakers=speakers,
-        align_sentences=bool(settings and settings.align_sentences),
-        **reading,
-    )
-    languages = options.languages
-    tags = _recorded(source_lang, languages[0]), _recorded(target_lang, languages[1])
+    """Annotate your own files, and write them as one split of a config.
+
+    Args:
+        file_source, file_target: The source and its translation, or one file with both.
+        target_lang: An ISO 639 code or a BCP 47 tag.
+        output: The dataset's folder.
+        settings: How to annotate.
+        progress: Whether to show a progress bar.
+        overwrite: Replace a split even if that loses its corrections or its text.
+        **options
+
+    Returns:
+        What was written.
+
+    Example:
+        >>> annotate_files("talks.en", "talks.de", target_lang="de").config
+        'custom-en-de'
+    """
+    options |= {"file_source": file_source, "file_target": file_target, "target_lang": target_lang}
+    reading, card, scale = parsed(options, ReadingOptions, CardOptions, ScaleOptions)
+    reading = reading.model_copy(update={"align_sentences": bool(settings and settings.align_sentences)})
+    tags, languages = (reading.source_lang, reading.target_lang), reading.languages
+    source, target = map(_recorded, tags, languages)
     info = ConfigInfo(
-        name=storable(name or "-".join(("custom", *(tag.replace("-", "_") for tag in tags)))),
+        name=storable(card.name or "-".join(("custom", source.replace("-", "_"), target.replace("-", "_")))),
         corpus="custom",
         source_lang=languages[0],
         target_lang=languages[1],
-        **_storable({"license": license, "citation": citation, "description": description}),
+        **_storable(card.model_dump(exclude={"name", "split"})),
     )
-    check_destination(Path(output), info, [split])
-    read, reading["id_prefix"] = _with_own_ids(
-        file_source, file_target, options, Path(output), info.name, split
-    )
-    files = {"file_source": file_source, "file_target": file_target, "doc_ids": doc_ids, "speakers": speakers}
-    flags = _flags(
-        **{key: path and Path(path).name for key, path in files.items()},  # the card is published
-        **reading,
-        source=tags[0],
-        target=tags[1],
-        name=info.name,
-        split=split,
-        license=license,
-    )
+    check_destination(Path(output), info, [card.split])
+    read, prefix = _with_own_ids(reading, Path(output), info.name, card.split)
+    given = {flag: getattr(reading, name) for name, flag in reading.flags().items()}
+    given |= {"id_prefix": prefix, "source": source, "target": target, "name": info.name}
+    flags = _flags(**given, split=card.split, license=card.license)
     info = info.model_copy(update={"command": ["comealps", "annotate", *flags]})
     return write_annotated(
-        info,
-        {split: read},
-        output,
-        settings,
-        tags=(source_lang, target_lang),
-        engine=engine,
-        shard=shard,
-        progress=progress,
-        overwrite=overwrite,
+        info, {card.split: read}, output, settings, scale, tags=tags, progress=progress, overwrite=overwrite
     )
 
 
 def _with_own_ids(
-    source: str | Path,
-    target: str | Path | None,
-    options: ReadingOptions,
-    output: Path,
-    config: str,
-    split: str,
+    options: ReadingOptions, output: Path, config: str, split: str
 ) -> tuple[Reader, str | None]:
     """The corpus with ids that no other split of the config has, and the prefix that those ids have."""
-    read, ids = open_corpus(source, target, options)
-    numbered = re.compile(rf"{re.escape(options.subset or 'doc')}-\d+")
+    read, ids = open_corpus(options)
+    numbered = re.compile(rf"{re.escape(storable(options.subset) or 'doc')}-\d+")
 
     def first_clash(prefix: str) -> tuple[str, str] | None:
         stored = _stored_ids(output, config, but=split)
@@ -232,14 +189,14 @@ def write_annotated(
     readers: Mapping[str, Reader],
     output: str | Path,
     settings: Settings | None,
+    scale: ScaleOptions,
     *,
     tags: tuple[str, str] | None = None,
-    engine: str = "threads",
-    shard: tuple[int, int] | None = None,
     progress: bool = True,
     overwrite: bool = False,
 ) -> Built:
     start, output, settings = time.perf_counter(), Path(output), settings or Settings()
+    shard = scale.shard
     check_destination(output, info, list(readers))
     replacing = {name: split for name, split in stored_splits(output, info.name).items() if name in readers}
     for name, old in replacing.items() if not overwrite else ():
@@ -252,7 +209,7 @@ def write_annotated(
             read(), f"{info.name} {split}", settings, shard[1] if shard else 1, always=split == "train"
         )
     label = info.name if progress else None
-    with annotating(pipeline, readers, engine=engine, shard=shard, label=label) as run:
+    with annotating(pipeline, readers, engine=scale.engine, shard=shard, label=label) as run:
         command = [*info.command, *_flags(**settings.changed())]
         recorded = {"settings": settings.published(), "tools": run.tools, "command": command}
         info = info.model_copy(update=_storable(recorded))
@@ -281,10 +238,11 @@ def _listed(names: Sequence[str]) -> list[str]:
 
 
 def _flags(**values: Any) -> list[str]:
-    """Keyword arguments as a command line."""
+    """Keyword arguments as a command line. The card is published, so a file is named without its folder."""
     words = []
     for key, value in values.items():
-        for item in value if isinstance(value, list) else [value]:
+        for item in value if isinstance(value, list | tuple) else [value]:
+            item = item.name if isinstance(item, Path) else item
             if item is not None and item is not False and item != "":
                 words += [f"--{key.replace('_', '-')}", *([] if item is True else [str(item)])]
     return words

@@ -9,7 +9,8 @@ from datasets import Dataset
 
 from comealps_datasets.corpus.pairs import Pairs
 from comealps_datasets.corpus.parallel.inspection import inspect_corpus
-from comealps_datasets.corpus.parallel.reading import ReadingOptions, checked_corpus, plain_pairs
+from comealps_datasets.corpus.parallel.options import ReadingOptions
+from comealps_datasets.corpus.parallel.reading import checked_corpus, plain_pairs
 from comealps_datasets.corpus.plain import Lines, with_speakers
 from comealps_datasets.corpus.tables.keyed import BATCH_ROWS, KeyedTable, arrow_records
 from comealps_datasets.corpus.tables.rows import Row, cell_text, row_pairs

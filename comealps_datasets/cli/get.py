@@ -4,12 +4,14 @@ from argparse import ArgumentParser, Namespace
 from itertools import pairwise
 from pathlib import Path
 
-from comealps_datasets.cli.corpus_options import READING_OPTIONS, add_corpus_options
 from comealps_datasets.cli.options import DEFAULT_FOLDER, add_overwrite_option
+from comealps_datasets.cli.settings import add_options, given
 from comealps_datasets.cli.written import print_written
-from comealps_datasets.corpus.parallel.reading import read_parallel
+from comealps_datasets.corpus.parallel.options import ReadingOptions
+from comealps_datasets.corpus.parallel.reading import open_corpus
 from comealps_datasets.dataset.publishing.release import find_release, get
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.validated import validated
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,18 +33,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_overwrite_option(parser)
     own = parser.add_argument_group(
-        "the text of a config that was made by `annotate`", "These flags mean what they mean there."
+        "the text of a config that was made by `annotate`",
+        "These flags mean what they mean there, but the languages are by default as they were given there.",
     )
-    for side in ("source", "target"):
-        own.add_argument(f"--{side}", metavar="LANG", help="such as pt-BR (default: as it was annotated)")
-    add_corpus_options(own)
+    add_options(own, ReadingOptions, [name for name in ReadingOptions.flags() if name != "domain"])
 
 
 def run(args: Namespace) -> None:
-    reading = {name: getattr(args, name) for name in READING_OPTIONS if getattr(args, name) is not None}
-    if not args.file_source and (reading or args.file_target):
-        flag = next(iter(reading), "file_target").replace("_", "-")
-        raise InputError(f"--{flag} describes your own files, and goes with --file-source")
+    reading = given(ReadingOptions, vars(args))
+    if not args.file_source and (names := [name for name in reading if not name.endswith("_lang")]):
+        raise InputError(
+            f"--{names[0].replace('_', '-')} describes your own files, and goes with --file-source"
+        )
     # A mistyped name is reported before anything is downloaded or written.
     releases = [find_release(config, args.origin, args.split) for config in args.configs]
     failures = []
@@ -50,15 +52,14 @@ def run(args: Namespace) -> None:
         info = manifest.splits.get(next(iter(args.split), ""), next(iter(manifest.splits.values()))).info
         # What chose the text and cut it into documents is in the command that `annotate` recorded.
         recorded = dict(pairwise(info.command))
-        limit = {"max_segments": int(recorded["--max-segments"])} if "--max-segments" in recorded else {}
-        documents = args.file_source and read_parallel(
-            args.file_source,
-            args.file_target,
-            source_lang=args.source or recorded.get("--source", info.source_lang),
-            target_lang=args.target or recorded.get("--target", info.target_lang),
-            align_sentences=bool(info.settings.get("align_sentences")),
-            **(limit | reading),
-        )
+        as_annotated = {
+            "source_lang": recorded.get("--source", info.source_lang),
+            "target_lang": recorded.get("--target", info.target_lang),
+            "max_segments": recorded.get("--max-segments"),
+            "align_sentences": bool(info.settings.get("align_sentences")),
+        }
+        own = validated(ReadingOptions, as_annotated | reading, "the options")
+        documents = args.file_source and open_corpus(own).read()
         options = {"origin": args.origin, "splits": args.split, "data_dir": args.data_dir}
         try:
             statistics = get(

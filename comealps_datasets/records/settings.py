@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from comealps_datasets.records.errors import unknown
+from comealps_datasets.records.options import Listed, Lower, Options, option
 
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
@@ -20,30 +21,38 @@ PRESETS: dict[str, dict[str, Any]] = {
     },
 }
 
-_Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
-_Listed = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+_Tools = Annotated[tuple[str, ...], Listed, Field(min_length=1)]
+_REPEAT = "see `comealps list`; repeat it to merge several"
 
 
-class Settings(BaseModel):
+class Settings(Options):
     """How to annotate. `Settings(preset="precise")` starts from a preset; other keys override it."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    preset: Annotated[str, _Lower] = "default"
-    coreference: Annotated[tuple[str, ...], _Listed] = Field(default=("headword",), min_length=1)
-    alignment_method: Annotated[tuple[str, ...], _Listed] = Field(default=("embedding",), min_length=1)
-    merge: Annotated[Literal["paper", "overlap", "agreement", "union"], _Lower] = "overlap"
-    alpha: float = Field(default=0.5, ge=0, le=1)
-    chains: Annotated[Literal["all", "pronominal"], _Lower] = "all"
-    projection: Annotated[Literal["head", "paper"], _Lower] = "head"
-    min_confidence: float = Field(default=0.0, ge=0, le=1)
-    method: Annotated[Literal["coref", "merge", "align"], _Lower] = "align"
-    tokenized: bool = False
-    align_sentences: bool = False
-    word_lists: Path | None = None
-    device: Annotated[str, _Lower] = "auto"
-    precision: Annotated[str, _Lower] = "auto"
-    no_cache: bool = False
+    preset: Annotated[str, Lower] = option("default", "NAME", ", ".join(PRESETS))
+    coreference: _Tools = option(("headword",), "NAME[:MODEL]", f"{_REPEAT} (default: headword)")
+    alignment_method: _Tools = option(("embedding",), "NAME[:MODEL]", f"{_REPEAT} (default: embedding)")
+    merge: Annotated[Literal["paper", "overlap", "agreement", "union"], Lower] = option(
+        "overlap", "NAME", "overlap (the default), agreement, union or paper"
+    )
+    alpha: float = option(
+        0.5, "FRACTION", "the share of a chain that another must match (default: 0.5)", ge=0, le=1
+    )
+    chains: Annotated[Literal["all", "pronominal"], Lower] = option(
+        "all", "WHICH", "all (the default), or pronominal: those that have a pronoun"
+    )
+    projection: Annotated[Literal["head", "paper"], Lower] = option(
+        "head", "NAME", "head (the default) or paper"
+    )
+    min_confidence: float = option(0.0, "FRACTION", "leave less confident mentions unprojected", ge=0, le=1)
+    method: Annotated[Literal["coref", "merge", "align"], Lower] = option(
+        "align", "STEP", "the last step to run: coref, merge or align (the default)"
+    )
+    tokenized: bool = option(False, "", "words are what spaces separate")
+    align_sentences: bool = option(False, "", "pair the sides' sentences first")
+    word_lists: Path | None = option(None, "FILE", "pronouns and function words for a language without ours")
+    device: Annotated[str, Lower] = option("auto", "NAME", "auto (the default), cpu, cuda or cuda:N")
+    precision: Annotated[str, Lower] = option("auto", "NAME", "auto (the default), fp32, bf16 or int8")
+    no_cache: bool = option(False, "", "neither read nor store the models' results")
 
     @model_validator(mode="before")
     @classmethod

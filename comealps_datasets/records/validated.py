@@ -21,7 +21,8 @@ def validated(model: type[Model], values: Any, where: str) -> Model:
                 if isinstance(table, str):
                     model = _table_model(model.model_fields[table].annotation)
             raise InputError(f"{where}: {unknown('key', str(key), model.model_fields)}") from None
-        place = ".".join(map(str, problem["loc"]))
+        flags = {name: field.serialization_alias for name, field in model.model_fields.items()}
+        place = ".".join(flags.get(part) or part for part in map(str, problem["loc"]))
         message = problem["msg"].removeprefix("Value error, ")
         given = "" if isinstance(problem["input"], dict) else f", not {problem['input']!r}"
         raise InputError(f"{where}: {place}{': ' * bool(place)}{message}{given}") from None

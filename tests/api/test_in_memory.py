@@ -7,7 +7,7 @@ from datasets import Dataset
 import comealps_datasets
 from comealps_datasets import InputError, Settings, annotate, mention_view
 from comealps_datasets.api.in_memory import read_in_memory
-from comealps_datasets.corpus.parallel.reading import ReadingOptions
+from comealps_datasets.corpus.parallel.options import ReadingOptions
 
 SOURCE = ["Ben came home.", "He was tired.", "The dog barked.", "It was hungry."]
 TARGET = ["本回家了。", "他很累。", "狗在门口叫。", "它饿了。"]

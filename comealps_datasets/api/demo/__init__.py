@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from comealps_datasets.api.building import Built, write_annotated
+from comealps_datasets.api.options import ScaleOptions
 from comealps_datasets.corpus.parallel.reading import read_parallel
 from comealps_datasets.dataset.schema.manifest import ConfigInfo
 from comealps_datasets.records.settings import Settings
@@ -34,6 +35,8 @@ def build_demo(
             read_parallel, SAMPLE / "en.txt", SAMPLE / f"{lang}.txt", source_lang="en", target_lang=lang
         )
         built.append(
-            write_annotated(info, {"test": read}, output, settings, progress=progress, overwrite=overwrite)
+            write_annotated(
+                info, {"test": read}, output, settings, ScaleOptions(), progress=progress, overwrite=overwrite
+            )
         )
     return built

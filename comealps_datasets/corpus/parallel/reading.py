@@ -1,7 +1,7 @@
 """A parallel corpus in any format, as documents. docs/formats.md describes the formats."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,19 +11,20 @@ from comealps_datasets.corpus.markup.europarl import chapter_pairs
 from comealps_datasets.corpus.markup.pairing import MarkedFile, pair_files, pair_with_lines
 from comealps_datasets.corpus.markup.talks import talk_pairs
 from comealps_datasets.corpus.markup.tmx import Memory
-from comealps_datasets.corpus.pairs import Pairs, group_documents
+from comealps_datasets.corpus.pairs import Pairs, group_documents, storable
 from comealps_datasets.corpus.parallel.escapes import Escapes
 from comealps_datasets.corpus.parallel.formats import format_of
+from comealps_datasets.corpus.parallel.options import ReadingOptions
 from comealps_datasets.corpus.parallel.unaligned import unaligned_pairs
 from comealps_datasets.corpus.plain import Lines, line_pairs, with_speakers, with_translation
 from comealps_datasets.corpus.subtitles.pairing import pair_subtitles
-from comealps_datasets.corpus.tables.columns import Wanted, WantedSide, refuse_mentions
+from comealps_datasets.corpus.tables.columns import refuse_mentions
 from comealps_datasets.corpus.tables.delimited import DelimitedTable
 from comealps_datasets.corpus.tables.keyed import KeyedTable, json_records, parquet_records
 from comealps_datasets.corpus.tables.rows import row_pairs
-from comealps_datasets.languages.codes import language_code
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.validated import validated
 
 _WITH_COLUMNS = ("tsv", "csv", "jsonl", "parquet", "tmx")
 _HOW_TO_MARK = {  # the documents, by the reader
@@ -31,47 +32,6 @@ _HOW_TO_MARK = {  # the documents, by the reader
     **dict.fromkeys(_WITH_COLUMNS, "name the column of document ids with --doc-column"),
     "tmx": "name the type of a <prop> that holds document ids with --doc-column",
 }
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReadingOptions:
-    """How to read a corpus: the flags of `comealps annotate` of the same names."""
-
-    source_lang: str
-    target_lang: str
-    file_format: str | None = None
-    doc_ids: str | Path | None = None
-    speakers: str | Path | None = None
-    doc_column: str | int | None = None
-    reference: str | None = None
-    source_column: str | int | None = None
-    target_column: str | int | None = None
-    encoding: str | None = None
-    source_encoding: str | None = None
-    target_encoding: str | None = None
-    max_segments: int | None = None
-    id_prefix: str | None = None
-    subset: str = ""
-    domain: str = ""
-    align_sentences: bool = False  # a document's segments are then no pairs yet; the pipeline makes them so
-
-    @property
-    def languages(self) -> tuple[str, str]:
-        return language_code(self.source_lang), language_code(self.target_lang)
-
-    @property
-    def encodings(self) -> tuple[str | None, str | None]:
-        """The files of ids and of speakers share the source's."""
-        return self.source_encoding or self.encoding, self.target_encoding or self.encoding
-
-    def wanted(self, *, needs_target: bool = True) -> Wanted:
-        source = WantedSide("source", self.source_lang, self.source_column)
-        target = WantedSide("target", self.target_lang, self.target_column)
-        return Wanted(source, target, needs_target, self.doc_column)
-
-    @property
-    def names_columns(self) -> bool:
-        return (self.source_column, self.target_column, self.doc_column) != (None, None, None)
 
 
 class Corpus(NamedTuple):
@@ -83,13 +43,18 @@ class Corpus(NamedTuple):
 
 def read_parallel(source: str | Path, target: str | Path | None = None, **options: Any) -> Iterator[Document]:
     """The documents of a corpus, by `ReadingOptions`. The call itself checks the whole input."""
-    return open_corpus(source, target, ReadingOptions(**options)).read()
+    given = {"file_source": source, "file_target": target, **options}
+    return open_corpus(validated(ReadingOptions, given, "the options")).read()
 
 
-def open_corpus(source: str | Path, target: str | Path | None, options: ReadingOptions) -> Corpus:
-    source = _rereadable(source)
+def open_corpus(options: ReadingOptions) -> Corpus:
+    assert options.file_source
+    source, target = (
+        _rereadable(options.file_source),
+        options.file_target and _rereadable(options.file_target),
+    )
     reader = format_of(source, options.file_format, options.encodings[0])
-    pairs = _pairs(reader, source, None if target is None else _rereadable(target), options)
+    pairs = _pairs(reader, source, target, options)
     name, has_speakers = str(options.doc_ids or source), options.speakers is not None
     return checked_corpus(pairs, name, options, reader=reader, speakers_are_final=has_speakers)
 
@@ -114,12 +79,12 @@ def checked_corpus(
             source_lang=source_lang,
             target_lang=target_lang,
             max_segments=options.max_segments,
-            subset=options.subset,
-            domain=options.domain,
+            subset=storable(options.subset),
+            domain=storable(options.domain),
             speakers_are_final=speakers_are_final,
             how_to_cut=", or ".join(way for way in how_to_cut if way) or "divide it into shorter ones",
         )
-        return with_id_prefix(documents, options.id_prefix or "")
+        return with_id_prefix(documents, storable(options.id_prefix or ""))
 
     # Reading twice costs seconds. A fault found only when the models reach it would cost hours.
     seen: set[str] = set()
@@ -144,8 +109,7 @@ def with_id_prefix(documents: Iterable[Document], prefix: str) -> Iterator[Docum
     return (replace(document, doc_id=prefix + document.doc_id) for document in documents)
 
 
-def _rereadable(name: str | Path) -> Path:
-    path = Path(name)
+def _rereadable(path: Path) -> Path:
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is a folder or a pipe; a corpus is read twice, so it must be a file")
     return path
@@ -188,7 +152,7 @@ def plain_pairs(
     source: Lines, target: Lines, doc_ids: Lines | None, speakers: Lines | None, options: ReadingOptions
 ) -> Pairs:
     if options.align_sentences:
-        return unaligned_pairs(source, target, doc_ids, speakers, stem=options.subset or "doc")
+        return unaligned_pairs(source, target, doc_ids, speakers, stem=storable(options.subset) or "doc")
     return partial(line_pairs, source, target, doc_ids, speakers)
 
 

@@ -5,7 +5,8 @@ import pytest
 from datasets import Dataset
 
 from comealps_datasets.api.in_memory import read_in_memory
-from comealps_datasets.corpus.parallel.reading import ReadingOptions, read_parallel
+from comealps_datasets.corpus.parallel.options import ReadingOptions
+from comealps_datasets.corpus.parallel.reading import read_parallel
 from comealps_datasets.records.errors import InputError
 
 EN, DE = "Ida left.", "Ida ging."
