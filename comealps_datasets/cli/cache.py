@@ -9,23 +9,18 @@ from comealps_datasets.system.locations import cache_root
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--clear", action="store_true", help="drop the results, except an unfinished build's")
-    parser.add_argument("--clear-all", action="store_true", help="drop those too; downloads always stay")
+    parser.add_argument(
+        "--clear", "--clear-all", action="store_true", help="drop the results; downloads stay"
+    )
 
 
 def run(args: Namespace) -> None:
     folder = CacheFolder()
-    if args.clear_all:
-        folder.abandon_unfinished()
-    if args.clear or args.clear_all:
+    if args.clear:
         folder.trim(0)
     entries = list(folder.entries())
     print(f"results: {len(entries):,}, {decimal(total_size(entries))}, in {folder.path}")
     print(f"  limit: {decimal(folder.limit)}; COMEALPS_CACHE_LIMIT sets it")
-    if builds := folder.unfinished():
-        claimed = set[str]().union(*builds.values())
-        kept = decimal(total_size(entry for entry in entries if entry.digest in claimed))
-        print(f"  unfinished builds: {len(builds):,}, which keep {kept}; --clear-all drops that too")
     for name in ("downloads", "unpacked"):
         if sizes := [path.stat().st_size for path in (cache_root() / name).rglob("*") if path.is_file()]:
             print(f"{name}: {decimal(sum(sizes))}, in {cache_root() / name}; never trimmed or cleared")

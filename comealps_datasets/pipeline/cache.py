@@ -47,7 +47,6 @@ class Cache:
             return list(compute(questions)) if questions else []
         found, maker = {}, [FORMAT_VERSION, type(tool).__qualname__, tool.fingerprint()]
         digests = [sha256(json.dumps([*maker, q], sort_keys=True).encode()).hexdigest() for q in questions]
-        self.folder.claim(digests)
         for index, digest in enumerate(digests):
             # gzip's checksum shows a damaged entry, which is then as good as a missing one.
             with suppress(OSError, EOFError, zlib.error, ValueError):

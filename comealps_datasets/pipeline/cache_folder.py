@@ -1,18 +1,17 @@
 """The folder of cached results, kept under a size limit. Builds share it without locks.
 
-    ab/DIGEST.json.gz          an entry, put in place by a rename; its modification time is its last use
-    unfinished-v1/BUILD/NAME   the digests that one process of a build has used, a line each
-    tally-v1                   as many bytes long as the entries fill blocks, so a write need not count them
+    ab/DIGEST.json.gz   an entry, put in place by a rename; its modification time is its last use
+    tally-v1            as many bytes long as the entries fill blocks, so a write need not count them
 
 An entry that cannot be stored is an error. The rest is bookkeeping, which a read-only cache does without.
 """
 
+import math
 import os
 import re
-import shutil
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
@@ -23,12 +22,12 @@ from comealps_datasets.records.errors import ComealpsError, InputError
 from comealps_datasets.system.locations import cache_root
 
 DEFAULT_LIMIT = "5GB"
-ABANDONED_DAYS = 30  # without a sign of life, after which an unfinished build's results are like any others
 
 _BLOCK = 4096  # a file takes whole blocks of the disk, and most entries are small
 _SLACK = 0.1  # of the cache is written between two counts, so counting costs each write a constant
 _ENTRY = re.compile(r"[0-9a-f]{64}\.json\.gz")
 _DRAFT = re.compile(r"\.[0-9a-f]{32}")
+_CLOCK_SECONDS = 2  # by which a file's time may lag
 _DRAFT_SECONDS = 3600  # an older draft was left by a kill
 
 
@@ -37,16 +36,12 @@ class Entry(NamedTuple):
     size: int  # bytes on the disk
     path: str
 
-    @property
-    def digest(self) -> str:
-        return Path(self.path).name.partition(".")[0]
-
 
 class CacheFolder:
     def __init__(self, path: Path | None = None) -> None:
         self.path, self.limit = path or cache_root() / "results", _limit()
-        self._unfinished, self._tally = self.path / "unfinished-v1", self.path / "tally-v1"
-        self._journals: list[Path] = []  # ours, one for each build in progress
+        self._tally = self.path / "tally-v1"
+        self._spared = math.inf  # what was used since this time stays
         self._ceiling: float = self.limit  # the size at which the next trim is due
 
     def read(self, digest: str) -> bytes:
@@ -75,46 +70,14 @@ class CacheFolder:
     def _file(self, digest: str) -> Path:
         return self.path / digest[:2] / f"{digest}.json.gz"
 
-    def join(self, build: str) -> Path:
-        """What this process uses from now on is kept until `build` is finished."""
-        self._journals.append(journal := self._unfinished / build / uuid4().hex)
-        return journal
+    def begin(self) -> None:
+        """A build drops nothing that is used from now on, so that it can go on after a kill."""
+        self._spared = time.time() - _CLOCK_SECONDS
 
-    @contextmanager
-    def building(self, build: str) -> Iterator[None]:
-        """Only a block that ends without an error finishes `build`, and with it any earlier runs of it."""
-        journal = self.join(build)
-        try:
-            yield
-        finally:
-            self._journals.remove(journal)
-        shutil.rmtree(journal.parent, ignore_errors=True)
-        self._ceiling = self.limit
+    def finish(self) -> None:
+        """The build has ended well, and its results are like any others."""
+        self._spared, self._ceiling = math.inf, self.limit
         self._grow(0)
-
-    def claim(self, digests: Sequence[str]) -> None:
-        """Call it before reading or writing them, so that another build's trim cannot come between."""
-        for journal in list(self._journals):
-            with suppress(OSError):
-                journal.parent.mkdir(parents=True, exist_ok=True)
-                with journal.open("ab") as file:
-                    file.write("".join(f"\n{digest}" for digest in digests).encode())
-
-    def unfinished(self) -> dict[Path, set[str]]:
-        """The digests that each unfinished build has used. Abandoned builds are forgotten here."""
-        builds: dict[Path, set[str]] = {}
-        for build in self._unfinished.glob("*"):
-            with suppress(FileNotFoundError, PermissionError):  # it has just finished, or is another user's
-                journals = list(build.iterdir())
-                alive = max(path.stat().st_mtime for path in journals or [build])
-                if alive > time.time() - ABANDONED_DAYS * 24 * 3600:
-                    builds[build] = {line for path in journals for line in path.read_text("latin-1").split()}
-                else:
-                    shutil.rmtree(build, ignore_errors=True)
-        return builds
-
-    def abandon_unfinished(self) -> None:
-        shutil.rmtree(self._unfinished, ignore_errors=True)
 
     def entries(self) -> Iterator[Entry]:
         """Files of other names are not ours, and are neither counted nor dropped."""
@@ -130,14 +93,13 @@ class CacheFolder:
         tallied = self._tallied() or 0
         entries = sorted(self.entries())
         size = total_size(entries)
-        claimed = set[str]().union(*self.unfinished().values())
         goal = limit * (1 - _SLACK) if size > limit else size
         for entry in entries:
-            if size <= goal:
+            if size <= goal or entry.used >= self._spared:
                 break
-            if entry.digest not in claimed and _drop(entry):
+            if _drop(entry):
                 size -= entry.size
-        # Unfinished builds may hold it over the limit, where each write would count it all again.
+        # A build may hold it over the limit, where each write would count it all again.
         self._ceiling = max(self.limit, size * (1 + _SLACK))
         meanwhile = max((self._tallied() or 0) - tallied, 0)
         with suppress(OSError), self._tally.open("ab") as file:

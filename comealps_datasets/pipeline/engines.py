@@ -3,7 +3,6 @@
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
-from hashlib import sha256
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -55,25 +54,22 @@ def annotating(
                 bar.update(length)  # as it was read: pairing its sentences gives it another
                 yield document
 
-    # The same text and settings are the same build, so a second run finishes one that was killed.
-    digest, sizes = sha256(ascii(pipeline.remake.args).encode()), {split: list[int]() for split in readers}
-    for split, read in readers.items():
-        for document in islice(read(), index, None, count):
-            sizes[split].append(len(document.source.segments))
-            digest.update(
-                ascii([document.doc_id, document.source.segments, document.target.segments]).encode()
-            )
-    build = digest.hexdigest()
+    sizes = {
+        split: [len(document.source.segments) for document in islice(read(), index, None, count)]
+        for split, read in readers.items()
+    }
+    if folder := pipeline.cache.folder:
+        folder.begin()
     with ExitStack() as stack:
-        if pipeline.cache.folder:
-            stack.enter_context(pipeline.cache.folder.building(build))
         if engine == "ray":
             from comealps_datasets.pipeline.ray_data import on_ray
 
-            workers = stack.enter_context(on_ray(pipeline, build))
+            workers = stack.enter_context(on_ray(pipeline))
             tools, annotate = workers.tools, workers.annotate
         else:
             tools = pipeline.fingerprints()  # before fitting, which would read the corpus for a missing tool
             pipeline.fit(chain.from_iterable(read() for read in readers.values()))
             annotate = partial(map_in_threads, pipeline.annotate, workers=worker_count(pipeline.tools))
         yield Run(tools, {s: stack.enter_context(closing(annotated(s, n))) for s, n in sizes.items()})
+    if folder:
+        folder.finish()

@@ -18,18 +18,18 @@ _BLOCK_CHARACTERS = 20_000  # of source text: seconds of work, which is all that
 
 
 @contextmanager
-def on_ray(pipeline: Pipeline, build: str) -> Iterator["Workers"]:
+def on_ray(pipeline: Pipeline) -> Iterator["Workers"]:
     if pipeline.learners:
         raise InputError("a statistical aligner learns from the whole corpus at once; leave out --engine ray")
     with cluster() as ray:
-        yield Workers(ray, pipeline, build)
+        yield Workers(ray, pipeline)
 
 
 class Workers:
     """`tools` are the fingerprints on a worker, whose device and precision need not be the driver's."""
 
-    def __init__(self, ray: Any, pipeline: Pipeline, build: str) -> None:
-        self._ray, self._pipeline, self._build = ray, pipeline, build
+    def __init__(self, ray: Any, pipeline: Pipeline) -> None:
+        self._ray, self._pipeline = ray, pipeline
         nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
         self._count, gpus = pool_size(nodes, pipeline.models.device)
         self._resources = {"num_cpus": 1, "num_gpus": gpus}
@@ -46,7 +46,7 @@ class Workers:
             return
         results = ray.data.from_arrow_refs(blocks).map_batches(
             _Worker,
-            fn_constructor_args=(pipeline.remake, self.tools, self._build),
+            fn_constructor_args=(pipeline.remake, self.tools),
             compute=ray.data.ActorPoolStrategy(size=min(self._count, len(blocks))),
             batch_size=1,  # a row is a whole block. With GPUs, Ray insists on a number
             batch_format="pyarrow",
@@ -60,8 +60,8 @@ class Workers:
 
 
 class _Worker:
-    def __init__(self, make: Callable[[], Pipeline], tools: dict[str, Any], build: str) -> None:
-        self._make, self._tools, self._build = make, tools, build
+    def __init__(self, make: Callable[[], Pipeline], tools: dict[str, Any]) -> None:
+        self._make, self._tools = make, tools
         self._pipeline: Pipeline | None = None
 
     def __call__(self, block: pa.Table) -> pa.Table:
@@ -83,7 +83,7 @@ class _Worker:
                 "name a --precision that all have, such as fp32, and give every node the same models"
             )
         if pipeline.cache.folder:
-            pipeline.cache.folder.join(self._build)
+            pipeline.cache.folder.begin()
         return pipeline
 
 

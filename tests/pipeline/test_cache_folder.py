@@ -1,13 +1,13 @@
 import os
-import time
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 from tqdm import tqdm
 
 from comealps_datasets import InputError, Settings, annotate
-from comealps_datasets.pipeline.cache_folder import ABANDONED_DAYS, CacheFolder
+from comealps_datasets.pipeline.cache_folder import CacheFolder
 
 BLOCK = 4096
 
@@ -39,19 +39,17 @@ def plant(cache, numbers):
 
 def use(cache, numbers):
     for number in numbers:
-        cache.claim([digest(number)])
         cache.write(digest(number), b"x")
 
 
 def present(cache):
-    found = {entry.digest for entry in cache.entries()}
+    found = {Path(entry.path).name.partition(".")[0] for entry in cache.entries()}
     return [number for number in range(1000) if digest(number) in found]
 
 
-def killed(cache, build, numbers):
-    with pytest.raises(KeyboardInterrupt), cache.building(build):
-        use(cache, numbers)
-        raise KeyboardInterrupt
+def building(cache):
+    cache.begin()
+    return cache
 
 
 def test_the_least_recently_used_go_first_and_an_earlier_releases_entries_count(folder):
@@ -68,34 +66,22 @@ def test_the_limit_holds_after_every_write_of_many_short_processes(folder):
         assert min(number + 1, 9) <= len(present(folder())) <= 10
 
 
-def test_a_running_build_keeps_what_it_has_read_and_written_until_it_ends(folder):
-    cache = folder()
+def test_a_build_keeps_what_it_has_read_and_written_until_it_ends_well(folder):
+    cache = building(folder())
     plant(cache, range(5))
-    with cache.building("running"):
-        cache.claim([digest(0)])
-        use(cache, range(10, 30))
-        use(folder(), [50])
-        assert present(cache) == [0, *range(10, 30)]
+    cache.read(digest(0))
+    use(cache, range(10, 30))
+    assert present(cache) == [0, *range(10, 30)]
+    cache.finish()
     assert len(present(cache)) == 9
 
 
-def test_a_killed_build_keeps_its_results_until_the_same_build_finishes(folder):
-    killed(folder(), "a", range(20))
-    with (other := folder()).building("b"):
-        use(other, range(100, 120))
-    assert present(other) == list(range(20))
-    with (again := folder()).building("a"):
-        use(again, [20])
-    assert len(present(again)) == 9 and not again.unfinished()
-
-
-@pytest.mark.parametrize(("days", "left"), [(ABANDONED_DAYS - 1, 20), (ABANDONED_DAYS + 1, 9)])
-def test_a_build_that_nobody_resumes_is_abandoned(folder, days, left):
-    killed(cache := folder(), "a", range(20))
-    (journal,) = cache.path.glob("unfinished-v1/a/*")
-    os.utime(journal, (0, time.time() - days * 24 * 3600))
-    use(folder(), [100])
-    assert len(present(cache)) == left
+def test_a_killed_build_past_the_limit_is_resumed_whole(folder):
+    plant(again := building(folder()), range(20))
+    for number in range(20):
+        again.read(digest(number))
+    use(again, range(20, 25))
+    assert present(again) == list(range(25))
 
 
 @pytest.mark.parametrize("limit", [0, 100])
@@ -103,15 +89,15 @@ def test_counting_costs_each_write_a_constant_also_far_over_the_limit(folder, mo
     counted, entries = [], CacheFolder.entries
     monkeypatch.setattr(CacheFolder, "entries", lambda self: (counted.append(e) or e for e in entries(self)))
     use(folder(limit), range(200))
-    killed(folder(limit), "a", range(200, 500))
+    use(building(folder(limit)), range(200, 500))
     assert 300 < len(counted) < 12 * 500
 
 
 def test_builds_that_trim_at_once_lose_none_of_their_own(folder):
-    caches = [folder() for _ in range(4)]
+    caches = [building(folder()) for _ in range(4)]
     plant(caches[0], range(50))
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda n: killed(caches[n], str(n), range(100 + n, 300, 4)), range(4)))
+        list(pool.map(lambda n: use(caches[n], range(100 + n, 300, 4)), range(4)))
     assert present(caches[0]) == list(range(100, 300))
 
 
@@ -127,21 +113,17 @@ def test_a_draft_that_a_kill_left_goes_and_other_files_stay(folder):
     assert sorted((cache.path / "ab").iterdir()) == [new, other]
 
 
-def test_a_failed_build_is_finished_by_the_same_text_and_settings_only(folder, tmp_path, monkeypatch):
+def test_a_failed_build_keeps_its_results_past_the_limit_and_a_finished_one_does_not(
+    folder, tmp_path, monkeypatch
+):
     cache = folder(0)
     (tmp_path / "chains.json").write_text("{}")
-
-    def run(text, **settings):
-        chains = {"coreference": f"file:{tmp_path}/chains.json", "method": "coref"}
-        annotate([text], ["Ida ging."], target_lang="de", settings=Settings(**chains, **settings))
-
+    settings = Settings(coreference=f"file:{tmp_path}/chains.json", method="coref")
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(tqdm, "update", lambda *_: 1 / 0)
-        run("Ida left.")
-    run("Ida went.")
-    run("Ida left.", tokenized=True)
+        annotate(["Ida left."], ["Ida ging."], target_lang="de", settings=settings)
     assert len(list(cache.entries())) == 1
-    run("Ida left.")
+    annotate(["Ida left."], ["Ida ging."], target_lang="de", settings=settings)
     assert not list(cache.entries())
 
 
@@ -160,22 +142,17 @@ def test_a_limit_that_is_no_size_is_named(monkeypatch, given):
         CacheFolder()
 
 
-def test_the_command_shows_and_clears_results_and_leaves_downloads(folder, cli, tmp_path):
+@pytest.mark.parametrize("flag", ["--clear", "--clear-all"])
+def test_the_command_shows_and_clears_results_and_leaves_downloads(folder, cli, tmp_path, flag):
     cache = folder(1000)
     assert "results: 0, 0 bytes" in cli("cache", "--clear")
     plant(cache, range(3))
-    killed(cache, "a", [3, 4])
+    use(cache, [3, 4])
     download = tmp_path / "cache/downloads/corpus.txt"
     download.parent.mkdir()
     download.write_text("text")
     shown = cli("cache")
-    for part in (
-        "results: 5, 20.5 kB",
-        "limit: 4.1 MB",
-        "builds: 1, which keep 8.2 kB",
-        "downloads: 4 bytes",
-    ):
+    for part in ("results: 5, 20.5 kB", "limit: 4.1 MB", "downloads: 4 bytes"):
         assert part in shown
-    assert "results: 2," in cli("cache", "--clear") and present(cache) == [3, 4]
-    assert "unfinished" not in cli("cache", "--clear-all") and not present(cache)
+    assert "results: 0," in cli("cache", flag) and not present(cache)
     assert download.exists()

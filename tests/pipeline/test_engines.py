@@ -11,7 +11,6 @@ import pytest
 from comealps_datasets import gather
 from comealps_datasets.api.demo import SAMPLE
 from comealps_datasets.dataset.store.reading import StoredDataset
-from comealps_datasets.pipeline.cache_folder import CacheFolder
 
 pytestmark = pytest.mark.model
 
@@ -67,12 +66,9 @@ def test_a_killed_run_leaves_the_earlier_dataset_and_resumes_to_the_same_bytes(c
     process.kill()
     process.wait()
     assert rows(output) == earlier
-    kept = CacheFolder(cache / "results")
-    before = sorted(kept.entries())
-    kept.trim(0)
-    assert sorted(kept.entries()) == before
+    kept = {path: path.stat().st_ino for path in cache.glob("results/*/*.gz")}
     assert start(corpus, output, cache, seed="2").wait() == 0
-    assert not kept.unfinished()
+    assert {path: path.stat().st_ino for path in kept} == kept  # none was computed again
     # The card names each file by its digest.
     assert (output / "README.md").read_bytes() == (unbroken / "README.md").read_bytes()
 
@@ -89,7 +85,6 @@ def test_ray_survives_a_killed_worker_and_listens_on_loopback_only(corpus, unbro
     psutil = pytest.importorskip("psutil")
     process = start(corpus, tmp_path / "out", tmp_path / "cache", "--engine", "ray")
     wait_for_results(process, tmp_path / "cache", 4)
-    assert CacheFolder(tmp_path / "cache/results").unfinished()  # the workers claim what they use
     family = psutil.Process(process.pid).children(recursive=True)
     addresses = {c.laddr.ip for p in family for c in p.net_connections() if c.status == psutil.CONN_LISTEN}
     workers = [p for p in family if "MapWorker" in " ".join(p.cmdline())]

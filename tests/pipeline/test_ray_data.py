@@ -76,4 +76,4 @@ def test_a_worker_with_other_arithmetic_than_the_recorded_one_is_refused():
 
     recorded = {"aligners": {"embedding": {"layer": "6", "precision": "int8"}}}
     with pytest.raises(ModelError, match=r"differ in precision \('int8' and 'fp32'\).*--precision"):
-        _Worker(OnAnOlderCpu, recorded, "build")._annotate([])
+        _Worker(OnAnOlderCpu, recorded)._annotate([])
