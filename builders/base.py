@@ -13,7 +13,7 @@ import datasets
 
 from comealps_datasets.corpus.downloads.files import digest
 from comealps_datasets.corpus.downloads.registry import CorpusConfig, choose_config
-from comealps_datasets.dataset.schema.features import FEATURES, to_row
+from comealps_datasets.dataset.schema.features import SCHEMA, to_row
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.engines import annotating
 from comealps_datasets.records.settings import Settings
@@ -71,7 +71,7 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
     def _info(self) -> datasets.DatasetInfo:
         return datasets.DatasetInfo(
             description=f"{self._corpus.name} with automatic coreference chains on both sides.",
-            features=FEATURES,
+            features=datasets.Features.from_arrow_schema(SCHEMA),
             license=self._corpus.license,
         )
 

@@ -1,5 +1,6 @@
-"""What a plugin implements, under the name that plugins import it by."""
+"""What a plugin implements, and the records that it takes and returns."""
 
+from comealps_datasets.records.document import Alignment, Candidate, Chain, Document, Link, Side, Span
 from comealps_datasets.tools.protocols import (
     Aligner,
     Concurrent,
@@ -10,4 +11,19 @@ from comealps_datasets.tools.protocols import (
     WordPair,
 )
 
-__all__ = ["Aligner", "Concurrent", "Installable", "Learner", "Resolver", "Tool", "WordPair"]
+__all__ = [
+    "Aligner",
+    "Alignment",
+    "Candidate",
+    "Chain",
+    "Concurrent",
+    "Document",
+    "Installable",
+    "Learner",
+    "Link",
+    "Resolver",
+    "Side",
+    "Span",
+    "Tool",
+    "WordPair",
+]

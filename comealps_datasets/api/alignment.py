@@ -7,12 +7,13 @@ from pathlib import Path
 
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.pairs import MAX_SEGMENT_CHARACTERS
+from comealps_datasets.models.store import ModelStore
 from comealps_datasets.pipeline.annotation import fit_learners
 from comealps_datasets.pipeline.cache import Cache, cached_alignments
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Alignment
 from comealps_datasets.records.errors import InputError
-from comealps_datasets.tools.aligners.registry import make_aligner
+from comealps_datasets.tools.aligners.registry import ALIGNERS
 from comealps_datasets.tools.protocols import WordPair
 
 _BATCH = 64
@@ -27,7 +28,7 @@ def align(
     cache: bool = True,
 ) -> Iterator[Alignment]:
     """One alignment for each pair of word lists; its `links` hold word indices, counted from 0."""
-    aligner = make_aligner(method, device=device, precision=precision)
+    aligner = ALIGNERS.make(method, ModelStore(device, precision))
     rest = iter(fit_learners([aligner], map(_checked, pairs)))
     batches: Iterator[Sequence[WordPair]] = iter(lambda: list(islice(rest, _BATCH)), [])
     align_batch = partial(cached_alignments, aligner, cache=Cache() if cache else Cache(None))

@@ -10,18 +10,11 @@ from comealps_datasets.cli.settings import add_runtime_options
 from comealps_datasets.records.settings import PRESETS, Settings
 
 
-class _Unsaid(str):
-    """A flag's default, which gives way to the preset."""
-
-
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="lines of the form: source words ||| target words")
     parser.add_argument("--preset", default="default", metavar="NAME", help=", ".join(PRESETS))
     parser.add_argument(
-        "--alignment-method",
-        default=_Unsaid("embedding"),
-        metavar="NAME[:MODEL]",
-        help="see `comealps list` (default: the preset's)",
+        "--alignment-method", metavar="NAME[:MODEL]", help="see `comealps list` (default: the preset's)"
     )
     parser.add_argument("--output", type=Path, help="the file of Pharaoh links (default: stdout)")
     parser.add_argument("--encoding", help="of the file (default: UTF-8)")
@@ -32,7 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     pairs = read_word_pairs(args.file, args.encoding)
     (presets,) = Settings(preset=args.preset).alignment_method
-    method = presets if isinstance(args.alignment_method, _Unsaid) else args.alignment_method
-    alignments = call(align, args, pairs=pairs, method=method, cache=not args.no_cache)
+    alignments = call(
+        align, args, pairs=pairs, method=args.alignment_method or presets, cache=not args.no_cache
+    )
     lines = (" ".join(f"{i}-{j}" for i, j, _ in alignment.links) + "\n" for alignment in alignments)
     write_text(lines, args.output)

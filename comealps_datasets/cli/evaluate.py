@@ -36,12 +36,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON, with every breakdown")
     parser.add_argument(
         "--details",
+        "--output",
         nargs="?",
-        const="",
+        action="append",
         metavar="FILE",
-        help="write each pronoun with its verdict and sentences as JSON Lines, to FILE or else to --output",
+        help=f"write each pronoun with its verdict and sentences as JSON Lines (default: {DEFAULT_DETAILS})",
     )
-    parser.add_argument("--output", help=f"the file or folder for the details (default: ./{DEFAULT_DETAILS})")
     parser.add_argument("--encoding", help="the files' encoding (default: UTF-8)")
     add_pronoun_options(parser)
     parser.add_argument(
@@ -54,7 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from comealps_datasets.evaluation.translation.scoring import evaluate
 
-    details = _details_path(args)
+    details = args.details and _details_path(args.details)
     if args.page is not None:
         _check_page(args, details)
     renamed = {"systems": args.system, "aligner": args.alignment_method, "cache": not args.no_cache}
@@ -75,12 +75,10 @@ def run(args: Namespace) -> None:
         print(f"page: {args.page}", file=sys.stderr)
 
 
-def _details_path(args: Namespace) -> Path | None:
-    if args.details is None and args.output is None:
-        return None
-    if args.details and args.output:
-        raise InputError("--details and --output both name a file for the details; give one of them")
-    name = args.details or args.output or DEFAULT_DETAILS
+def _details_path(given: list[str | None]) -> Path:
+    name, *others = set(filter(None, given)) or [DEFAULT_DETAILS]
+    if others:
+        raise InputError("two files are named for the details; give one of them")
     path = Path(name, DEFAULT_DETAILS) if Path(name).is_dir() or name.endswith("/") else Path(name)
     if path.exists() and not (path.is_file() and _holds_details(path)):
         # As in `--system a.txt --details b.txt`, where b.txt was meant to be a system.

@@ -11,7 +11,7 @@ from comealps_datasets.pipeline.annotation import Pipeline
 
 PLUGIN = """
 import threading
-from comealps_datasets.document import Alignment, Link
+from comealps_datasets.protocols import Alignment, Link
 
 threads, made = set(), []
 

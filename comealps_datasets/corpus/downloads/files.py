@@ -4,21 +4,19 @@ import gzip
 import hashlib
 import logging
 import tarfile
-import tempfile
 import time
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
-from typing import IO
 
 from tqdm import tqdm
 
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.system.locations import cache_root
+from comealps_datasets.system.output import write_files
 
 logger = logging.getLogger(__name__)
 
@@ -45,9 +43,7 @@ class Member:
     path: str
     archive: Download
     name: str
-    other_archive: str | None = (
-        None  # the path of another edition of the archive, which serves if it is there
-    )
+    other_archive: str | None = None  # the path of another edition, which serves if it is there
 
 
 def locate(file: Download | Member, data_dir: Path | None = None) -> Path:
@@ -86,28 +82,15 @@ def _sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-@contextmanager
-def _whole_or_absent(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the name `path` only once it is complete."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
-        partial = Path(folder, path.name)
-        with partial.open("wb") as file:
-            yield file
-        partial.replace(path)
-
-
 def _download(file: Download, path: Path) -> None:
-    with _whole_or_absent(path) as output:
-        checksum = hashlib.sha256()
-        for block in _blocks(file.url, path):
-            output.write(block)
-            checksum.update(block)
-        if file.sha256 not in (None, checksum.hexdigest()):
+    def check(_: Path, draft: Path) -> None:
+        if file.sha256 not in (None, found := _sha256(draft)):
             raise InputError(
-                f"{file.url} arrived with SHA-256 {checksum.hexdigest()}, not {file.sha256}; "
+                f"{file.url} arrived with SHA-256 {found}, not {file.sha256}; "
                 "try again, or give a copy that you trust with --data-dir"
             )
+
+    write_files({path: _blocks(file.url, path)}, check)
 
 
 def _blocks(url: str, path: Path) -> Iterator[bytes]:
@@ -158,9 +141,7 @@ def _unpacked(archive: Path, name: str) -> Path:
     # Named by the archive's content and by our own name for the member, never by a path in the archive.
     path = cache_root() / "unpacked" / _sha256(archive)[:16] / Path(name).name
     if not path.is_file():
-        content = _read_member(archive, name)
-        with _whole_or_absent(path) as output:
-            output.write(content)
+        write_files({path: [_read_member(archive, name)]})
     return path
 
 

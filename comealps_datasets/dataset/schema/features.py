@@ -91,15 +91,6 @@ def schema(version: int, fields: Iterable[Field] = COLUMNS) -> pa.Schema:
 SCHEMA = schema(VERSION)
 
 
-def __getattr__(name: str) -> Any:
-    """`FEATURES` is `SCHEMA` as `datasets.Features`. That library takes a second to import, so it waits."""
-    if name != "FEATURES":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from datasets import Features
-
-    return Features.from_arrow_schema(SCHEMA)
-
-
 def missing_columns(names: Container[str]) -> list[str]:
     """Those that a row of any version has, and `names` lack."""
     return [column.name for column in COLUMNS if column.stored.since == 1 and column.name not in names]

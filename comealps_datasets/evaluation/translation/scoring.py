@@ -25,12 +25,13 @@ from comealps_datasets.evaluation.translation.questions import Questions, questi
 from comealps_datasets.evaluation.translation.results import SystemScore
 from comealps_datasets.evaluation.translation.signature import signature
 from comealps_datasets.languages.record import Language
+from comealps_datasets.models.store import ModelStore
 from comealps_datasets.pipeline.cache import Cache, separately_cached_alignments
 from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.system.output import write_files
 from comealps_datasets.text.grammars import grammar_of, languages_with_rules
-from comealps_datasets.tools.aligners.registry import make_aligner
+from comealps_datasets.tools.aligners.registry import ALIGNERS
 from comealps_datasets.tools.protocols import Aligner, Learner
 
 FORMAT_VERSION = 1
@@ -119,7 +120,7 @@ def evaluate(
         which = "that the filters keep" if filters.given() else "with an antecedent"
         raise InputError(f"{config} has no third-person pronoun {which}, so there is nothing to judge")
 
-    model = make_aligner(aligner, device=device, precision=precision) if isinstance(aligner, str) else aligner
+    model = ALIGNERS.make(aligner, ModelStore(device, precision)) if isinstance(aligner, str) else aligner
     aligner_name = aligner if isinstance(aligner, str) else type(aligner).__name__
     if isinstance(model, Learner):
         raise InputError(

@@ -1,6 +1,5 @@
 """The aligners that `--alignment-method` can name."""
 
-from comealps_datasets.models.store import ModelStore
 from comealps_datasets.tools.protocols import Aligner
 from comealps_datasets.tools.registry import Registry
 
@@ -17,8 +16,3 @@ ALIGNERS = Registry[Aligner](
     },
     {"awesomealign": "awesome"},
 )
-
-
-def make_aligner(spec: str = "embedding", *, device: str = "auto", precision: str = "auto") -> Aligner:
-    """An aligner that shares its models with no other tool."""
-    return ALIGNERS.make(spec, ModelStore(device, precision))

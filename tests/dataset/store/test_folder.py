@@ -12,7 +12,7 @@ from unittest.mock import Mock
 import pytest
 
 from comealps_datasets.cli.main import main
-from comealps_datasets.dataset.schema.features import FEATURES, to_row, upgrade
+from comealps_datasets.dataset.schema.features import SCHEMA, to_row, upgrade
 from comealps_datasets.dataset.schema.manifest import Manifest, Split
 from comealps_datasets.dataset.schema.statistics import Statistics
 from comealps_datasets.dataset.store import parquet
@@ -29,7 +29,7 @@ def ids(folder, config="talks", **options):
 def test_the_folder_loads_by_its_bare_name_and_streams(folder, load, document, monkeypatch):
     monkeypatch.chdir(folder.parent)
     test = load("comealps", "talks")["test"]
-    assert test.features == FEATURES
+    assert test.features.arrow_schema.equals(SCHEMA)
     assert test[0] == to_row(document("a"))
     assert list(load("comealps", "talks", streaming=True)["test"]) == list(test)
 
@@ -80,7 +80,7 @@ def test_a_split_written_into_a_version_1_config_upgrades_that_config_alone(v1, 
     new = load(folder, "stories-en-fr")
     assert new["train"][0] == to_row(document("x"))
     for split in ("test", "validation"):
-        assert new[split].features == FEATURES
+        assert new[split].features.arrow_schema.equals(SCHEMA)
         assert list(new[split]) == list(map(upgrade, old[split]))
     assert len(list(folder.glob("data/stories-en-fr/*"))) == 4
     untouched = load(folder, "notes-en-uk", download_mode="force_redownload")["test"]

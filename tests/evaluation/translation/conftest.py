@@ -7,9 +7,10 @@ from comealps_datasets import evaluate
 from comealps_datasets.dataset.schema.manifest import ConfigInfo
 from comealps_datasets.dataset.store.folder import write_config
 from comealps_datasets.languages.record import language_of
+from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.document import Document, Side, SourceMention, Span
 from comealps_datasets.text.segmentation import segment
-from comealps_datasets.tools.aligners.registry import make_aligner
+from comealps_datasets.tools.aligners.registry import ALIGNERS
 
 
 def marked_document(doc_id, marked, reference, lang):
@@ -55,7 +56,7 @@ def marked_document(doc_id, marked, reference, lang):
 
 @pytest.fixture(scope="session")
 def aligner():
-    return make_aligner()
+    return ALIGNERS.make("embedding", ModelStore())
 
 
 @pytest.fixture

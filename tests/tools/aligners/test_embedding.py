@@ -1,12 +1,13 @@
 import pytest
 
 from comealps_datasets import InputError, align
-from comealps_datasets.tools.aligners.registry import make_aligner
+from comealps_datasets.models.store import ModelStore
+from comealps_datasets.tools.aligners.registry import ALIGNERS
 
 
 @pytest.fixture(scope="module", params=["embedding", "embedding:google-bert/bert-base-multilingual-cased"])
 def aligner(request):
-    return make_aligner(request.param)
+    return ALIGNERS.make(request.param, ModelStore())
 
 
 def links(aligner, source, target):
