@@ -3,12 +3,16 @@
 import re
 import shlex
 import shutil
+from argparse import ArgumentParser
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 from comealps_datasets import build_demo
 from comealps_datasets.api.demo import SAMPLE
+from comealps_datasets.cli.main import COMMANDS, main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [
@@ -72,3 +76,51 @@ def test_links_lead_to_a_file_and_a_heading(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def commands():
+    """Every command line that the manual gives, in a block or in its prose."""
+    for page in PAGES:
+        lines = [line for block in blocks(page, "sh") for line in block.replace("\\\n", "").splitlines()]
+        lines += re.findall(r"`(python [^`]*)`", page.read_text("utf-8"))
+        yield from (line for line in lines if re.match(r"comealps |python (-m )?(scripts|examples|tests)", line))
+
+
+@pytest.mark.parametrize("line", sorted(set(commands())))
+def test_a_command_of_the_manual_takes_its_arguments(line, monkeypatch):
+    def parse_and_stop(parser, *_):
+        parse(parser, arguments or ["--help"])
+        raise SystemExit(0)
+
+    parse = ArgumentParser.parse_args
+    program, *arguments = shlex.split(line.replace(" NAME", " fast"), comments=True)
+    if program == "comealps":
+        run = partial(main, arguments)
+    else:
+        name, *arguments = arguments[arguments[0] == "-m" :]
+        module = import_module(name.removesuffix(".py").replace("/", "."))
+        run = (module if hasattr(module, "main") else import_module(f"{name}.__main__")).main
+    monkeypatch.setattr(ArgumentParser, "parse_args", parse_and_stop)
+    with pytest.raises(SystemExit, match=r"^0$"):
+        run()
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: str(page.relative_to(ROOT))
+)
+def test_the_flags_and_the_scripts_that_it_names_exist(page, flags):
+    text = page.read_text("utf-8")
+    assert set(re.findall(r"`(--[a-z-]+)", text)) <= flags
+    for path in re.findall(r"(?:scripts|examples|tests)/[\w/.-]*\w", text):
+        assert (ROOT / path).exists(), path
+
+
+@pytest.fixture(scope="module")
+def flags():
+    """Those of the commands, of the scripts, and of Slurm."""
+    parsers = {name: ArgumentParser() for name in COMMANDS}
+    for name, parser in parsers.items():
+        import_module(f"comealps_datasets.cli.{name}").add_arguments(parser)
+    ours = {flag for parser in parsers.values() for flag in parser._option_string_actions}
+    scripts = "".join(path.read_text("utf-8") for path in ROOT.glob("scripts/*/*.py"))
+    return ours | set(re.findall(r'add_argument\(\s*"(--[a-z-]+)"', scripts)) | {"--mem", "--mem-per-cpu"}

@@ -1,4 +1,4 @@
-"""What 47ae232 wrote, in `v2/`: exports without a base, and a dataset whose amendments were only counted."""
+"""What 47ae232 wrote, in `v2/corrections/`: exports without a base, and amendments that were only counted."""
 
 import re
 import shutil
@@ -12,7 +12,7 @@ from comealps_datasets.dataset.store.reading import read_documents
 
 @pytest.fixture(autouse=True)
 def in_a_copy(tmp_path, monkeypatch):
-    shutil.copytree(Path(__file__).with_name("v2"), tmp_path, dirs_exist_ok=True)
+    shutil.copytree(Path(__file__).parent / "v2/corrections", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
 
 

@@ -1,4 +1,4 @@
-"""What the first release wrote, in `v1/`, opens whole. A later release may add to it and change nothing."""
+"""What earlier releases wrote, in `v1/` and `v2/`, opens whole. Ours may add to it and change nothing."""
 
 import json
 import re
@@ -11,7 +11,6 @@ from datasets import load_dataset
 
 from comealps_datasets import context_view, export_config, mention_view, score, show, validate
 
-V1 = Path(__file__).with_name("v1")
 STORIES, NOTES = "stories-en-fr", "notes-en-uk"
 SPLITS = [(STORIES, "test"), (STORIES, "validation"), (NOTES, "test")]
 TEXT = {
@@ -20,9 +19,9 @@ TEXT = {
 }
 
 
-@pytest.fixture(autouse=True)
-def in_a_copy(tmp_path, monkeypatch):
-    shutil.copytree(V1, tmp_path, dirs_exist_ok=True)
+@pytest.fixture(autouse=True, params=["v1", "v2"])
+def in_a_copy(request, tmp_path, monkeypatch):
+    shutil.copytree(Path(__file__).with_name(request.param), tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
 
 
@@ -44,7 +43,7 @@ def old_part(value, old):
 
 
 def assert_as_released(rows, name):
-    expected = json_lines(V1 / f"expected/{name}.jsonl")
+    expected = json_lines(f"expected/{name}.jsonl")
     assert old_part(list(rows), expected) == expected
 
 
@@ -81,7 +80,7 @@ def test_an_export_has_the_same_bytes_but_for_its_base(form, files):
     assert len(paths) == files
     for path in paths:
         written = re.sub(rb' comealps_base="\w+"', b"", path.read_bytes())
-        assert written == (V1 / "expected/export" / path.name).read_bytes()
+        assert written == Path("expected/export", path.name).read_bytes()
 
 
 def test_conllu_has_the_same_words_and_mentions():
@@ -91,14 +90,14 @@ def test_conllu_has_the_same_words_and_mentions():
 
     source, target = export_config(STORIES, "conllu", dataset="dataset")
     for path in (source, target):
-        assert words(path) == words(V1 / "expected/export" / path.name)
+        assert words(path) == words(Path("expected/export", path.name))
 
 
 def test_the_page_has_every_segment_and_mention(cli):
     """tests/viewer draws this page in a browser."""
     cli("view", STORIES, "--dataset", "dataset")
     documents = json.loads(lxml.html.parse(f"{STORIES}.html").getroot().get_element_by_id("payload").text)
-    for document, row in zip(documents, json_lines(V1 / f"expected/{STORIES}.test.jsonl"), strict=True):
+    for document, row in zip(documents, json_lines(f"expected/{STORIES}.test.jsonl"), strict=True):
         for side, column in (("source", 3), ("target", 4)):
             assert document[side]["segments"] == row[side]
             places = {entry[0]: entry[column][:3] for entry in document["entries"] if entry[column]}
@@ -117,9 +116,10 @@ def test_the_views_have_the_same_rows():
 
 
 def test_reading_changes_no_file(cli):
+    before = contents(Path("dataset"))
     for command in (["validate"], ["view", STORIES], ["export", STORIES, "--format", "tagged"]):
         cli(*command, "--dataset", "dataset")
-    assert contents(Path("dataset")) == contents(V1 / "dataset")
+    assert contents(Path("dataset")) == before
 
 
 def test_stand_off_annotations_join_their_text(cli):
@@ -150,7 +150,7 @@ def test_a_config_file_and_its_word_lists_mean_the_same(cli):
     cli("annotate", "--config", "inputs/config.json")
     released = settings_of("dataset", NOTES)
     assert old_part(settings_of("comealps", NOTES), released) == released
-    rows, expected = load("comealps", NOTES, "test"), json_lines(V1 / f"expected/{NOTES}.test.jsonl")
+    rows, expected = load("comealps", NOTES, "test"), json_lines(f"expected/{NOTES}.test.jsonl")
     for column in ("doc_id", "domain", "source", "target", "source_lang", "target_lang"):
         assert [row[column] for row in rows] == [row[column] for row in expected]
     pronouns = {m["text"] for row in rows for m in row["target_mentions"] if m["type"] == "pronoun"}
@@ -167,7 +167,7 @@ def test_exported_chains_are_annotated_again(cli):
         chains = [m["cluster_id"] for m in found]
         return [(m["segment"], m["start"], m["text"], chains.index(m["cluster_id"])) for m in found]
 
-    expected = json_lines(V1 / f"expected/{STORIES}.test.jsonl")
+    expected = json_lines(f"expected/{STORIES}.test.jsonl")
     assert mentions(load("comealps", "custom-en-fr", "test")) == mentions(expected)
 
 

@@ -1,19 +1,26 @@
-"""A program written against the first release keeps working: its surface may grow, and never shrinks."""
+"""The names that the manual of 47ae232 shows. tests/test_manual.py runs the examples."""
 
-import json
-import runpy
-from pathlib import Path
+from importlib import import_module
+
+import pytest
 
 from comealps_datasets import Settings
 
-HERE = Path(__file__).parent
-SURFACE = runpy.run_path(str(HERE / "surface.py"))
-breaks = SURFACE["breaks"]
+NAMES = {
+    "comealps_datasets": "ComealpsError CoreferenceCollator InputError ModelError Settings align amend "
+    "annotate annotate_files build build_demo context_view contrast evaluate export_config gather get "
+    "mention_view publish resolve score score_attention show token_view train validate write_page",
+    "comealps_datasets.protocols": "Aligner Concurrent Installable Learner Resolver Tool WordPair",
+    "comealps_datasets.corpus.mmax2": "read_parcorfull",
+    "comealps_builders": "CorpusBuilder CorpusConfig Download Iwslt17 Member Ntrex Subset Wmt24",
+}
 
 
-def test_nothing_that_was_released_is_gone_or_changed():
-    released = json.loads((HERE / "v1/surface.json").read_bytes())
-    assert list(breaks(released, SURFACE["installed"]())) == []
+@pytest.mark.parametrize("name", NAMES)
+def test_a_module_has_the_names_that_it_had(name):
+    module = import_module(name)
+    for public in NAMES[name].split():
+        assert getattr(module, public) and public in getattr(module, "__all__", [public])
 
 
 def test_tools_models_and_schemes_keep_their_names(cli):

@@ -1,12 +1,11 @@
-"""Wrote the folders beside it from `inputs/`, with the Python of an install of commit edd849e.
+"""Fills a folder from its `inputs/`: run `make.py v3` with the Python of an install of that release.
 
-They stand for what users have stored, so they are never written again: a later format gets a folder of
-its own.
+`v1/` is of commit edd849e, and `v2/` of 47ae232. They stand for what users have stored, so they are never
+written again: a later release gets a folder of its own.
 """
 
 import json
 import os
-import runpy
 import shlex
 import subprocess
 import sys
@@ -57,7 +56,10 @@ def write_what_it_reads_as():
 
 def write_stand_off():
     """What `publish` uploads of a config without a licence, taken from a stand-in for the Hub."""
-    with runpy.run_path(str(HERE.parents[2] / "scripts/standin_hub.py"))["StandInHub"]() as hub:
+    sys.path.append(str(HERE.parent / "support"))  # the repository's root would shadow the installed release
+    from standin_hub import StandInHub
+
+    with StandInHub() as hub:
         Thread(target=hub.serve_forever, daemon=True).start()
         command = shlex.split("publish example/stories --dataset dataset --configs stories-en-fr")
         program = Path(sys.executable).with_name("comealps")
@@ -85,7 +87,7 @@ def write_model():
 
 
 if __name__ == "__main__":
-    os.chdir(HERE)
+    os.chdir(HERE / sys.argv[1])
     write_dataset()
     write_what_it_reads_as()
     write_stand_off()
