@@ -83,7 +83,9 @@ def commands():
     for page in PAGES:
         lines = [line for block in blocks(page, "sh") for line in block.replace("\\\n", "").splitlines()]
         lines += re.findall(r"`(python [^`]*)`", page.read_text("utf-8"))
-        yield from (line for line in lines if re.match(r"comealps |python (-m )?(scripts|examples|tests)", line))
+        yield from (
+            line for line in lines if re.match(r"comealps |python (-m )?(scripts|examples|tests)", line)
+        )
 
 
 @pytest.mark.parametrize("line", sorted(set(commands())))

@@ -25,7 +25,7 @@ FORMAT_VERSION = 1
 _MODELS: tuple[type[Options], ...] = (Settings, ReadingOptions, CardOptions, CorpusOptions, ScaleOptions)
 
 
-class _File(BaseModel):
+class _File(BaseModel, coerce_numbers_to_str=True):
     """The keys of `config.json` that are in none of those."""
 
     format_version: int = FORMAT_VERSION
@@ -96,11 +96,12 @@ def _read_config(path: Path) -> dict[str, Any]:
     if not isinstance(stored, dict):
         raise InputError(f'{path} must hold one object, such as {{"preset": "precise"}}')
     values = {key: v.strip() if isinstance(v, str) else v for key, v in stored.items() if v is not None}
-    if (version := validated(_File, values, str(path)).format_version) > FORMAT_VERSION:
-        raise InputError(f"{path} has format version {version}; upgrade COME-ALPs")
+    own = validated(_File, values, str(path))
+    if own.format_version > FORMAT_VERSION:
+        raise InputError(f"{path} has format version {own.format_version}; upgrade COME-ALPs")
     known = dict.fromkeys(
         [*(flag for model in _MODELS for flag in model.flags().values()), *_File.model_fields]
     )
     if strays := [key for key in values if key not in known]:
         raise InputError(f"{path}: {unknown('key', strays[0], known)}")
-    return values
+    return values | own.model_dump()

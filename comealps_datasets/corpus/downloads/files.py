@@ -90,6 +90,7 @@ def _download(file: Download, path: Path) -> None:
                 "try again, or give a copy that you trust with --data-dir"
             )
 
+    path.parent.mkdir(parents=True, exist_ok=True)  # it stays, for a file that has to be put there by hand
     write_files({path: _blocks(file.url, path)}, check)
 
 

@@ -1,9 +1,11 @@
 import json
+from argparse import ArgumentParser
 from pathlib import Path
 
 import lxml.html
 import pytest
 
+from comealps_datasets.cli.evaluate import DEFAULT_DETAILS, _details_path, add_arguments
 from comealps_datasets.dataset.schema.manifest import ConfigInfo
 from comealps_datasets.dataset.store.folder import write_config
 from comealps_datasets.records.document import Document, Side
@@ -53,6 +55,20 @@ def test_a_source_that_is_not_english_is_refused_before_any_system_is_read(cli):
 
 def test_a_file_of_the_wrong_length_gets_both_counts(evaluate):
     assert "has 18 lines but talks has 20" in evaluate(short=[RIGHT] * 9, fails=True)
+
+
+@pytest.mark.parametrize(
+    ("flags", "name"),
+    [
+        ("--details", DEFAULT_DETAILS),
+        ("--output a", "a"),
+        ("--details --output a", "a"),
+        ("--output a --details", "a"),
+    ],
+)
+def test_details_and_output_are_one_option(flags, name):
+    add_arguments(parser := ArgumentParser())
+    assert _details_path(parser.parse_args(["talks", "--system", "x", *flags.split()]).details) == Path(name)
 
 
 @pytest.mark.model
