@@ -83,8 +83,10 @@ def read_options(args: argparse.Namespace, *models: type[Options]) -> tuple[Sett
 def _by_flag(path: Path, pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for key, value in pairs:
-        if values.setdefault(key.strip().lower().lstrip("-").replace("-", "_"), value) != value:
+        flag = key.strip().lower().lstrip("-").replace("-", "_")
+        if flag in values and values[flag] != value:
             raise InputError(f"{path} has the key {key!r} twice, with different values; give it once")
+        values[flag] = value
     return values
 
 

@@ -112,6 +112,7 @@ def test_the_recorded_command_has_no_folder_and_builds_the_same(cli, tmp_path):
     ("content", "message"),
     [
         ('{"coreferense": "x"}', "did you mean 'coreference'"),
+        ('{"max_segments": NaN}', "config.json: max_segments"),
         ('{"alpha": 50}', "config.json: alpha"),
         ('{"target": ["de"]}', "target: Input should be a valid string"),
         ('{"format_version": 2, "new": 1}', "format version 2"),
