@@ -11,10 +11,12 @@ from comealps_datasets.export.base import id_tag, is_corrected, span_of
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.records.document import Candidate, Document, Mention, SourceMention, Span, Zero
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.steps.antecedents import with_antecedents
 from comealps_datasets.steps.ids import Ids
-from comealps_datasets.steps.mention_types import person, pronoun_type, source_type
-from comealps_datasets.steps.mentions import place_fields, text_order, with_antecedents
+from comealps_datasets.steps.mention_types import source_type
+from comealps_datasets.steps.mentions import place_fields, text_order
 from comealps_datasets.text.heads import find_head
+from comealps_datasets.text.morphology import person, pronoun_type
 from comealps_datasets.text.segmentation import segment
 
 

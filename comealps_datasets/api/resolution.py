@@ -11,6 +11,7 @@ from comealps_datasets.corpus.pairs import MAX_DOCUMENT_CHARACTERS, clean_segmen
 from comealps_datasets.languages.codes import language_code
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.catalogue import default_model, find_model, read_config
+from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.document import Side
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.treebank import Entity, TreebankDocument
@@ -46,7 +47,9 @@ def resolve(
     else:
         words = re.findall(r"\w+", " ".join(lines))
     lang = language_code(lang) if lang else _language(words[:_SAMPLE_WORDS], model, scheme)
-    tool = HeadwordTool(model or _default_model(lang, scheme), scheme, lang, device, precision)
+    tool = HeadwordTool(
+        model or _default_model(lang, scheme), scheme, language_of(lang), ModelStore(device, precision)
+    )
     if lines is None:
         return storable(
             replace_entities(path, partial(document_entities, tool), encoding)

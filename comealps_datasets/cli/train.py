@@ -21,5 +21,5 @@ def run(args: argparse.Namespace) -> None:
     output = args.output or Path("runs", args.recipe.stem)
     scores = train(args.recipe, output, data_dir=args.data_dir, device=args.device, precision=args.precision)
     for scheme, score in scores.items():
-        print(f"{scheme}: held-out CoNLL F1 {100 * score:.1f}")
+        print(f"{scheme}: {100 * score:.1f} on the held-out part")
     print(f"Use it with: comealps resolve FILE --model {output}")

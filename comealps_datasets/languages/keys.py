@@ -97,7 +97,8 @@ class Models(Table):
 
 
 class Dropping(Table):
-    roles: tuple[Literal["subject", "object", "possessive"], ...] = ()
+    roles: tuple[Literal["subject", "object", "possessive"], ...] = ("subject",)
+    verb_final: bool = False
     attached: WordClass = Forms()
     hosts: WordList = _NO_WORDS
     set_phrases: WordClass = Forms()

@@ -1,8 +1,10 @@
 """What is known of one language: our record of it in lists/, and what a user's file adds."""
 
+import json
 import tomllib
 from collections.abc import Sequence
 from functools import cache, cached_property, reduce
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,7 @@ Records = Sequence[tuple[str, WordClasses]]  # each with its language's code
 
 class Language(Record):
     code: str
+    digest: str = ""  # of what a user's word lists add
     cut_as: "Language | None" = None  # if text is cut by another record than this
 
     @cached_property
@@ -57,7 +60,16 @@ def language_of(code: str, own: Records = ()) -> Language:
         return ours
     # Format 1 promised that a user's lists do not change how text is cut.
     cut_as = None if isinstance(added[0], Record) else ours
-    return reduce(_extended, added, ours).model_copy(update={"cut_as": cut_as})
+    return reduce(_extended, added, ours).model_copy(update={"cut_as": cut_as, "digest": _digest(added)})
+
+
+def _digest(records: Sequence[WordClasses]) -> str:
+    def plain(value: Any) -> Any:
+        if isinstance(value, Table):
+            return {key: getattr(value, key) for key in value.model_fields_set}
+        return value.text if isinstance(value, Words) else sorted(value)
+
+    return sha256(json.dumps(records, default=plain, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def for_evaluation(language: Language) -> Language:

@@ -1,4 +1,4 @@
-"""Finding a headword model and reading its settings, without loading it."""
+"""Finding a trained model and reading its settings, without loading it."""
 
 from comealps_datasets.languages.record import shipped
 from comealps_datasets.models.config import FORMAT_VERSION, ModelConfig
@@ -8,8 +8,7 @@ from comealps_datasets.records.errors import ModelError, unknown
 LARGE, FAST = "headword-en-large", "headword-fast"
 SHIPPED = ("headword-en", LARGE, FAST, "headword-multi")
 PARTNERS = {LARGE: "headword-en"}  # the two err apart, and their mean beats either
-SPAN_MODELS = ("spans-zh",)  # they know phrases, and no coreference
-PHRASES = "phrases-"  # before a language's code, a scheme of that kind
+ANALYSER = "analyser"
 
 
 def default_model(lang: str) -> str:
@@ -18,7 +17,7 @@ def default_model(lang: str) -> str:
 
 def find_model(name: str) -> ModelFiles:
     """A shipped model, a folder or a Hub id."""
-    return ModelFiles(str(WEIGHTS / name) if name in (*SHIPPED, *SPAN_MODELS) else name)
+    return ModelFiles(str(WEIGHTS / name) if name in (*SHIPPED, ANALYSER, "aligner") else name)
 
 
 def read_config(files: ModelFiles) -> ModelConfig:
@@ -37,7 +36,8 @@ def read_config(files: ModelFiles) -> ModelConfig:
 def choose_scheme(config: ModelConfig, scheme: str | None, lang: str | None = None) -> str:
     """The scheme that was asked for, else the model's first for the language, else its first."""
     if scheme is None:
-        with_chains = (name for name in config.schemes if not name.startswith(PHRASES))
+        # The span schemes of a model of format 3 know no chains.
+        with_chains = (name for name in config.schemes if not name.startswith("phrases-"))
         native = (name for name in with_chains if config.schemes[name].lang == lang)
         return next(native, next(iter(config.schemes)))
     for name in config.schemes:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-FORMAT_VERSION = 3  # version 2 has no `link_width`, and version 1 no `network_width`
+FORMAT_VERSION = 4  # each version only adds keys, whose defaults describe the earlier models
 
 
 class Architecture(BaseModel):
@@ -22,6 +22,8 @@ class Architecture(BaseModel):
     keep: float = Field(default=0.28, gt=0, le=1)
     antecedents: int = Field(default=32, ge=1)
     link_width: int = Field(default=0, ge=0)
+    parser_width: int = Field(default=0, ge=0)
+    update: Literal["aligner"] | None = None
 
 
 class Scheme(BaseModel):
@@ -42,3 +44,6 @@ class ModelConfig(BaseModel):
     encoder_revision: str | None = None
     network_width: int | None = None  # of a network that was first trained on another encoder
     schemes: dict[str, Scheme]  # in the order of the scheme embeddings; the first is the default
+    # Tags and trees carry over to other languages, and genders do not.
+    gender_languages: tuple[str, ...] = ()
+    link_languages: tuple[str, ...] = ()  # those that it was taught to align with English

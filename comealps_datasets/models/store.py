@@ -5,13 +5,14 @@ from functools import cached_property
 from threading import RLock
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from comealps_datasets.models.catalogue import read_config
 from comealps_datasets.models.files import ModelFiles
 
 if TYPE_CHECKING:
     from comealps_datasets.models.encoders.base import Encoder
     from comealps_datasets.models.encoders.runtime import Runtime
     from comealps_datasets.models.encoders.subwords import Subwords
-    from comealps_datasets.models.headword.model import HeadwordModel
+    from comealps_datasets.models.model import Model
 
 T = TypeVar("T")
 
@@ -38,20 +39,25 @@ class ModelStore:
         """The first `layers` of a pretrained encoder, ready to run, and its vocabulary."""
         from comealps_datasets.models.encoders.kinds import load_encoder
         from comealps_datasets.models.encoders.subwords import Subwords
+        from comealps_datasets.models.encoders.update import apply_update
 
         def load() -> tuple["Encoder", Subwords]:
             subwords, encoder = Subwords(files), load_encoder(files, layers)
             if update:
-                _apply(update, encoder)
+                apply_update(update, encoder)
             encoder.prepare(self.runtime, subwords.calibration())
             return encoder, subwords
 
         return self._once((files, layers, update), load)
 
-    def headword(self, files: ModelFiles) -> "HeadwordModel":
+    def model(self, files: ModelFiles) -> "Model":
+        """One that `comealps train` made: a `HeadwordModel` if it resolves."""
         from comealps_datasets.models.headword.model import HeadwordModel
+        from comealps_datasets.models.model import Model
 
-        return self._once(files, lambda: HeadwordModel.load(files, self.runtime))
+        return self._once(
+            files, lambda: (HeadwordModel if read_config(files).schemes else Model).load(files, self.runtime)
+        )
 
     def _once(self, key: Hashable, load: Callable[[], T]) -> T:
         if key not in self._loaded:
@@ -59,16 +65,3 @@ class ModelStore:
                 if key not in self._loaded:
                     self._loaded[key] = load()
         return cast(T, self._loaded[key])
-
-
-def _apply(files: ModelFiles, encoder: "Encoder") -> None:
-    import torch
-
-    from comealps_datasets.models.encoders.update import Update
-    from comealps_datasets.models.weight_files import read_parameters, set_parameters
-
-    update = Update.model_validate(files.json("config.json"))
-    with torch.random.fork_rng(devices=[]):  # loading leaves the caller's random numbers alone
-        encoder.adapt(update.adapted_layers, update.lora_rank)
-    set_parameters(encoder, read_parameters(files), files.name)
-    encoder.merge()

@@ -1,52 +1,38 @@
-"""The order of the steps: pair sentences if asked, segment, resolve, merge, align, project, rate."""
+"""The tools of a language pair, and the one stage that calls them."""
 
-import time
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from threading import Lock
 from typing import Any
 
 from comealps_datasets.corpus.language_records import read_records
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.store import ModelStore
-from comealps_datasets.pipeline.cache import (
-    Cache,
-    cached_chains,
-    cached_readings,
-    cached_sentence_pairs,
-    document_alignments,
+from comealps_datasets.pipeline.analysis import (
+    Vectors,
+    begin_analyses,
+    begin_chains,
 )
-from comealps_datasets.records.document import Chain, Document, Side
+from comealps_datasets.pipeline.cache import Cache, cached_alignments, cached_sentence_pairs
+from comealps_datasets.pipeline.presets import analyser_for, for_languages
+from comealps_datasets.pipeline.steps import Job, Steps
+from comealps_datasets.records.document import Alignment, Document
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
-from comealps_datasets.steps.fitted import Features, digest, fitted
-from comealps_datasets.steps.mentions import source_mentions
-from comealps_datasets.steps.merging import merge
-from comealps_datasets.steps.projection.additions import with_additions
-from comealps_datasets.steps.projection.attached import with_attached_pronouns
-from comealps_datasets.steps.projection.bitext import Bitext, Outcome
-from comealps_datasets.steps.projection.flags import with_alignment_flags
-from comealps_datasets.steps.projection.paper import project_by_hull
-from comealps_datasets.steps.projection.rules import ReadSpans, default_outcomes
-from comealps_datasets.steps.projection.settling import merge_projections, settle, with_target_mentions
-from comealps_datasets.steps.projection.zeros import with_zeros
-from comealps_datasets.steps.rating import weights_for, with_reliability
+from comealps_datasets.steps.fitted import digest, fitted
+from comealps_datasets.steps.rating import weights_for
 from comealps_datasets.steps.sentence_pairs import sentences_of, unwrapped, with_sentence_pairs
-from comealps_datasets.system.stopping import stop_if_asked
-from comealps_datasets.text.grammars import grammar_of
 from comealps_datasets.text.segmentation import segment
-from comealps_datasets.text.speakers import with_labelled_speakers
+from comealps_datasets.text.word_classes import with_word_classes
+from comealps_datasets.tools.aligners.embedding import EmbeddingAligner
+from comealps_datasets.tools.aligners.headword import HeadwordAligner
 from comealps_datasets.tools.aligners.registry import ALIGNERS
 from comealps_datasets.tools.protocols import Aligner, Embedder, Learner, Tool, WordPair, word_pairs
 from comealps_datasets.tools.resolvers.registry import RESOLVERS, full_spec
-from comealps_datasets.tools.span_model import span_model_for
 
 
 class Pipeline:
-    """The tools of one language pair. Making it is cheap, and `annotate` may run in several threads."""
+    """The tools of one language pair. Making it is cheap: a model loads when it is first needed."""
 
     def __init__(self, settings: Settings, source_lang: str, target_lang: str) -> None:
         if settings.method == "coref" and len(settings.coreference) > 1:
@@ -54,33 +40,25 @@ class Pipeline:
         self.remake = partial(Pipeline, settings, source_lang, target_lang)  # for another process
         self.cache = Cache(None) if settings.no_cache else Cache()
         own = read_records(settings.word_lists)
-        self.source_lists, self.target_lists = language_of(source_lang, own), language_of(target_lang, own)
-
-        self.target_grammar = grammar_of(self.target_lists)
+        self.source_language, self.target_language = (language_of(c, own) for c in (source_lang, target_lang))
+        self.settings = settings = for_languages(settings, self.source_language, self.target_language)
         self.models = models = ModelStore(settings.device, settings.precision)
-        self.resolvers = RESOLVERS.make_all(map(full_spec, settings.coreference), models, lang=source_lang)
-        aligners = settings.alignment_method if settings.method == "align" else ()
-        self.aligners = ALIGNERS.make_all(aligners, models)
-        self.embedder = _embedder(settings, models) if settings.align_sentences else None
-        self._by_hull = settings.projection == "paper"
-        by_head = self.aligners and not self._by_hull
-        self.span_model = (
-            span_model_for(self.target_lists, self.aligners.values(), models) if by_head else None
+        self.resolvers = RESOLVERS.make_all(
+            map(full_spec, settings.coreference), models, lang=source_lang, language=self.source_language
         )
-
-        self._segment = partial(segment, tokenized=settings.tokenized)
-        self._merge = partial(merge, strategy=settings.merge, alpha=settings.alpha)
-        self._merge_projections = partial(merge_projections, strategy=settings.merge, alpha=settings.alpha)
-        self._pronominal, self._min_confidence = settings.chains == "pronominal", settings.min_confidence
-        self.seconds: dict[str, float] = defaultdict(float)  # by step, summed over the threads
-        self._timing = Lock()
+        self.aligners = ALIGNERS.make_all(
+            settings.alignment_method if settings.method == "align" else (), models
+        )
+        self.analyser = analyser_for(settings, models)
+        self.embedder = _embedder(settings, models) if settings.align_sentences else None
 
     @property
     def tools(self) -> list[Tool]:
         return [
             *self.resolvers.values(),
             *self.aligners.values(),
-            *filter(None, [self.span_model, self.embedder]),
+            self.analyser,
+            *filter(None, [self.embedder]),
         ]
 
     def fingerprints(self) -> dict[str, Any]:
@@ -88,127 +66,90 @@ class Pipeline:
         found: dict[str, Any] = {
             "resolvers": {name: tool.fingerprint() for name, tool in self.resolvers.items()},
             "aligners": {name: tool.fingerprint() for name, tool in self.aligners.items()},
+            "analyser": self.analyser.fingerprint(),
         }
-        if self.span_model:
-            found["span_model"] = self.span_model.fingerprint()
         if self.embedder:
             found["sentence_aligner"] = self.embedder.fingerprint()
-        projects = bool(self.aligners) and not self._by_hull
+        by_tree = self.aligners and self.settings.projection != "paper"
         weights = {
-            "reliability": self._rating,
-            "projection": self.span_model and fitted("projection"),
-            "zeros": projects and self.target_lists.dropping.roles and fitted("zeros"),
+            "reliability": self.steps.rating,
+            "flags": self.aligners and self.steps.flagging,
+            "projection": by_tree and fitted("projection"),
+            "zeros": by_tree
+            and self.target_language.code in fitted("zeros")["languages"]
+            and fitted("zeros"),
         }
         return found | {"fitted": {name: digest(values) for name, values in weights.items() if values}}
 
     @cached_property
-    def _rating(self) -> Features | None:
+    def steps(self) -> Steps:
         resolver, *others = self.resolvers.values()
-        return None if others else weights_for(resolver.fingerprint())
+        return Steps(
+            self.settings,
+            self.source_language,
+            self.target_language,
+            self.cache,
+            resolvers=tuple(self.resolvers),
+            rating=None if others else weights_for(resolver.fingerprint()),
+            # Cosines differ between encoders.
+            flagging=fitted("flags")["encoders"].get(self.analyser.config.architecture.encoder),
+        )
 
     @property
     def learners(self) -> list[Learner]:
         return [aligner for aligner in self.aligners.values() if isinstance(aligner, Learner)]
 
     def fit(self, documents: Iterable[Document]) -> None:
-        segmented = map(self.segmented, map(self.paired, documents))
+        segmented = map(self.steps.segmented, map(self.paired, documents))
         pairs = (pair for d in segmented for pair in word_pairs(d.source, d.target))
         fit_learners(self.aligners.values(), pairs)
 
-    def annotate(self, document: Document) -> Document:
-        document = self.segmented(self.paired(document))
-        document = self.with_chains(document, self.resolve(document.source, document.doc_id))
-        return self.rate(self.project(document) if self.aligners else document)
-
-    def rate(self, document: Document) -> Document:
-        if self._rating is None:
-            return document
-        return with_reliability(document, self._rating, self.source_lists, self.target_grammar)
+    def annotate(self, documents: Sequence[Document]) -> list[Document]:
+        """The three stages, for a batch. A document's result does not depend on the others."""
+        return list(
+            map(self.steps.finish, self.run_models([self.steps.segmented(self.paired(d)) for d in documents]))
+        )
 
     def paired(self, document: Document) -> Document:
         """With `align_sentences`, a segment for each pair of sentences; else the document as it is."""
         if self.embedder is None:
             return document
-        with self._timed("pair"):
-            document = unwrapped(document)
-            source = sentences_of(self._segment(document.source, self.source_lists))
-            target = sentences_of(self._segment(document.target, self.target_lists))
+        with self.steps.timed("pair"):
+            document, cut = unwrapped(document), partial(segment, tokenized=self.settings.tokenized)
+            source = sentences_of(cut(document.source, self.source_language))
+            target = sentences_of(cut(document.target, self.target_language))
             sizes = cached_sentence_pairs(self.embedder, source, target, self.cache)
             return with_sentence_pairs(document, source, target, sizes)
 
-    def segmented(self, document: Document) -> Document:
-        with self._timed("segment"):
-            return replace(
-                document,
-                source=self._segment(
-                    with_labelled_speakers(document.source, self.source_lists), self.source_lists
-                ),
-                target=self._segment(document.target, self.target_lists),
-            )
-
-    def resolve(self, source: Side, doc_id: str) -> list[Chain]:
-        with self._timed("resolve"):
-            results = [
-                [
-                    tuple(replace(mention, resolvers=(name,)) for mention in chain)
-                    for chain in cached_chains(resolver, source, doc_id, self.cache)
-                ]
-                for name, resolver in self.resolvers.items()
+    def run_models(self, documents: Sequence[Document], *, resolve: bool = True) -> list[Job]:
+        """Of segmented documents."""
+        vectors: Vectors | None = {} if self.analyser.config.schemes else None
+        with self.steps.timed("analyse"):
+            pairs = [(d.source, self.steps.analysed_target(d)) for d in documents]
+            sources, analyses = zip(*begin_analyses(self.analyser, pairs, self.cache, vectors), strict=True)
+            documents = [
+                replace(document, source=with_word_classes(source, self.source_language))
+                for document, source in zip(documents, sources, strict=True)
             ]
-            return results[0] if len(results) == 1 else self._merge(results)
-
-    def with_chains(self, document: Document, chains: Sequence[Chain]) -> Document:
-        mentions, adjustments = source_mentions(document.doc_id, document.source, chains, self.source_lists)
-        if self._pronominal:
-            kept = {mention.cluster_id for mention in mentions if mention.type == "pronoun"}
-            adjustments["chain_without_pronoun"] = len({mention.cluster_id for mention in mentions} - kept)
-            mentions = tuple(mention for mention in mentions if mention.cluster_id in kept)
-        return replace(
-            document, source_mentions=mentions, adjustments=Counter(document.adjustments) + adjustments
-        )
-
-    def bitexts(self, document: Document) -> list[Bitext]:
-        """One for each aligner."""
-        sides, lists = (document.source, document.target), (self.source_lists, self.target_lists)
-        with self._timed("align"):
+        with self.steps.timed("resolve"):
+            resolvers = self.resolvers.values() if resolve else ()
+            chains = [begin_chains(r, documents, self.analyser, self.cache, vectors) for r in resolvers]
+        with self.steps.timed("align"):
             return [
-                Bitext(*sides, document_alignments(aligner, *sides, self.cache), *lists)
-                for aligner in self.aligners.values()
+                Job(
+                    d,
+                    analyses[n],
+                    [each[n] for each in chains],
+                    [self._links(a, d) for a in self.aligners.values()],
+                )
+                for n, d in enumerate(documents)
             ]
 
-    def project(self, document: Document) -> Document:
-        """A segmented document with source mentions, given its target mentions and flags."""
-        texts = self.bitexts(document)
-        with self._timed("project"):
-            settled, *others = (settle(self._outcomes(document, text)) for text in texts)
-            if others:
-                settled = self._merge_projections(document, [settled, *others])
-            document = with_target_mentions(document, settled, self.target_lists, self._min_confidence)
-            document = with_alignment_flags(document, texts[0])
-            if not self._by_hull:
-                document = with_attached_pronouns(document, texts[0], self._min_confidence)
-                document = with_zeros(document, texts[0], self._min_confidence)
-                document = with_additions(
-                    document, texts[0], self._read_spans, self.target_grammar, self._min_confidence
-                )
-            return document
-
-    @property
-    def _read_spans(self) -> ReadSpans | None:
-        return partial(cached_readings, self.span_model, cache=self.cache) if self.span_model else None
-
-    def _outcomes(self, document: Document, text: Bitext) -> list[Outcome]:
-        if self._by_hull:
-            return [project_by_hull(mention, text) for mention in document.source_mentions]
-        return default_outcomes(document.source_mentions, text, self._read_spans)
-
-    @contextmanager
-    def _timed(self, step: str) -> Iterator[None]:
-        stop_if_asked()
-        start = time.perf_counter()
-        yield
-        with self._timing:
-            self.seconds[step] += time.perf_counter() - start
+    def _links(self, aligner: Aligner, document: Document) -> list[Alignment] | None:
+        is_ours = isinstance(aligner, EmbeddingAligner | HeadwordAligner)
+        if is_ours and aligner.is_part_of(self.analyser.files, self.analyser.config):
+            return None
+        return cached_alignments(aligner, word_pairs(document.source, document.target), self.cache)
 
 
 def _embedder(settings: Settings, models: ModelStore) -> Embedder:

@@ -5,29 +5,31 @@ import json
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import astuple
+from functools import partial
 from hashlib import sha256
-from itertools import accumulate
+from operator import getitem
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from comealps_datasets.pipeline.cache_folder import CacheFolder
-from comealps_datasets.records.document import Alignment, Candidate, Chain, Link, Side
-from comealps_datasets.records.reading import Reading
+from comealps_datasets.records.document import Alignment, Link
 from comealps_datasets.steps.sentence_pairs import Sentence
 from comealps_datasets.tools.protocols import (
     Aligner,
-    DocumentAligner,
     Embedder,
-    Resolver,
     Tool,
     WordPair,
-    word_pairs,
 )
-from comealps_datasets.tools.span_model import SpanModel
 
 # Raise it when our code turns the same model and text into other results.
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
+
+
+class Pending(NamedTuple):
+    """A result of which the part that needs a model is done. `Cache.finish` does the rest, in any process."""
+
+    rest: Callable[[], Any]  # gives JSON
+    digest: str | None = None  # under which that is to be stored
 
 
 class Cache:
@@ -43,54 +45,52 @@ class Cache:
         self, tool: Tool, questions: Sequence[Any], compute: Callable[[Sequence[Any]], Sequence[Any]]
     ) -> list[Any]:
         """An entry for each question. `compute` gets those without one, all at once."""
+
+        def start(missing: list[int]) -> list[Callable[[], Any]]:
+            return list(map(finished, compute([questions[index] for index in missing])))
+
+        return list(map(self.finish, self.begin(tool, questions, start)))
+
+    def begin(
+        self, tool: Tool, questions: Sequence[Any], start: Callable[[list[int]], Sequence[Callable[[], Any]]]
+    ) -> list[Pending]:
+        """`start` gets the indices of the questions without an entry."""
         if self.folder is None:
-            return list(compute(questions)) if questions else []
+            return list(map(Pending, start(list(range(len(questions)))))) if questions else []
         found, maker = {}, [FORMAT_VERSION, type(tool).__qualname__, tool.fingerprint()]
         digests = [sha256(json.dumps([*maker, q], sort_keys=True).encode()).hexdigest() for q in questions]
         for index, digest in enumerate(digests):
             # gzip's checksum shows a damaged entry, which is then as good as a missing one.
             with suppress(OSError, EOFError, zlib.error, ValueError):
-                found[index] = json.loads(gzip.decompress(self.folder.read(digest)))
+                found[index] = Pending(finished(json.loads(gzip.decompress(self.folder.read(digest)))))
         if missing := [index for index in range(len(questions)) if index not in found]:
-            for index, value in zip(missing, compute([questions[i] for i in missing]), strict=True):
-                content = json.dumps(value, separators=(",", ":")).encode()
-                self.folder.write(digests[index], gzip.compress(content, compresslevel=3))
-                found[index] = value
+            for index, rest in zip(missing, start(missing), strict=True):
+                found[index] = Pending(rest, digests[index])
         return [found[index] for index in range(len(questions))]
 
+    def finish(self, pending: Pending) -> Any:
+        value = pending.rest()
+        if self.folder and pending.digest:
+            content = json.dumps(value, separators=(",", ":")).encode()
+            self.folder.write(pending.digest, gzip.compress(content, compresslevel=1))
+        return value
 
-def cached_chains(resolver: Resolver, text: Side, doc_id: str, cache: Cache) -> list[Chain]:
-    def compute() -> list[list[tuple[Any, ...]]]:
-        return [[astuple(mention) for mention in chain] for chain in resolver.resolve(text, doc_id)]
 
-    question = [doc_id, text.lang, text.segments, text.sentences, text.words, *text.speakers]
-    return [
-        tuple(
-            Candidate(start, end, tuple(head) if head else None, kind, confidence, margin=margin)
-            for start, end, head, kind, confidence, _, margin in chain
-        )
-        for chain in cache.result(resolver, question, compute)
-    ]
+def finished(value: Any) -> Callable[[], Any]:
+    """Unlike a lambda, it can go to another process."""
+    return partial(getitem, (value,), 0)
 
 
 def cached_alignments(aligner: Aligner, pairs: Sequence[WordPair], cache: Cache) -> list[Alignment]:
     """`pairs` make one entry, and one batch: give the segments of one document."""
-    return list(map(_alignment, cache.result(aligner, pairs, lambda: aligner.align(pairs))))
-
-
-def document_alignments(aligner: Aligner, source: Side, target: Side, cache: Cache) -> list[Alignment]:
-    pairs = word_pairs(source, target)
-    if not isinstance(aligner, DocumentAligner):
-        return cached_alignments(aligner, pairs, cache)
-    question = {"pairs": pairs, "sentences": [source.sentences, target.sentences]}
-    return list(map(_alignment, cache.result(aligner, question, lambda: aligner.align_sides(source, target))))
+    return list(map(alignment_of, cache.result(aligner, pairs, lambda: aligner.align(pairs))))
 
 
 def separately_cached_alignments(
     aligner: Aligner, pairs: Sequence[WordPair], cache: Cache
 ) -> list[Alignment]:
     """Each pair is an entry, for pairs that will come back in other company."""
-    return list(map(_alignment, cache.results(aligner, pairs, aligner.align)))
+    return list(map(alignment_of, cache.results(aligner, pairs, aligner.align)))
 
 
 def cached_sentence_pairs(
@@ -103,19 +103,6 @@ def cached_sentence_pairs(
     return list(cache.result(embedder, question, lambda: find_pairs(left, right, embedder.word_vectors)))
 
 
-def cached_readings(model: SpanModel, side: Side, anchors: Sequence[int], cache: Cache) -> dict[int, Reading]:
-    """`anchors` ascend. Only their sentences are read, unless the aligner has read them all."""
-    if not anchors:
-        return {}
-    numbers = [side.sentence_at(side.words[anchor]) for anchor in anchors]
-    needed = {n: side.sentence_words[n] for n in (range(len(side.sentences)) if model.is_shared else numbers)}
-    firsts = dict(zip(needed, accumulate(map(len, needed.values()), initial=0), strict=False))
-    places = [firsts[n] + anchor - needed[n].start for anchor, n in zip(anchors, numbers, strict=True)]
-    sentences = [side.forms[words.start : words.stop] for words in needed.values()]
-    found = cache.result(model, [sentences, places], lambda: model.read(sentences, places))
-    return dict(zip(anchors, map(Reading._make, found), strict=True))
-
-
-def _alignment(entry: Any) -> Alignment:
+def alignment_of(entry: Any) -> Alignment:
     links, weak = entry
     return Alignment(tuple(map(Link._make, links)), tuple(map(Link._make, weak)))

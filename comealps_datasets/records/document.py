@@ -10,11 +10,16 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Annotated, Literal, NamedTuple
 
+from comealps_datasets.records.parse import Parse
+
 MentionType = Literal["pronoun", "name", "nominal"]
 PronounType = Literal["personal", "possessive", "reflexive", "relative", "demonstrative"]
 ProjectionStatus = Literal[
     "projected", "dropped", "unaligned", "function_word", "collision", "low_confidence"
 ]
+Gender = Literal["masculine", "feminine", "neuter", "common"]
+Number = Literal["singular", "plural"]
+Sentences = tuple[tuple[str, ...], ...]  # the words of each
 SegmentFlag = Literal["bad_source", "poor_alignment"]
 
 
@@ -50,6 +55,11 @@ class Mention:
         Stored("0 to 1: of the link to the chain (source), of the projection (target), if the tool gives it"),
     ] = None
     amended: Annotated[bool, Stored("true if a correction added or changed it", since=2)] = False
+    gender: Annotated[
+        Gender | None,
+        Stored("of its head; null if it shows none, or the language's genders were not learnt", since=3),
+    ] = None
+    number: Annotated[Number | None, Stored("of its head; null if it shows none", since=3)] = None
 
     @property
     def span(self) -> Span:
@@ -92,9 +102,31 @@ class Zero:
     confidence: Annotated[float | None, Stored("0 to 1, of that place")] = None
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class UnlinkedPronoun:
+    """A third-person pronoun of the source that is in no chain, and what the translation makes of it."""
+
+    mention_id: Annotated[str, Stored("the id that it would have as a source mention")]
+    segment: Annotated[int, Stored("an index into either side's segments")]
+    start: Annotated[int, Stored("in the source, in code points")]
+    end: Annotated[int, Stored("exclusive")]
+    text: Annotated[str, Stored("`row['source'][segment][start:end]`", is_text=True)]
+    sentence: Annotated[int, Stored("an index into the source's sentences")]
+    pronoun_type: Annotated[PronounType, Stored("personal or possessive")]
+    gender: Annotated[Gender | None, Stored("as a mention's")] = None
+    number: Annotated[Number | None, Stored("as a mention's")] = None
+    projection: Annotated[ProjectionStatus | None, Stored("as a source mention's")] = None
+    target_start: Annotated[int | None, Stored("of its translation or, if it is `dropped`, its zero")] = None
+    target_end: Annotated[int | None, Stored("exclusive; a zero ends where it starts")] = None
+    target_text: Annotated[str | None, Stored("of its translation", is_text=True)] = None
+    target_gender: Annotated[Gender | None, Stored("of its translation")] = None
+    target_number: Annotated[Number | None, Stored("of its translation")] = None
+    confidence: Annotated[float | None, Stored("0 to 1, of its place in the target")] = None
+
+
 @dataclass(frozen=True)
 class Side:
-    """One language's half of a document. Readers leave `sentences` and `words` empty."""
+    """One language's half of a document. Readers leave `sentences`, `words` and `parse` empty."""
 
     lang: str
     segments: tuple[str, ...]
@@ -102,6 +134,8 @@ class Side:
     words: tuple[Span, ...] = ()  # in text order; each lies inside one sentence
     speakers: tuple[str | None, ...] = ()  # of the source: one for each segment, or empty if none is known
     speakers_are_final: bool = field(default=False, compare=False)  # given by the user: no label changes them
+    doubtful_ends: tuple[int, ...] = ()  # full stops that end a sentence unless the analyser says otherwise
+    parse: Parse = Parse()  # noqa: RUF009 (it is a tuple)
 
     def text_of(self, span: Span) -> str:
         return self.segments[span.segment][span.start : span.end]
@@ -124,9 +158,9 @@ class Side:
         """The word indices of each sentence."""
         return self._word_ranges(self.sentences)
 
-    @property
-    def sentence_forms(self) -> list[tuple[str, ...]]:
-        return [self.forms[words.start : words.stop] for words in self.sentence_words]
+    @cached_property
+    def sentence_forms(self) -> Sentences:
+        return tuple(self.forms[words.start : words.stop] for words in self.sentence_words)
 
     def _word_ranges(self, units: Sequence[Span]) -> tuple[range, ...]:
         firsts = [bisect_left(self.words, (unit.segment, unit.start)) for unit in units]
@@ -183,6 +217,10 @@ class Document:
         tuple[Mention, ...],
         Stored("mentions of a source chain that only the translation has, with ids of their own", since=2),
     ] = ()
+    unlinked_pronouns: Annotated[
+        tuple[UnlinkedPronoun, ...],
+        Stored("the source's third-person pronouns that are in no chain, such as a dummy *it*", since=3),
+    ] = ()
     adjustments: Mapping[str, int] = field(default_factory=dict)  # what the steps clipped or dropped, by why
 
 
@@ -215,3 +253,11 @@ class Alignment(NamedTuple):
 
     links: tuple[Link, ...]
     weak: tuple[Link, ...] = ()  # too unsure to be links, but evidence for a word that has none
+
+
+class Likeness(NamedTuple):
+    """How alike a segment's two sides are to the analyser, by the cosines of their words' vectors."""
+
+    best: float  # the mean over both sides' words of the cosine with the nearest word across
+    typical: float  # the mean over all pairs
+    support: float  # the mean over both sides' words of the score of their surest link

@@ -31,6 +31,7 @@ class Settings(Options):
     preset: Annotated[str, Lower] = option("default", "NAME", ", ".join(PRESETS))
     coreference: _Tools = option(("headword",), "NAME[:MODEL]", f"{_REPEAT} (default: headword)")
     alignment_method: _Tools = option(("embedding",), "NAME[:MODEL]", f"{_REPEAT} (default: embedding)")
+    analyser: str | None = option(None, "MODEL", "the tagger and parser (default: the preset's)")
     merge: Annotated[Literal["paper", "overlap", "agreement", "union"], Lower] = option(
         "overlap", "NAME", "overlap (the default), agreement, union or paper"
     )
@@ -69,6 +70,8 @@ class Settings(Options):
         values = self.model_dump(mode="json", exclude={"preset", "device", "precision", "no_cache"})
         if not self.align_sentences:  # as in the datasets and the measurements from before the setting
             del values["align_sentences"]
+        if analyser := values.pop("analyser"):
+            values["analyser"] = without_folders(f":{analyser}")[1:]
         for key in ("coreference", "alignment_method"):
             values[key] = [without_folders(spec) for spec in values[key]]
         return values | {"word_lists": self.word_lists and self.word_lists.name}

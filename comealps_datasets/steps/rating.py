@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import log, log1p
 
-from comealps_datasets.languages.record import Language
 from comealps_datasets.records.document import Document, Mention, Side, SourceMention
+from comealps_datasets.records.parse import Token
 from comealps_datasets.steps.fitted import Features, fitted, probability
-from comealps_datasets.text.grammars.base import Grammar
-from comealps_datasets.text.number import is_notional, is_plural
+from comealps_datasets.text.morphology import agrees
 
 _MAX_MARGIN = 9.0  # past it, a wider margin is no surer
 _LONGEST_PATH = 20  # links back towards the noun, which keeps a chain of thousands of pronouns linear
@@ -23,55 +22,48 @@ def weights_for(resolver: Mapping[str, str]) -> Features | None:
     return None
 
 
-def with_reliability(
-    document: Document, weights: Features, source: Language, grammar: Grammar | None
-) -> Document:
+def with_reliability(document: Document, weights: Features) -> Document:
     ratings = {
         mention.mention_id: round(probability(weights, features), 3)
-        for mention, _, features in links(document, source, grammar)
+        for mention, _, features in links(document)
     }
     mentions = (replace(m, reliability=ratings.get(m.mention_id)) for m in document.source_mentions)
     return replace(document, source_mentions=tuple(mentions))
 
 
-def links(
-    document: Document, source: Language, grammar: Grammar | None
-) -> Iterator[tuple[SourceMention, SourceMention, Features]]:
+def links(document: Document) -> Iterator[tuple[SourceMention, SourceMention, Features]]:
     """Each mention that has an antecedent, the one that its rating speaks of, and the evidence."""
     by_id = {mention.mention_id: mention for mention in document.source_mentions}
     targets = {mention.mention_id: mention for mention in document.target_mentions}
+    nouns = {mention.nominal_antecedent_id for mention in document.source_mentions}
     paths: dict[str, list[SourceMention]] = defaultdict(list)  # by chain: its mentions since its last noun
     for mention in document.source_mentions:
         path = paths[mention.cluster_id]
         if antecedent := by_id.get(mention.nominal_antecedent_id or mention.antecedent_id or ""):
             between = path[-_LONGEST_PATH:] if mention.nominal_antecedent_id else []
             evidence = _of_resolver(mention, between, antecedent)
-            evidence |= _of_text(mention, antecedent, document.source, source)
+            evidence |= _of_text(mention, antecedent, document.source)
             if mention.mention_id in targets and antecedent.mention_id in targets:
                 pair = targets[mention.mention_id], targets[antecedent.mention_id]
-                heads = document.source.text_of(mention.head), document.source.text_of(antecedent.head)
-                evidence |= _of_translation(
-                    *pair, heads[0], is_plural(heads[1], source), document.target, grammar
-                )
+                evidence |= _of_translation(*pair, document.target)
             # Every sign has a weight for all mentions, and a correction for each family of them.
-            family, kind = kind_of(mention, source)
+            family, kind = kind_of(mention)
             own = {f"{family}: {name}": value for name, value in evidence.items()}
             yield mention, antecedent, {"bias": 1.0, f"is {kind}": 1.0, **evidence, **own}
-        path[:] = [] if mention.type in ("name", "nominal") else [*path[-_LONGEST_PATH:], mention]
+        path[:] = [] if mention.mention_id in nouns else [*path[-_LONGEST_PATH:], mention]
 
 
-def kind_of(mention: SourceMention, language: Language) -> tuple[str, str]:
+def kind_of(mention: SourceMention) -> tuple[str, str]:
     """A family of mentions that are resolved alike, and a kind within it."""
-    form, lists = mention.text.casefold(), language.agreement
     if mention.type != "pronoun":
         return "noun", mention.type or "verb"
     if mention.person in (1, 2):
-        is_speaker = form in language.speech.speaker_pronouns
+        is_speaker = (mention.person, mention.number) == (1, "singular")
         return "participant", "speaker" if is_speaker else f"person {mention.person}"
     if mention.pronoun_type in ("personal", "possessive"):
-        if form in lists["gendered_pronouns"]:
+        if mention.gender in ("masculine", "feminine"):
             return "third person", "person"
-        return "third person", "group" if form in lists["plural_pronouns"] else "thing"
+        return "third person", "group" if mention.number == "plural" else "thing"
     return "other pronoun", mention.pronoun_type or "indefinite"
 
 
@@ -99,13 +91,17 @@ def _margin(mention: SourceMention) -> float:
     return log1p(min(max(mention.margin or 0.0, 0.0), _MAX_MARGIN))
 
 
-def _of_text(
-    mention: SourceMention, antecedent: SourceMention, side: Side, language: Language
-) -> dict[str, float]:
+def _token(mention: Mention, side: Side) -> Token:
+    return side.parse[side.words_in(mention.head).start]
+
+
+def _of_text(mention: SourceMention, antecedent: SourceMention, side: Side) -> dict[str, float]:
     head, theirs = (side.text_of(m.head).casefold() for m in (mention, antecedent))
     words = side.words_in(mention.head).start - side.words_in(antecedent.head).start
     has_noun = mention.nominal_antecedent_id is not None
-    is_third_person = language.person(head) == 3
+    roles = [_token(m, side).relation for m in (mention, antecedent)]
+    is_coordination = bool(side.parse.dependents(side.words_in(antecedent.head).start, "conj"))
+    numbers = {mention.number, antecedent.number} - {None}
     return {
         "sentences apart": log1p(mention.sentence - antecedent.sentence),
         "words apart": log1p(abs(words)) / 2,
@@ -115,22 +111,24 @@ def _of_text(
         "antecedent is a verb": antecedent.type is None,
         "antecedent's length": log(len(side.words_in(antecedent.span))),
         "no noun": not has_noun,
-        "numbers differ": has_noun and is_third_person and is_notional(head, antecedent, language),
+        "numbers differ": has_noun and len(numbers) > 1 and not is_coordination,
+        "antecedent is a coordination": is_coordination,
+        "is a subject": roles[0] == "nsubj",
+        "is an expletive": roles[0] == "expl",
+        "antecedent is a subject": roles[1] == "nsubj",
+        "antecedent is a modifier": roles[1] in ("nmod", "compound", "obl"),
     }
 
 
-def _of_translation(
-    mention: Mention, antecedent: Mention, source_form: str, plural: bool, side: Side, grammar: Grammar | None
-) -> dict[str, float]:
+def _of_translation(mention: Mention, antecedent: Mention, side: Side) -> dict[str, float]:
     """If `it` became `elle` and its noun became masculine, the link is probably wrong."""
     if mention.type != "pronoun":
         is_same = side.text_of(mention.head).casefold() == side.text_of(antecedent.head).casefold()
         return {"translated alike" if is_same else "translated apart": 1.0}
-    if grammar is None or antecedent.type == "pronoun":
+    if antecedent.type == "pronoun":
         return {}
-    pronoun, noun = (side.sentence_around(side.words_in(m.head).start) for m in (mention, antecedent))
-    used = grammar.pronoun(*pronoun, source_form.casefold())
-    needed = grammar.noun(*noun, plural=plural, name=antecedent.type == "name")
-    if used and needed:
-        return {"agrees" if used & needed else "disagrees": 1.0}
-    return {"neutral pronoun": 1.0} if used is not None and not used else {}
+    pronoun = _token(mention, side)
+    if pronoun.features.pron_type == "Dem":
+        return {"translated as a demonstrative": 1.0}
+    verdict = agrees(pronoun, _token(antecedent, side))
+    return {} if verdict is None else {"agrees" if verdict else "disagrees": 1.0}

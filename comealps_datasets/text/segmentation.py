@@ -1,7 +1,7 @@
 """Sentences and words, with exact offsets. A sentence never crosses a segment."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
@@ -9,10 +9,12 @@ from icu4py.breakers import SentenceBreaker
 
 from comealps_datasets.languages.record import Language, language_of
 from comealps_datasets.records.document import Side, Span
+from comealps_datasets.records.parse import Parse
 from comealps_datasets.text.words import Offsets, find_words
 
 _DOTTED = re.compile(r"[^\W\d]{1,2}(?:\.[^\W\d])+")  # U.S, p.m, Ph.D
 _LETTER = re.compile(r"\w")
+_SHORT = 5  # code points
 _CLOSING = set("»›”)]")
 
 
@@ -30,7 +32,31 @@ def segment(side: Side, language: Language | None = None, *, tokenized: bool = F
         words += (Span(index, start, end) for start, end in found)
         firsts = _sentence_starts(text, found, language)
         sentences += (Span(index, found[a][0], found[b - 1][1]) for a, b in pairwise([*firsts, len(found)]))
-    return replace(side, sentences=tuple(sentences), words=tuple(words))
+    side = replace(side, sentences=tuple(sentences), words=tuple(words))
+    knows_titles = "titles" in language.sentences.model_fields_set
+    return side if knows_titles else replace(side, doubtful_ends=tuple(_doubtful_ends(side)))
+
+
+def _doubtful_ends(side: Side) -> Iterator[int]:
+    """Full stops inside a segment, after a word that is short enough to be an abbreviation."""
+    for sentence, following in pairwise(side.sentence_words):
+        stop = sentence[-1]
+        if len(sentence) > 1 and side.forms[stop] == ".":
+            word, mark, after = (side.words[index] for index in (stop - 1, stop, following[0]))
+            if word.end == mark.start and mark.segment == after.segment and word.end - word.start <= _SHORT:
+                yield stop
+
+
+def with_parse(side: Side, parse: Parse) -> Side:
+    """With the sentences joined that the analyser finds to go on after a doubtful end."""
+    false = {stop for stop in side.doubtful_ends if not parse[stop].ends_sentence}
+    sentences = tuple(map(side.span_of, joined_sentences(side, false))) if false else side.sentences
+    return replace(side, sentences=sentences, doubtful_ends=(), parse=parse)
+
+
+def joined_sentences(side: Side, false_ends: Container[int]) -> list[range]:
+    stops = [words.stop for words in side.sentence_words if words[-1] not in false_ends]
+    return [range(start, stop) for start, stop in pairwise([0, *stops])]
 
 
 def _join_abbreviations(text: str, words: Sequence[Offsets], language: Language) -> list[Offsets]:

@@ -5,10 +5,13 @@ and its patterns name the stretches that are one word whatever ICU says: clitics
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import accumulate, pairwise
+from typing import Any
 
-from icu4py.breakers import WordBreaker
+import regex
+from icu4py.breakers import CharacterBreaker, WordBreaker
 
 from comealps_datasets.languages.keys import WordRules
 from comealps_datasets.languages.record import Language
@@ -18,6 +21,7 @@ Offsets = tuple[int, int]
 
 # Spaces, and the invisible marks that Khmer and right-to-left text put between words.
 _GAP = re.compile(r"[\s\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]+")
+_JOINING = regex.compile(r"[\p{M}\u200c\u200d]")
 _HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003134f]+")
 
 # Every pattern is anchored or bounded, so that matching stays linear. ' stands for any apostrophe.
@@ -26,7 +30,7 @@ _ANY_LANGUAGE = r"""
        | \b[\w.+-]{1,64} @ [\w-]{1,64} (?:\.[\w-]+)+
        | (?<!\d) \d{1,2} (?::\d\d)+ (?!\d)
        | \b(?-i: [A-Z]{1,3} & [A-Z]{1,3} )\b )
-    | (?<!\S) [@\#] [a-z]\w*
+    | (?<!\S) [@\#] [a-z][\da-z_\u00c0-\u024f]*
     | \.{2,} | -{2,} | …{2,} | —{2,}
 """
 
@@ -39,17 +43,45 @@ def find_words(text: str, language: Language) -> list[Offsets]:
     patterns = [f"{_ANY_LANGUAGE}|{pattern}" for pattern in rules.one_word] or [_ANY_LANGUAGE]
     fixed = [match.span() for pattern in patterns for match in word_pattern(pattern).finditer(text)]
     gaps = [match.span() for match in _GAP.finditer(text)]
-    for start, end in (*(_jieba_words(text, rules) if rules.cutter == "jieba" else ()), *fixed, *gaps):
-        cuts.difference_update(range(start + 1, end))
-        cuts.update((start, end))
+    _cut_out(cuts, (*(_jieba_words(text, rules) if rules.cutter == "jieba" else ()), *fixed))
+    if _JOINING.search(text):
+        cuts &= grapheme_bounds(text)
+    _cut_out(cuts, gaps)
     between = set(gaps)
     return [word for word in pairwise(sorted(cuts)) if word not in between]
+
+
+def grapheme_bounds(text: str) -> set[int]:
+    """The offsets at which `text` can be cut without parting a letter from its marks."""
+    return set(accumulate(map(len, CharacterBreaker(text, "und")), initial=0))
+
+
+def whole_graphemes(text: str, start: int, end: int) -> Offsets:
+    """The stretch, widened until it parts no letter from its marks."""
+    bounds = grapheme_bounds(text)
+    return max(bound for bound in bounds if bound <= start), min(bound for bound in bounds if bound >= end)
+
+
+def _cut_out(cuts: set[int], words: Iterable[Offsets]) -> None:
+    for start, end in words:
+        cuts.difference_update(range(start + 1, end))
+        cuts.update((start, end))
+
+
+@cache
+def _simplifier() -> Any:
+    from opencc import OpenCC
+
+    return OpenCC("t2s")
 
 
 def _jieba_words(text: str, rules: WordRules) -> Iterator[Offsets]:
     """jieba's words, and after each the words that are glued into it."""
     import rjieba  # loads its dictionary
 
+    # Its dictionary is of simplified Chinese, so traditional text is cut where its conversion would be.
+    if len(simplified := _simplifier().convert(text)) == len(text):
+        text = simplified
     for run in _HAN.finditer(text):
         known = set(rjieba.cut(run[0], hmm=False))
         for word, start, end in rjieba.tokenize(run[0]):

@@ -1,49 +1,46 @@
-"""A headword model as a tool: named and fingerprinted at once, loaded when it is first needed."""
+"""A headword model as a tool, in one of its annotation schemes."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from comealps_datasets.models.catalogue import PARTNERS, choose_scheme, find_model, read_config
-from comealps_datasets.models.headword.analysis import Analysis
+from comealps_datasets.languages.record import Language, shipped
+from comealps_datasets.models.catalogue import PARTNERS, choose_scheme, find_model
+from comealps_datasets.models.headword.analysis import Analysis, Evidence
 from comealps_datasets.models.headword.ensemble import averaged
 from comealps_datasets.models.headword.linking import link
 from comealps_datasets.models.store import ModelStore
+from comealps_datasets.records.document import Sentences
+from comealps_datasets.records.errors import ModelError
 from comealps_datasets.text.speakers import Turn
+from comealps_datasets.tools.trained import TrainedTool
 
 if TYPE_CHECKING:
-    from comealps_datasets.models.headword.model import HeadwordModel
+    from comealps_datasets.models.headword.model import HeadwordModel, Vectors
 
 
-class HeadwordTool:
-    """Without a `model_store` it makes its own, for the device and the precision in `runtime`."""
-
-    concurrent = True
-
+class HeadwordTool(TrainedTool):
     def __init__(
-        self,
-        name: str,
-        scheme: str | None,
-        lang: str | None,
-        *runtime: str,
-        model_store: ModelStore | None = None,
+        self, name: str, scheme: str | None, language: Language | None, model_store: ModelStore
     ) -> None:
-        self.name, self.files = name, find_model(name)
-        self.config = read_config(self.files)
-        self.scheme = choose_scheme(self.config, scheme, lang)
-        self._store = model_store or ModelStore(*runtime)
+        """Without a `language`, the text is taken to be in the scheme's."""
+        super().__init__(name, model_store)
+        if not self.config.schemes:
+            raise ModelError(f"the model {name!r} was not trained to resolve coreference")
+        self.scheme = choose_scheme(self.config, scheme, language and language.code)
+        self.language = language or shipped(self.config.schemes[self.scheme].lang)
         self._partner = find_model(PARTNERS[name]) if name in PARTNERS else None
 
     def fingerprint(self) -> dict[str, str]:
         partner = {"partner": self._partner.identity["revision"]} if self._partner else {}
-        return self.files.identity | self._store.runtime.fingerprint() | {"scheme": self.scheme} | partner
+        return super().fingerprint() | {"scheme": self.scheme} | partner
 
-    def model(self) -> "HeadwordModel":
-        return self._store.headword(self.files)
+    def evidence(self, texts: Sequence[Sentences], known: "Vectors | None" = None) -> list[Evidence]:
+        found = cast("HeadwordModel", self.model()).evidence(texts, self.scheme, known)
+        if self._partner:
+            partner = cast("HeadwordModel", self._store.model(self._partner))
+            return list(map(averaged, found, partner.evidence(texts, self.scheme)))
+        return found
 
     def predict(self, sentences: Sequence[Sequence[str]], turns: Sequence[Turn] = ()) -> Analysis:
-        evidence = self.model().evidence(sentences, self.scheme)
-        if self._partner:
-            evidence = averaged(
-                evidence, self._store.headword(self._partner).evidence(sentences, self.scheme)
-            )
-        return link(evidence, self.config.schemes[self.scheme], turns)
+        (evidence,) = self.evidence([tuple(map(tuple, sentences))])
+        return link(evidence, self.config.schemes[self.scheme], self.language, turns)

@@ -40,13 +40,6 @@ class Aligner(Tool, Protocol):
 
 
 @runtime_checkable
-class DocumentAligner(Tool, Protocol):
-    def align_sides(self, source: Side, target: Side) -> list[Alignment]:
-        """One alignment for each segment, whose words were read in their document."""
-        ...
-
-
-@runtime_checkable
 class Embedder(Tool, Protocol):
     def word_vectors(self, sentences: Sequence[Sequence[str]]) -> list["np.ndarray"]:
         """[words, width] for each sentence, in one space for all languages. Invisible words are left out."""

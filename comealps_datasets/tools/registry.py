@@ -60,7 +60,7 @@ class Registry(Generic[T]):
         wanted = {key: value for key, value in options.items() if key in inspect.signature(tool).parameters}
         return cast(T, tool(spec.partition(":")[2] or None, **wanted))
 
-    def make_all(self, specs: Iterable[str], store: ModelStore, **options: str) -> dict[str, T]:
+    def make_all(self, specs: Iterable[str], store: ModelStore, **options: Any) -> dict[str, T]:
         """Each tool under the name that a dataset gives it."""
         named: dict[str, str] = {}
         for spec in specs:

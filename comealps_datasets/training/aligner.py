@@ -20,7 +20,7 @@ from comealps_datasets.models.weight_files import save_tensors, trained_paramete
 from comealps_datasets.records.document import Alignment
 from comealps_datasets.system.output import write_files
 from comealps_datasets.tools.aligners.embedding import LABSE, LABSE_LAYER
-from comealps_datasets.tools.aligners.matching import TEMPERATURE, Encoded, Matcher
+from comealps_datasets.tools.aligners.matching import TEMPERATURE, Encoded, Matcher, owners
 from comealps_datasets.tools.aligners.windows import Part
 
 _UPDATE = Update(adapted_layers=2, lora_rank=8)
@@ -69,7 +69,7 @@ def _loss(source: Encoded, target: Encoded, alignment: Alignment) -> Tensor:
     linked = torch.zeros(len(source.starts), len(target.starts), dtype=torch.bool)
     for i, j, _ in alignment.links:
         linked[i, j] = True
-    linked = linked[source.owners][:, target.owners]
+    linked = linked[owners(source.starts, len(source.vectors))][:, owners(target.starts, len(target.vectors))]
     logits = source.vectors @ target.vectors.T / TEMPERATURE
     gains = [(logits.softmax(axis) * linked).sum(axis)[linked.any(axis)].sum() for axis in (0, 1)]
     return -(gains[0] + gains[1])

@@ -13,15 +13,17 @@ from torch import Tensor
 
 from comealps_datasets.models.encoders.dropout import seeded_dropout
 from comealps_datasets.models.headword.model import HeadwordModel
+from comealps_datasets.models.model import Model
 from comealps_datasets.models.weight_files import trained_parameters
 from comealps_datasets.models.windows import EncoderWindow
-from comealps_datasets.training.examples import Batch, Example, batch_words, encode
+from comealps_datasets.training.data.examples import Batch, Example, batch_words, encode
+from comealps_datasets.training.data.passages import Passage, passage_loss
 from comealps_datasets.training.loss import coreference_loss, pair_loss, syntax_loss
 
 T = TypeVar("T")
 
 
-def share_count(model: HeadwordModel) -> int:
+def share_count(model: Model) -> int:
     """Fixed, so that the weights do not depend on the number of cores."""
     return 2 if model.runtime.device.type == "cpu" else 1
 
@@ -65,6 +67,22 @@ def add_gradients(model: HeadwordModel, batch: Batch, pool: Executor, *, syntax_
         return _gradients(parts, lower, [leaves[id(example), window.own].grad for example, window in share])
 
     _accumulate(lower, pool.map(descend, shares, encoded))
+    return sum(losses)
+
+
+def add_passage_gradients(model: Model, passages: Sequence[Passage], pool: Executor, weight: float) -> float:
+    """The same for trees and links."""
+    scale, parameters = weight / sum(map(len, passages)), list(trained_parameters(model).values())
+
+    def descend(share: list[Passage], seed: int) -> tuple[float, Sequence[Tensor]]:
+        with model.runtime.autocast(), seeded_dropout(seed):
+            loss = scale * passage_loss(model, share)
+        return loss.item(), _gradients([loss], parameters)
+
+    sizes = [sum(len(window.ids) for window in passage.windows) for passage in passages]
+    shares = _shared_out(passages, sizes, share_count(model))
+    losses, gradients = zip(*pool.map(descend, shares, _seeds(len(shares))), strict=True)
+    _accumulate(parameters, gradients)
     return sum(losses)
 
 

@@ -9,20 +9,19 @@ from itertools import product
 import torch
 
 from comealps_datasets.evaluation.coreference import score_documents
+from comealps_datasets.languages.record import shipped
 from comealps_datasets.models.headword.decoding import decode
 from comealps_datasets.models.headword.linking import link
-from comealps_datasets.models.headword.model import HeadwordModel, as_entities, blocks
+from comealps_datasets.models.headword.model import as_entities, blocks
+from comealps_datasets.models.model import Model
 from comealps_datasets.records.treebank import Entity, TreebankDocument
-from comealps_datasets.training.examples import Example, encode
+from comealps_datasets.training.data.examples import Example, encode
 
 
 def held_out_scores(
-    model: HeadwordModel, examples: Sequence[Example], pool: Executor, biases: Sequence[float] = (0.0,)
+    model: Model, examples: Sequence[Example], pool: Executor, biases: Sequence[float] = (0.0,)
 ) -> dict[str, dict[float, float]]:
-    """CoNLL F1 by head match without singletons, for each scheme and each link bias.
-
-    A corpus without chains is scored on its spans.
-    """
+    """CoNLL F1 by head match without singletons, for each scheme and each link bias."""
 
     def predict(example: Example) -> dict[tuple[str, float], tuple[Entity, ...]]:
         found = {}
@@ -35,8 +34,9 @@ def held_out_scores(
                 for block in blocks(example.windows)
             ]
             for name, bias in product({a.corpus.scheme for a in example.annotations}, biases):
-                evidence = decode(model.network, parts, model.scheme_index(name), example.sentences, bias)
-                found[name, bias] = as_entities(link(evidence, model.config.schemes[name]).chains)
+                index, scheme = list(model.config.schemes).index(name), model.config.schemes[name]
+                evidence = decode(model.network, parts, index, example.sentences, bias)
+                found[name, bias] = as_entities(link(evidence, scheme, shipped(scheme.lang)).chains)
         return found
 
     keys: dict[str, list[TreebankDocument]] = defaultdict(list)
@@ -51,10 +51,6 @@ def held_out_scores(
                 responses[name, bias].append(replace(key, entities=found[name, bias]))
 
     def conll(name: str, bias: float) -> float:
-        has_chains = any(len(entity) > 1 for key in keys[name] for entity in key.entities)
-        match = "head" if has_chains else "exact"
-        return score_documents(
-            keys[name], responses[name, bias], match=match, keep_singletons=not has_chains
-        ).conll
+        return score_documents(keys[name], responses[name, bias]).conll
 
     return {name: {bias: conll(name, bias) for bias in biases} for name in keys}

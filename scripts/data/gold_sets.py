@@ -14,10 +14,10 @@ from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.mmax2 import read_parcorfull
 from comealps_datasets.evaluation.metrics import Scores, score_clusters
 from comealps_datasets.pipeline.annotation import Pipeline
-from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Chain, Document, Mention, Side, SourceMention, Span
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.records.treebank import TreebankDocument
+from scripts.data import running
 
 
 class Question(NamedTuple):
@@ -139,7 +139,7 @@ def annotated(documents: Sequence[Document], settings: Settings, **changes: Any)
     if not any(documents[0].target.segments):
         changes["method"] = "merge"
     pipeline = Pipeline(settings.model_copy(update=changes), "en", documents[0].target.lang)
-    return list(map_in_threads(pipeline.annotate, documents, worker_count(pipeline.tools)))
+    return running.annotated(pipeline, documents)
 
 
 def as_spans(side: Side, chains: Iterable[Chain]) -> list[list[Span]]:

@@ -8,10 +8,10 @@ from statistics import fmean
 from comealps_datasets.corpus.mmax2 import GoldDocument
 from comealps_datasets.evaluation.metrics import Scores, score_clusters
 from comealps_datasets.pipeline.annotation import Pipeline
-from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.steps.projection.settling import joint_confidence
+from scripts.data import running
 
 Result = tuple[GoldDocument, Document]
 Offsets = tuple[int, int]
@@ -27,15 +27,10 @@ def annotate(golds: Sequence[GoldDocument], settings: Settings, *, gold_english:
     pipeline = Pipeline(settings.model_copy(update={"tokenized": True}), "en", golds[0].document.target.lang)
     if pipeline.learners:
         pipeline.fit(gold.document for gold in golds)
-
-    def run(gold: GoldDocument) -> Result:
-        if not gold_english:
-            return gold, pipeline.annotate(gold.document)
-        return gold, pipeline.project(
-            pipeline.with_chains(pipeline.segmented(gold.document), gold.source_chains)
-        )
-
-    return list(map_in_threads(run, golds, worker_count(pipeline.tools)))
+    chains = [gold.source_chains for gold in golds] if gold_english else None
+    return list(
+        zip(golds, running.annotated(pipeline, [gold.document for gold in golds], chains), strict=True)
+    )
 
 
 def third_person(results: Iterable[Result]) -> list[Result]:

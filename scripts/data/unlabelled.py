@@ -32,3 +32,10 @@ def commentary(data_dir: Path) -> Iterator[Document]:
             joined = (re.sub(r" ’ (?=(s|t|re|ve|ll|d|m)\b)", "’", row) for row in rows)
             german, _, english = zip(*(row.partition("\t") for row in joined), strict=True)
             yield Document(doc_id=str(number), source=Side("en", english), target=Side("de", german))
+
+
+def wmt22(data_dir: Path, lang: str) -> Iterator[Document]:
+    lines = read_lines(data_dir / f"parallel/wmt22/en-{lang}.tsv.gz")
+    for number, rows in enumerate(list(rows) for has_text, rows in groupby(lines, key=bool) if has_text):
+        english, other = zip(*(row.split("\t") for row in rows), strict=True)
+        yield Document(doc_id=f"wmt22-{lang}-{number}", source=Side("en", english), target=Side(lang, other))

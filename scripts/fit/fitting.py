@@ -2,17 +2,13 @@
 
 import json
 from collections.abc import Collection, Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
-from comealps_datasets.pipeline.annotation import Pipeline
-from comealps_datasets.pipeline.cache import cached_readings
 from comealps_datasets.steps.fitted import FOLDER, Features
-from comealps_datasets.steps.projection.bitext import ReadSpans
 
 
 class Choice(NamedTuple):
@@ -25,10 +21,16 @@ def yes_or_no(features: Features, is_right: bool, weight: float = 1.0) -> Choice
     return Choice([{}, features], [int(is_right)], weight)
 
 
-def fit(choices: Sequence[Choice], penalty: float) -> dict[str, float]:
-    """The weights under which a softmax over each choice's options makes its right ones likeliest."""
+def fit(
+    choices: Sequence[Choice], penalty: float, prior: Features | None = None, noise: float = 0.0
+) -> dict[str, float]:
+    """The weights under which a softmax over each choice's options makes its right ones likeliest.
+
+    The L2 `penalty` pulls them towards the `prior`. `noise` is the chance that a label is arbitrary.
+    """
     options = [option for choice in choices for option in choice.options]
-    names = {name: n for n, name in enumerate(sorted({name for option in options for name in option}))}
+    names = {name: n for n, name in enumerate(sorted(set(prior or ()).union(*options)))}
+    mean = np.array([(prior or {}).get(name, 0.0) for name in names])
     cells = [(float(v), row, names[name]) for row, option in enumerate(options) for name, v in option.items()]
     values, *places = zip(*cells, strict=True)
     matrix = csr_array((values, tuple(places)), shape=(len(options), len(names)))
@@ -40,17 +42,15 @@ def fit(choices: Sequence[Choice], penalty: float) -> dict[str, float]:
         scores = matrix @ weights
         odds = np.exp(scores - np.maximum.reduceat(scores, starts)[owner]) + 1e-30
         every, right = np.add.reduceat(odds, starts), np.add.reduceat(odds * is_right, starts)
-        slope = worth[owner] * odds * (1 / every[owner] - is_right / right[owner])
-        total = worth @ np.log(every / right) + penalty * weights @ weights / 2
-        return total, matrix.T @ slope + penalty * weights
+        likelihood = right / every + noise
+        slope = (
+            (worth * right / every / likelihood)[owner] * odds * (1 / every[owner] - is_right / right[owner])
+        )
+        total = -worth @ np.log(likelihood) + penalty * (weights - mean) @ (weights - mean) / 2
+        return total, matrix.T @ slope + penalty * (weights - mean)
 
-    best = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    best = minimize(loss, mean, jac=True, method="L-BFGS-B").x
     return {name: round(float(w), 2) for name, w in zip(names, best, strict=True) if abs(w) >= 0.02}
-
-
-def span_reader(pipeline: Pipeline) -> ReadSpans:
-    assert pipeline.span_model
-    return partial(cached_readings, pipeline.span_model, cache=pipeline.cache)
 
 
 def store(name: str, values: dict[str, Any]) -> None:

@@ -10,13 +10,11 @@ from typing import NamedTuple
 from zlib import crc32
 
 from comealps_datasets.cli.settings import add_pipeline_options, read_options
-from comealps_datasets.languages.record import language_of
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document, SourceMention
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.steps.fitted import Features, fitted, probability
 from comealps_datasets.steps.rating import kind_of, links
-from comealps_datasets.text.grammars import grammar_of
 from scripts.data import gold_sets
 from scripts.fit import fitting
 from scripts.measure import calibration
@@ -69,8 +67,7 @@ def _verdict(corpus: str, mention: SourceMention, verdict: bool | None) -> bool 
 
 
 def _examples(corpus: str, document: Document, verdicts: dict[str, bool | None]) -> Iterator[Example]:
-    grammar = grammar_of(language_of(document.target.lang))
-    for mention, _, features in links(document, language_of("en"), grammar):
+    for mention, _, features in links(document):
         if (verdict := verdicts.get(mention.mention_id)) is not None:
             yield Example(corpus, crc32(document.doc_id.encode()) % FOLDS, mention, features, verdict)
 
@@ -84,7 +81,7 @@ def print_cross_validation(found: Sequence[Example]) -> None:
     groups: dict[tuple[str, str], list[tuple[float, bool]]] = {}
     for corpus, fold, mention, features, is_right in found:
         rated = probability(models[fold], features), is_right
-        groups.setdefault(("all", kind_of(mention, language_of("en"))[0]), []).append(rated)
+        groups.setdefault(("all", kind_of(mention)[0]), []).append(rated)
         if gold_sets.is_pronoun_to_noun(mention):
             groups.setdefault((corpus, "pronoun to noun"), []).append(rated)
     print(f"| Corpus | Mentions | {calibration.HEADINGS} |\n|---|---|" + "--:|" * 5)

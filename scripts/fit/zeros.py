@@ -16,29 +16,24 @@ from typing import NamedTuple
 from zlib import crc32
 
 from comealps_datasets.pipeline.annotation import Pipeline
-from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Candidate, Document, Side
 from comealps_datasets.records.settings import Settings
-from comealps_datasets.steps.projection.bitext import Bitext, ReadSpans
+from comealps_datasets.steps.fitted import probability
+from comealps_datasets.steps.projection.bitext import Bitext
 from comealps_datasets.steps.projection.missing import Missing
 from comealps_datasets.steps.projection.rules import default_outcomes
 from comealps_datasets.steps.projection.settling import settle, with_target_mentions
-from comealps_datasets.steps.projection.zeros import (
-    best_gap,
-    confidence_of,
-    evidence,
-    gap_features,
-    missing_pronouns,
-)
-from scripts.data import guofeng, unlabelled
+from comealps_datasets.steps.projection.zeros import best_gap, evidence, gap_features, missing_pronouns
+from comealps_datasets.text.morphology import pronoun_type
+from scripts.data import guofeng, running, unlabelled
 from scripts.data.guofeng import GoldZero, WithZeros
 from scripts.fit import fitting
 
-_TALKS, _SEGMENTS = 40, 50  # of the talks, and of each long document
+_DOCUMENTS, _SEGMENTS = {"zh": 40, "ja": 250}, 50  # to delete pronouns from, and of each long document
 _DELETED = 0.5
 _PENALTY = 1.5
-# Of `confidence`. Most zeros above it are right, though GuoFeng's training sets leave half of them unmarked.
-THRESHOLD = 0.2
+# The share of true zeros that GuoFeng's training sets mark, by which the model's probability is divided.
+MARKED = 0.5
 
 
 class Example(NamedTuple):
@@ -55,33 +50,39 @@ def _opening(document: Document) -> Document:
     return replace(document, source=source, target=target)
 
 
-def projected(
-    document: Document, pipeline: Pipeline, read_spans: ReadSpans | None
-) -> tuple[Document, Bitext]:
+def projected(documents: Iterable[Document], pipeline: Pipeline) -> Iterator[tuple[Document, Bitext]]:
     """With every personal pronoun as a mention, which needs no resolver."""
-    document = pipeline.segmented(document)
-    words = [word for word, form in enumerate(document.source.forms) if pipeline.source_lists.person(form)]
-    chain = tuple(Candidate(*document.source.offsets(range(word, word + 1))) for word in words)
-    document, (text,) = pipeline.with_chains(document, [chain]), pipeline.bitexts(document)
-    places = settle(default_outcomes(document.source_mentions, text, read_spans))
-    return with_target_mentions(document, places, text.target_lists), text
+    for job in running.jobs(pipeline, documents, resolve=False):
+        document, (text,) = pipeline.steps.bitexts(job)
+        words = (
+            w for w, token in enumerate(text.source.parse) if token.upos == "PRON" and token.features.person
+        )
+        chain = tuple(Candidate(*text.source.offsets(range(word, word + 1))) for word in words)
+        document = pipeline.steps.with_chains(document, [chain], is_gold=True)
+        places = settle(default_outcomes(document.source_mentions, text), document)
+        yield with_target_mentions(document, places), text
 
 
-def with_deletions(document: Document, pipeline: Pipeline) -> WithZeros:
-    document, chance = projected(_opening(document), pipeline, None)[0], random.Random(document.doc_id)
-    lines = list(document.target.segments)
+def with_deletions(document: Document) -> WithZeros:
+    """A pronoun goes with its particle."""
+    side, lines, chance = document.target, list(document.target.segments), random.Random(document.doc_id)
     possessives = {m.mention_id for m in document.source_mentions if m.pronoun_type == "possessive"}
     for mention in reversed(document.target_mentions):
-        if pipeline.target_lists.person(mention.text) and chance.random() < _DELETED:
-            line, particle = lines[mention.segment], "的" * (mention.mention_id in possessives)
-            rest = line[mention.end :].removeprefix("的")
-            lines[mention.segment] = f"{line[: mention.start]}<{mention.text}{particle}>_{rest}"
+        word = side.words_in(mention.head).start
+        if pronoun_type(side.parse[word]) in ("personal", "possessive") and chance.random() < _DELETED:
+            after = side.words_in(mention.span).stop
+            has_particle = after in side.parse.children[word] and side.parse[after].upos in ("PART", "ADP")
+            line, end = lines[mention.segment], side.words[after].end if has_particle else mention.end
+            restored = mention.text + "的" * (mention.mention_id in possessives)
+            lines[mention.segment] = f"{line[: mention.start]}<{restored}>_S{line[end:]}"
     pairs = [pair for pair in zip(document.source.segments, lines, strict=True) if ">_" in pair[1]]
-    return guofeng.with_zeros(document.doc_id, pairs or [("", "")])
+    found = guofeng.with_zeros(document.doc_id, pairs or [("", "")])
+    return found._replace(
+        document=replace(found.document, target=replace(found.document.target, lang=side.lang))
+    )
 
 
-def examples(gold: WithZeros, pipeline: Pipeline, *, is_deleted: bool) -> Iterator[Example]:
-    document, text = projected(gold.document, pipeline, fitting.span_reader(pipeline))
+def examples(gold: WithZeros, document: Document, text: Bitext, *, is_deleted: bool) -> Iterator[Example]:
     pronouns = list(missing_pronouns(document.source_mentions, text))
     places = _paired(pronouns, gold.zeros)
     for pronoun in pronouns:
@@ -101,7 +102,7 @@ def _paired(pronouns: Sequence[Missing], zeros: Iterable[GoldZero]) -> dict[Miss
         for zero in by_segment[pronoun.mention.segment]:
             form = zero.pronoun.removesuffix("的")
             is_alike = (form != zero.pronoun) == (pronoun.role == "possessive")
-            if is_alike and pronoun.text.target_lists.person(form) == pronoun.mention.person:
+            if is_alike and pronoun.text.target_language.person(form) == pronoun.mention.person:
                 distance = fmean(
                     abs(pronoun.position(gap) - zero.position) for gap in pronoun.anchors.values()
                 )
@@ -126,7 +127,7 @@ def fit(found: Sequence[Example]) -> tuple[dict[str, float], dict[str, float]]:
     for pronoun, gaps, is_deleted, _ in found:
         best = best_gap(pronoun, place)
         verdicts.append(
-            fitting.yes_or_no(evidence(pronoun, best), best.gap in gaps, 0.3 if is_deleted else 1.0)
+            fitting.yes_or_no(evidence(pronoun, best), best.word in gaps, 0.3 if is_deleted else 1.0)
         )
     return place, fitting.fit(verdicts, 3 * _PENALTY)
 
@@ -138,10 +139,11 @@ def print_held_out(found: Sequence[Example]) -> None:
         rated, total = [], 0
         for pronoun, gaps, *_ in (e for e in found if e.is_held_out and e.is_deleted == kind):
             best = best_gap(pronoun, place)
-            is_right = any(abs(pronoun.position(gap) - pronoun.position(best.gap)) <= 1 for gap in gaps)
-            rated.append((confidence_of(pronoun, best, dropped), is_right))
+            is_right = any(abs(pronoun.position(gap) - pronoun.position(best.word)) <= 1 for gap in gaps)
+            chance = probability(dropped, evidence(pronoun, best)) / MARKED
+            rated.append((0.0 if pronoun.is_filled(best.word) else chance, is_right))
             total += bool(gaps)
-        for threshold in (0.1, THRESHOLD, 0.35, 0.5):
+        for threshold in (0.25, 0.5, 0.75):
             kept = [is_right for chance, is_right in rated if chance >= threshold]
             print(f"| {name} | {threshold} | {len(kept)} | {fmean(kept):.1%} | {sum(kept) / total:.1%} |")
 
@@ -150,19 +152,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, required=True)
     data_dir = parser.parse_args().data_dir
-    pipeline = Pipeline(Settings(), "en", "zh")
-
-    def of(text: WithZeros | Document) -> list[Example]:
-        if isinstance(text, Document):
-            return list(examples(with_deletions(text, pipeline), pipeline, is_deleted=True))
-        return list(examples(text._replace(document=_opening(text.document)), pipeline, is_deleted=False))
-
-    texts: list[WithZeros | Document] = [*islice(unlabelled.talks(data_dir, "zh"), _TALKS)]
-    texts += (gold for name in ("Baidu_knows", "Government_Report") for gold in guofeng.read(data_dir, name))
-    found = [example for each in map_in_threads(of, texts, worker_count(pipeline.tools)) for example in each]
+    found: list[Example] = []
+    for lang, texts in (("zh", unlabelled.talks(data_dir, "zh")), ("ja", unlabelled.wmt22(data_dir, "ja"))):
+        pipeline = Pipeline(Settings(), "en", lang)
+        whole = projected(map(_opening, islice(texts, _DOCUMENTS[lang])), pipeline)
+        golds = [(with_deletions(document), True) for document, _ in whole]
+        for name in ("Baidu_knows", "Government_Report") if lang == "zh" else ():
+            golds += (
+                (g._replace(document=_opening(g.document)), False) for g in guofeng.read(data_dir, name)
+            )
+        results = projected((gold.document for gold, _ in golds), pipeline)
+        for (gold, is_deleted), result in zip(golds, results, strict=True):
+            found += examples(gold, *result, is_deleted=is_deleted)
     print_held_out(found)
     place, dropped = fit(found)
-    fitting.store("zeros", {"threshold": THRESHOLD, "dropped": dropped, "place": place})
+    fitting.store(
+        "zeros", {"languages": list(_DOCUMENTS), "marked": MARKED, "dropped": dropped, "place": place}
+    )
 
 
 if __name__ == "__main__":

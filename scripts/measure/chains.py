@@ -13,7 +13,6 @@ from comealps_datasets.corpus.gold.treebanks import read_treebank
 from comealps_datasets.corpus.mmax2 import read_parcorfull
 from comealps_datasets.evaluation.coreference import score_documents
 from comealps_datasets.pipeline.annotation import Pipeline
-from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Document, Span
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
@@ -30,7 +29,7 @@ def ontogum(data_dir: Path, settings: Settings) -> float:
     if others or not isinstance(tool, HeadwordTool):
         raise InputError("OntoGUM is scored for one headword model; name the other sets with --set")
     key = read_treebank(data_dir / "coreference/ontogum/test")
-    found = map_in_threads(partial(document_entities, tool), key, worker_count([tool]))
+    found = map(partial(document_entities, tool), key)
     response = [replace(document, entities=each) for document, each in zip(key, found, strict=True)]
     return score_documents(key, response, match="exact").conll
 

@@ -6,18 +6,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from statistics import fmean
 from typing import NamedTuple
 
 from comealps_datasets.cli.settings import add_pipeline_options, read_options
-from comealps_datasets.corpus.gold.treebanks import read_treebank
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.pipeline.annotation import Pipeline
-from comealps_datasets.pipeline.threads import map_in_threads, worker_count
-from comealps_datasets.records.document import Candidate, Document, Side, Span
+from comealps_datasets.records.document import Candidate, Chain, Side, Span
 from comealps_datasets.records.settings import Settings
-from comealps_datasets.training.phrases import phrase_documents
-from scripts.data import gold_sets, guofeng
+from scripts.data import gold_sets, guofeng, running
 from scripts.measure import card_figures
 
 
@@ -40,18 +36,12 @@ def chains(data_dir: Path, settings: Settings) -> Iterator[Figure]:
         for scene, row in zip(gold_sets.mmc_test(data_dir), rows, strict=True)
     ]
 
-    def from_gold(scene: gold_sets.Chained) -> Document:
+    def given(scene: gold_sets.Chained) -> list[Chain]:
         starts = scene.document.source.segment_offsets
-        given = [
-            tuple(Candidate(starts[n] + a, starts[n] + b) for n, a, b in chain) for chain in scene.chains
-        ]
-        return pipeline.project(pipeline.with_chains(pipeline.segmented(scene.document), given))
+        return [tuple(Candidate(starts[n] + a, starts[n] + b) for n, a, b in chain) for chain in scene.chains]
 
-    for name, annotate in (
-        ("gold English", from_gold),
-        ("end to end", lambda scene: pipeline.annotate(scene.document)),
-    ):
-        documents = map_in_threads(annotate, scenes, worker_count(pipeline.tools))
+    for name, gold in (("gold English", map(given, scenes)), ("end to end", None)):
+        documents = running.annotated(pipeline, [scene.document for scene in scenes], gold)
         mentions = (document.target_mentions + document.target_only_mentions for document in documents)
         scores = gold_sets.head_match(zip(mentions, keys, strict=True))
         yield Figure(f"MMC, {name}: CoNLL F1, a head inside a gold span matches", scores.conll)
@@ -61,7 +51,7 @@ def zeros(data_dir: Path, settings: Settings) -> Iterator[Figure]:
     pipeline = _pipeline(settings)
     for name, title in (("Movie_Subtitle_valid", "subtitles"), ("Web_Fiction_valid", "fiction")):
         documents, golds = zip(*guofeng.read(data_dir, name), strict=True)
-        annotated = map_in_threads(pipeline.annotate, documents, worker_count(pipeline.tools))
+        annotated = running.annotated(pipeline, documents)
         found = [[(zero.segment, zero.position) for zero in document.target_zeros] for document in annotated]
         hits, ours, theirs = sum(map(guofeng.hits, found, golds)), sum(map(len, found)), sum(map(len, golds))
         shares = {"precision": hits / ours, "recall": hits / theirs, "F1": 2 * hits / (ours + theirs)}
@@ -69,29 +59,9 @@ def zeros(data_dir: Path, settings: Settings) -> Iterator[Figure]:
             yield Figure(f"GuoFeng's {title}: dropped pronouns' places within one character, {key}", share)
 
 
-def spans(data_dir: Path, settings: Settings) -> Iterator[Figure]:
-    """The treebank has no English, so this is the span model alone, given each phrase's head."""
-    model, ends = _pipeline(settings).span_model, []
-    for document in phrase_documents(read_treebank(data_dir / "treebanks/zh_gsdsimp-ud-test.conllu"), "zh"):
-        phrases = dict(sorted((m.head or m.nodes[0], m.nodes) for (m,) in document.entities))
-        sentences = [[node.form for node in sentence] for sentence in document.sentences]
-        for head, reading in zip(phrases, model.read(sentences, list(phrases)) if model else (), strict=True):
-            left, right = (chances.index(max(chances)) for chances in (reading.starts, reading.ends))
-            ends.append((head - left == phrases[head][0], head + right == phrases[head][-1]))
-    for name, right_ones in (
-        ("start", [a for a, _ in ends]),
-        ("end", [b for _, b in ends]),
-        ("span", map(all, ends)),
-    ):
-        yield Figure(
-            f"UD Chinese GSDSimp: noun phrases with the right {name}, given the head", fmean(right_ones)
-        )
-
-
 SETS: dict[str, Callable[[Path, Settings], Iterator[Figure]]] = {
     "chains": chains,
     "zeros": zeros,
-    "spans": spans,
 }
 
 

@@ -1,12 +1,12 @@
 import re
 
 import pytest
+from comealps_datasets.steps.mention_types import source_type
 
 from comealps_datasets import annotate
 from comealps_datasets.corpus.gold.treebanks import read_treebank
 from comealps_datasets.languages.record import language_of, parse_records
 from comealps_datasets.records.document import Candidate, Side
-from comealps_datasets.steps.mention_types import source_type
 from comealps_datasets.steps.mentions import source_mentions
 from comealps_datasets.text.segmentation import segment
 

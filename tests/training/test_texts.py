@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comealps_datasets.records.treebank import Node, NodeMention, TreebankDocument
-from comealps_datasets.training.genders import with_genders_swapped
+from comealps_datasets.training.data.genders import with_genders_swapped
+from comealps_datasets.training.data.templates import read_templates
 from comealps_datasets.training.loss import same_chain
-from comealps_datasets.training.templates import read_templates
 
 
 def test_swapping_genders_changes_names_nouns_and_pronouns_by_their_role():

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 from comealps_datasets.corpus.lines import read_lines
@@ -25,6 +26,14 @@ def labelled_text(doc_id: str, text: str, chains: Iterable[Iterable[Offsets]], l
 
     sentences = tuple(tuple(Node(side.forms[word]) for word in words) for words in side.sentence_words)
     return TreebankDocument(doc_id, sentences, tuple(tuple(map(mention, chain)) for chain in chains))
+
+
+def read_plain(path: Path, lang: str) -> Iterator[TreebankDocument]:
+    """Text without chains, for a teacher to label. A blank line ends a document."""
+    runs = (tuple(lines) for has_text, lines in groupby(read_lines(path), bool) if has_text)
+    for number, lines in enumerate(runs):
+        sentences = segment(Side(lang, lines)).sentence_forms
+        yield TreebankDocument(f"{path.stem}-{number}", tuple(tuple(map(Node, forms)) for forms in sentences))
 
 
 def read_gap(path: Path, lang: str = "en") -> Iterator[TreebankDocument]:

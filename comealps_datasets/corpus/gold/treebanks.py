@@ -21,10 +21,12 @@ def read_treebank(
 
     A head comes from the annotation, else from the tree, else from the rules for `lang` if it is given.
     """
-    return [_document(written, lang) for file in _files(Path(path)) for written in read_conll(file, encoding)]
+    return [
+        _document(written, lang) for file in conll_files(Path(path)) for written in read_conll(file, encoding)
+    ]
 
 
-def _files(path: Path) -> list[Path]:
+def conll_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     visible = (file for file in path.rglob("[!.]*") if file.is_file())

@@ -5,8 +5,8 @@ from typing import Literal
 
 from comealps_datasets.evaluation.translation.questions import Pronoun, last_word
 from comealps_datasets.records.document import SourceMention, Span
-from comealps_datasets.steps.projection.attached import attached_pronouns
 from comealps_datasets.steps.projection.bitext import Bitext
+from comealps_datasets.steps.projection.pronouns import attached_pronouns
 from comealps_datasets.text.grammars.antecedents import antecedent_classes
 from comealps_datasets.text.grammars.base import NONE, Classes, Grammar, key
 from comealps_datasets.text.number import is_plural

@@ -1,15 +1,12 @@
 """What the aligner and the resolver ask of an encoder."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-import torch
 from torch import Tensor, nn
 
 from comealps_datasets.models.encoders.linear import Linear
 from comealps_datasets.models.encoders.runtime import Runtime
-from comealps_datasets.system.sharing import with_idle_threads
-from comealps_datasets.system.stopping import stop_if_asked
 
 
 class Encoder(nn.Module, ABC):
@@ -35,18 +32,7 @@ class Encoder(nn.Module, ABC):
         """The rest."""
 
     def forward(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
-        stop_if_asked()
         return self.adapted(self.frozen(ids, lengths), lengths)
-
-    def read(self, batches: Iterable[Sequence[Tensor]], runtime: Runtime) -> list[Tensor]:
-        """The packed output for each batch of sequences."""
-        learns = torch.is_grad_enabled()  # which, like autocast, another thread does not inherit
-
-        def run(batch: Sequence[Tensor]) -> Tensor:
-            with torch.inference_mode(not learns), runtime.autocast():
-                return self(torch.cat(list(batch)), list(map(len, batch)))
-
-        return with_idle_threads(run, batches)
 
     def merge(self) -> None:
         """End training: fold every LoRA update into its weight."""

@@ -1,9 +1,11 @@
 """What the network makes of a document, and the chains that follow. Words count through the document."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
+
+from comealps_datasets.records.parse import Token
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,7 @@ class Evidence:
     tags: list[str]  # each word's part of speech
     candidates: list[Prediction]  # in text order; `confidence` is that of being a mention
     choices: list[Choice]  # one for each
+    parse: Sequence[Token] = ()  # the analyser's, where its tags are better than the network's
 
     @cached_property
     def forms(self) -> list[str]:
@@ -39,6 +42,10 @@ class Evidence:
     @cached_property
     def sentence_of(self) -> list[int]:
         return [number for number, sentence in enumerate(self.sentences) for _ in sentence]
+
+    def with_parse(self, parse: Sequence[Token]) -> "Evidence":
+        candidates = [replace(mention, upos=parse[mention.head].upos) for mention in self.candidates]
+        return replace(self, tags=[token.upos for token in parse], candidates=candidates, parse=parse)
 
     def words_of(self, mention: Prediction) -> list[str]:
         return self.forms[mention.start : mention.end + 1]

@@ -8,10 +8,10 @@ from torch.nn import functional
 
 from comealps_datasets.models.headword.analysis import Choice, Evidence, Prediction
 from comealps_datasets.models.headword.chains import Chains
-from comealps_datasets.models.headword.gold import UPOS
 from comealps_datasets.models.headword.network import Network
 from comealps_datasets.models.headword.scorer import Candidates
 from comealps_datasets.models.windows import Words
+from comealps_datasets.records.parse import UPOS
 
 OVERLAP_WORDS = 400  # every candidate this near to a sub-document's end stays in view for the next
 REMEMBERED = 300  # and so do this many earlier mentions: the first and the last of the latest chains,

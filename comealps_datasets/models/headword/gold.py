@@ -8,13 +8,9 @@ import torch
 from torch import Tensor
 
 from comealps_datasets.languages.record import Language
+from comealps_datasets.models.analyser.labels import UNKNOWN
+from comealps_datasets.records.parse import UPOS
 from comealps_datasets.records.treebank import Node, NodeMention, TreebankDocument
-
-UPOS = (
-    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"),
-    *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
-)
-UNKNOWN = -100  # what torch's cross-entropy ignores
 
 
 class Gold(NamedTuple):

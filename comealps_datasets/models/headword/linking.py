@@ -1,32 +1,33 @@
 """From the network's probabilities to chains. It scores pairs; what holds of whole chains is added here."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from comealps_datasets.languages.record import Language, shipped
+from comealps_datasets.languages.record import Language
 from comealps_datasets.models.config import Scheme
 from comealps_datasets.models.headword.analysis import Analysis, Evidence, Prediction
 from comealps_datasets.models.headword.chains import Chains, Link
 from comealps_datasets.models.headword.participants import Participants, participants
 from comealps_datasets.text.speakers import Turn
 
-RULES_VERSION = "1"  # in the fingerprint; raise it when a rule here, or of the participants, changes
+RULES_VERSION = "2"  # in the fingerprint; raise it when a rule here, or of the participants, changes
 
 _REPEATED = Link(0.97, 3.5)
 _EVENT_CONFIDENCE = 0.6
 
 
-def link(evidence: Evidence, scheme: Scheme, turns: Sequence[Turn] = ()) -> Analysis:
+def link(evidence: Evidence, scheme: Scheme, language: Language, turns: Sequence[Turn] = ()) -> Analysis:
     """The chains include singletons if `scheme` has them."""
-    language, found = shipped(scheme.lang), evidence.candidates
-    known = (
-        participants(evidence, turns, language) if language.speech.speaker_pronouns else Participants({}, {})
-    )
+    found = evidence.candidates
+    knows_persons = evidence.parse or language.speech.speaker_pronouns
+    known = participants(evidence, turns, language) if knows_persons else Participants({}, {})
     traits = defaultdict(dict, known.traits)
     for number, mention in enumerate(found):
         if (group := _pronoun_group(mention, evidence, language)) is not None:
             traits[number]["pronoun"] = group
+    for whole, part in _inside_coordinations(evidence):
+        traits[whole]["coordination", whole], traits[part]["coordination", whole] = "whole", "part"
     chains = Chains(traits)
     for number, (leader, how) in (_repeated_names(evidence, language) | known.followers).items():
         if chains.fit(number, leader):
@@ -51,6 +52,15 @@ def _pronoun_group(mention: Prediction, evidence: Evidence, language: Language) 
     """Pronouns of different groups never meet, so `he` and `they` cannot both be led to one noun."""
     groups = enumerate(language.models.pronoun_groups if mention.start == mention.end else ())
     return next((number for number, forms in groups if evidence.forms[mention.head] in forms), None)
+
+
+def _inside_coordinations(evidence: Evidence) -> Iterator[tuple[int, int]]:
+    """`its` in `the firm and its rivals` does not refer to the whole."""
+    pronouns = {m.head: number for number, m in enumerate(evidence.candidates) if m.upos == "PRON"}
+    for whole, mention in enumerate(evidence.candidates):
+        for word in range(mention.head + 2, mention.end + 1):
+            if evidence.tags[word - 1] == "CCONJ" and word in pronouns:
+                yield whole, pronouns[word]
 
 
 def _repeated_names(evidence: Evidence, language: Language) -> dict[int, tuple[int, Link]]:

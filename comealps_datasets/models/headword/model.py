@@ -1,96 +1,53 @@
 """The encoder and the network together: words in, candidates and their antecedents out."""
 
-import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from comealps_datasets.models.catalogue import read_config
 from comealps_datasets.models.config import ModelConfig
-from comealps_datasets.models.encoders.kinds import load_encoder
 from comealps_datasets.models.encoders.runtime import Runtime
-from comealps_datasets.models.encoders.subwords import Subwords
-from comealps_datasets.models.files import ModelFiles
 from comealps_datasets.models.headword.analysis import Evidence, Prediction
 from comealps_datasets.models.headword.decoding import decode
 from comealps_datasets.models.headword.network import Network
-from comealps_datasets.models.weight_files import read_parameters, set_parameters
-from comealps_datasets.models.windows import EncoderWindow, Words, cut, word_vectors
+from comealps_datasets.models.model import Model
+from comealps_datasets.models.windows import EncoderWindow, Words
+from comealps_datasets.records.document import Sentences
 from comealps_datasets.records.treebank import Entity, NodeMention
 
 SUBDOCUMENT_WINDOWS = 8
-SHORT_WINDOW = 160  # subwords
+
+Vectors = Mapping[Sentences, Sequence[Tensor]]  # of a text's words, window by window
 
 
-class HeadwordModel(nn.Module):
+class HeadwordModel(Model):
     def __init__(self, config: ModelConfig, runtime: Runtime, dropout: float = 0.0) -> None:
-        """An untrained model; `prepare` must follow once its parameters are set."""
-        super().__init__()
-        self.config, self.runtime = config, runtime
-        architecture = config.architecture
-        files = ModelFiles(architecture.encoder, config.encoder_revision)
-        self.encoder = load_encoder(files, architecture.layers)
-        self.encoder.adapt(architecture.adapted_layers, architecture.lora_rank, dropout / 3)
-        self.subwords = Subwords(files)
+        super().__init__(config, runtime, dropout)
         self.network = Network(config, self.encoder.width, dropout)
-        self._recent = threading.local()
-
-    @classmethod
-    def load(cls, files: ModelFiles, runtime: Runtime) -> "HeadwordModel":
-        with torch.random.fork_rng(devices=[]):  # loading leaves the caller's random numbers alone
-            model = cls(read_config(files), runtime)
-        set_parameters(model, read_parameters(files), files.name)
-        model.encoder.merge()
-        model.prepare()
-        return model.eval().requires_grad_(False)
-
-    def prepare(self) -> None:
-        self.encoder.prepare(self.runtime, self.subwords.calibration())
-        self.network.to(self.runtime.device)
-
-    def cut(self, sentences: Sequence[Sequence[str]]) -> tuple[Words, list[EncoderWindow]]:
-        architecture = self.config.architecture
-        return cut(sentences, self.subwords, architecture.window, architecture.context)
-
-    def subdocuments(
-        self, sentences: Sequence[Sequence[str]], window: int | None = None
-    ) -> Iterable[tuple[Tensor, Words]]:
-        """A shorter `window`, which repeats no context, is quicker for what a sentence alone decides."""
-        if not self.config.architecture.link_width:
-            return self._subdocuments(sentences, window)
-        # The aligner reads the same two sides as the resolver and the span model, so they are kept.
-        recent, text = vars(self._recent), tuple(map(tuple, sentences))
-        kind = str(window)
-        if kind not in recent or recent[kind][0] != text:
-            recent.pop(kind, None)
-            recent[kind] = text, list(self._subdocuments(sentences, window))
-        return recent[kind][1]
-
-    def _subdocuments(
-        self, sentences: Sequence[Sequence[str]], window: int | None
-    ) -> Iterator[tuple[Tensor, Words]]:
-        words, windows = cut(sentences, self.subwords, window, 0) if window else self.cut(sentences)
-        size = max(self.runtime.batch // (window or self.config.architecture.window), 1)
-        for block in blocks(windows):
-            batches = [block[first : first + size] for first in range(0, len(block), size)]
-            hidden = self.encoder.read(([w.ids for w in batch] for batch in batches), self.runtime)
-            yield torch.cat(list(map(word_vectors, hidden, batches))), words.under(block)
-
-    def link_vectors(self, sentences: Sequence[Sequence[str]], window: int | None = None) -> Tensor:
-        """[words, link_width], on the CPU."""
-        with torch.inference_mode():
-            parts = self.subdocuments(sentences, window)
-            return torch.cat([self.network.link(vectors).cpu() for vectors, _ in parts])
 
     def scheme_index(self, scheme: str) -> int:
         return list(self.config.schemes).index(scheme)
 
-    def evidence(self, sentences: Sequence[Sequence[str]], scheme: str) -> Evidence:
-        """In time and memory that grow linearly with the document."""
+    def subdocuments(
+        self, texts: Sequence[Sentences], known: Vectors | None = None
+    ) -> Iterator[Iterator[tuple[Tensor, Words]]]:
+        """For each text, the vectors of its sub-documents. A text's must be used up before the next's."""
+        cuts, known = [self.cut(text) for text in texts], known or {}
+        unread = (windows for text, (_, windows) in zip(texts, cuts, strict=True) if text not in known)
+        stream = self.word_vectors(chain.from_iterable(unread))
+        for text, (words, windows) in zip(texts, cuts, strict=True):
+            vectors = iter(known[text]) if text in known else stream
+            yield ((torch.cat(list(islice(vectors, len(b)))), words.under(b)) for b in blocks(windows))
+
+    def evidence(
+        self, texts: Sequence[Sentences], scheme: str, known: Vectors | None = None
+    ) -> list[Evidence]:
+        """In time and memory that grow linearly with a text. `known` is what the analyser has read."""
         index, bias = self.scheme_index(scheme), self.config.schemes[scheme].link_bias
         with torch.inference_mode(), self.runtime.autocast():
-            return decode(self.network, self.subdocuments(sentences), index, sentences, bias)
+            read = zip(self.subdocuments(texts, known), texts, strict=True)
+            return [decode(self.network, parts, index, text, bias) for parts, text in read]
 
 
 def blocks(windows: Sequence[EncoderWindow]) -> Iterator[Sequence[EncoderWindow]]:

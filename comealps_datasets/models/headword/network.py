@@ -6,11 +6,11 @@ from torch.nn import functional
 
 from comealps_datasets.models.config import ModelConfig
 from comealps_datasets.models.encoders.dropout import Dropout
-from comealps_datasets.models.headword.gold import UPOS
 from comealps_datasets.models.headword.proposers import HeadProposer, Proposal, SpanProposer
 from comealps_datasets.models.headword.scorer import MENTION_WIDTH, AntecedentScorer, Candidates
-from comealps_datasets.models.headword.spans import Pointer
+from comealps_datasets.models.pointer import Pointer
 from comealps_datasets.models.windows import Words
+from comealps_datasets.records.parse import UPOS
 
 _HIDDEN = 512
 _BAG_WORDS = 10

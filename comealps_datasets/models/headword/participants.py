@@ -3,17 +3,36 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from comealps_datasets.languages.record import Language
 from comealps_datasets.models.headword.analysis import Evidence
 from comealps_datasets.models.headword.chains import Link
 from comealps_datasets.models.headword.voices import Voice, voices
+from comealps_datasets.records.parse import Token
+from comealps_datasets.text import morphology
+from comealps_datasets.text.quotations import QUESTION_MARKS
 from comealps_datasets.text.speakers import Turn
 
 # Each rule's confidence is about its precision on held-out dialogue.
 _SPEAKER, _QUOTED, _ADDRESSEE = Link(0.99, 4.6), Link(0.95, 2.9), Link(0.8, 1.4)
 _EXCHANGE_WORDS = 60  # deeper inside a long turn, `you` is the audience or anyone
+
+
+Role = Literal["I", "we", "you", "you all", ""]
+
+
+def role_of(form: str, token: Token | None, language: Language) -> Role:
+    """By the word's parse or, without one, by the language's record."""
+    if token is None:
+        person, is_plural = language.person(form), False
+    else:
+        person = morphology.person(token) if morphology.is_pronoun(token) else None
+        is_plural = morphology.of_referent(token)[1] == "Plur"
+    if person == 1 and language.speech.speaker_pronouns:
+        is_plural = form not in language.speech.speaker_pronouns
+    roles: dict[int | None, tuple[Role, Role]] = {1: ("I", "we"), 2: ("you", "you all")}
+    return roles.get(person, ("", ""))[is_plural]
 
 
 class Participants(NamedTuple):
@@ -22,9 +41,10 @@ class Participants(NamedTuple):
 
 
 def participants(evidence: Evidence, turns: Sequence[Turn], language: Language) -> Participants:
-    voice_of, forms = voices(evidence, turns, language), evidence.forms
+    voice_of, tokens = voices(evidence, turns, language), evidence.parse or [None] * len(evidence.forms)
+    roles = [role_of(form, token, language) for form, token in zip(evidence.forms, tokens, strict=True)]
     named = dict(_named(evidence, turns, language))
-    addressees = _addressees(evidence, turns, named, language)
+    addressees = _addressees(evidence, turns, named, roles, language)
     traits: dict[int, dict[Hashable, Hashable]] = defaultdict(dict)
     groups: dict[Voice, list[tuple[int, Link]]] = defaultdict(list)
 
@@ -35,18 +55,16 @@ def participants(evidence: Evidence, turns: Sequence[Turn], language: Language) 
             traits[number]["speaker"] = voice.speaker
 
     for number, mention in enumerate(evidence.candidates):
-        voice, form = voice_of[mention.head], forms[mention.head]
-        is_pronoun = mention.start == mention.end and mention.upos == "PRON"
+        is_pronoun = mention.start == mention.end and (mention.upos == "PRON" or bool(evidence.parse))
+        voice, role = voice_of[mention.head], roles[mention.head] if is_pronoun else ""
         if number in named:
             claim(number, Voice(named[number]), _SPEAKER)
-        elif is_pronoun and form in language.speech.speaker_pronouns:
+        elif role == "I":
             claim(number, voice, _SPEAKER if voice.speaker else _QUOTED)
-        elif is_pronoun and form in language.second_person:
-            traits[number][voice] = "you"
+        elif role:
+            traits[number][voice] = "we" if role == "we" else "you"
             if voice.speaker and (addressee := addressees.get(mention.head)):
                 claim(number, Voice(addressee), _ADDRESSEE)
-        elif is_pronoun and form in language.first_person:
-            traits[number][voice] = "we"
 
     followers: dict[int, tuple[int, Link]] = {}
     for voice, members in groups.items():
@@ -82,7 +100,11 @@ def _named(evidence: Evidence, turns: Sequence[Turn], language: Language) -> Ite
 
 
 def _addressees(
-    evidence: Evidence, turns: Sequence[Turn], named: dict[int, str], language: Language
+    evidence: Evidence,
+    turns: Sequence[Turn],
+    named: dict[int, str],
+    roles: Sequence[Role],
+    language: Language,
 ) -> dict[int, str]:
     """For each `you` near a change of speaker: the one whom its turn calls by name, or else the neighbour."""
     forms, tags = evidence.forms, evidence.tags
@@ -103,7 +125,7 @@ def _addressees(
         before = floors[index - 1][0] if index else None
         after = floors[index + 1][0] if index + 1 < len(floors) else None
         calls = [(word, called[word]) for word in words if called.get(word, speaker) != speaker]
-        for word in (word for word in words if forms[word] in language.second_person):
+        for word in (word for word in words if roles[word] == "you"):
             if any(form in language.speech.after_plural_you for form in forms[word + 1 : word + 2]):
                 continue
             from_start, to_end = word - words[0], words[-1] - word
@@ -113,7 +135,7 @@ def _addressees(
                 before if from_start < _EXCHANGE_WORDS else None,
                 after if to_end < _EXCHANGE_WORDS else None,
             ]
-            if is_last and forms[words[-1]] == "?":  # a question is for whoever answers
+            if is_last and forms[words[-1]] in QUESTION_MARKS:  # a question is for whoever answers
                 options.reverse()
             if addressee := min(near)[1] if near else options[0] or options[1]:
                 found[word] = addressee

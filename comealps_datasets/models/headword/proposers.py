@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from comealps_datasets.models.headword.gold import Gold
-from comealps_datasets.models.headword.spans import IMPOSSIBLE, REACH, SpanPredictor
+from comealps_datasets.models.headword.spans import SpanPredictor
+from comealps_datasets.models.pointer import IMPOSSIBLE, REACH
 
 MAX_SPAN_WORDS = 30
 _HIDDEN = 256

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from comealps_datasets.languages.record import Language
 from comealps_datasets.models.headword.analysis import Analysis, Prediction
-from comealps_datasets.models.headword.spans import REACH
+from comealps_datasets.models.pointer import REACH
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "ADJ", "DET")
 _NO_PHRASE_ENDS_IN = ("ADP", "AUX", "CCONJ", "SCONJ", "PART", "VERB")
@@ -56,7 +56,9 @@ def _end_of_antecedent(
 ) -> int | None:
     """The last word before the clause that `word` opens, if it is a relative pronoun."""
     form, end = forms[word], word - 1
-    if tags[word] != "PRON" and (tags[word] != "DET" or form in language.demonstrative_determiners):
+    if tags[word] != "PRON" and (
+        tags[word] != "DET" or form not in language.models.relatives_after_prepositions
+    ):
         return None
     if end > 0 and form in language.models.relatives_after_prepositions and tags[end] == "ADP":
         end -= 1

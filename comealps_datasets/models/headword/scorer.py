@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from comealps_datasets.models.encoders.dropout import Dropout
-from comealps_datasets.models.headword.spans import IMPOSSIBLE
+from comealps_datasets.models.pointer import IMPOSSIBLE
 
 MENTION_WIDTH = 512
 _PAIR_WIDTH = 192

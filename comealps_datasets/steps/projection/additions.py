@@ -1,100 +1,163 @@
-"""Mentions that only the translation has. A word joins a chain only where a single one can claim it."""
+"""Mentions that only the translation has: pronouns that it adds, and names that it repeats."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from math import exp, log
 from typing import NamedTuple
 
-from comealps_datasets.records.document import Document, Mention
+from comealps_datasets.records.document import Document, Mention, Span
+from comealps_datasets.steps.fitted import Features, fitted, score
 from comealps_datasets.steps.ids import Ids
-from comealps_datasets.steps.mentions import place_fields, text_order
-from comealps_datasets.steps.projection.added_pronouns import agreeing, repeated
-from comealps_datasets.steps.projection.added_relatives import adjacent_relatives, relatives
-from comealps_datasets.steps.projection.bitext import Bitext, ReadSpans
-from comealps_datasets.text.grammars.base import Grammar
+from comealps_datasets.steps.mentions import cross, place_fields, text_order
+from comealps_datasets.steps.projection.bitext import Bitext
+from comealps_datasets.text.morphology import FUNCTION_WORDS, NOUNS, agrees, is_pronoun, person, pronoun_type
 
-_CONFIDENCE = {"relative": 0.85, "name": 0.9, "repeated": 0.8, "agreeing": 0.75, "reflexive": 0.7}
+MIN_CONFIDENCE = 0.5
+
+_REPEATED_NAME, _REPEATED_PARTICIPANT, _EMPHATIC = 0.9, 0.8, 0.7
+_BEFORE, _AFTER = 40, 6  # words, within which a pronoun's chain has a mention
+
+Heads = Mapping[int, Mention]  # the projected mentions, by the word that heads each
 
 
 class Addition(NamedTuple):
     words: range
     head: int
     owner: Mention  # a projected mention of its chain
+    confidence: float
 
 
-def with_additions(
-    document: Document,
-    text: Bitext,
-    read_spans: ReadSpans | None,
-    grammar: Grammar | None,
-    min_confidence: float,
-) -> Document:
-    side, ids = document.target, Ids(document.doc_id, document.target)
-    heads = {side.words_in(mention.head).start: mention for mention in document.target_mentions}
-    clauses = relatives(heads, text, read_spans, grammar) if read_spans else adjacent_relatives(heads, text)
-    kinds = {
-        "relative": _pronouns(clauses),
-        "name": _names(heads, text),
-        "repeated": _pronouns(repeated(heads, text, grammar)),
-        "agreeing": _pronouns(agreeing(heads, text, read_spans, grammar) if read_spans and grammar else ()),
-        "reflexive": _pronouns(_reflexives(heads, text)),
-    }
-    taken, spans, found = set(heads), {mention.span for mention in document.target_mentions}, []
-    for kind in (kind for kind in kinds if _CONFIDENCE[kind] >= min_confidence):
-        for words, head, owner in kinds[kind]:
-            span = side.span_of(words)
-            is_sound = "poor_alignment" not in document.segment_flags.get(span.segment, ())
-            if is_sound and head not in taken and span not in spans:
-                taken.add(head)
-                found.append(
-                    Mention(
-                        mention_id=ids.of(span, "t"),
-                        cluster_id=owner.cluster_id,
-                        **place_fields(side, span, head),
-                        type="name" if kind == "name" else "pronoun",
-                        confidence=_CONFIDENCE[kind],
-                    )
+def with_additions(document: Document, text: Bitext, min_confidence: float) -> Document:
+    side, ids, heads = document.target, Ids(document.doc_id, document.target), heads_of(document)
+    spans: dict[int, list[Span]] = defaultdict(list)
+    for mention in document.target_mentions:
+        spans[mention.segment].append(mention.span)
+    found = []
+    for words, head, owner, confidence in (*_names(heads, text), *_pronouns(heads, text)):
+        span = side.span_of(words)
+        is_free = not any(span == other or cross(span, other) for other in spans[span.segment])
+        is_sound = "poor_alignment" not in document.segment_flags.get(span.segment, ())
+        if owner.cluster_id and is_free and is_sound and confidence >= max(MIN_CONFIDENCE, min_confidence):
+            spans[span.segment].append(span)
+            found.append(
+                Mention(
+                    mention_id=ids.of(span, "t"),
+                    cluster_id=owner.cluster_id,
+                    **place_fields(side, span, head),
+                    type="pronoun" if is_pronoun(side.parse[head]) else "name",
+                    confidence=round(confidence, 3),
                 )
+            )
     return replace(document, target_only_mentions=tuple(sorted(found, key=lambda m: text_order(m.span))))
 
 
-def _pronouns(found: Iterable[tuple[int, Mention]]) -> Iterator[Addition]:
-    return (Addition(range(word, word + 1), word, owner) for word, owner in found)
+def heads_of(document: Document) -> Heads:
+    """In text order. Of a coordination and its first part, the whole is taken."""
+    heads = {document.target.words_in(m.head).start: m for m in reversed(document.target_mentions)}
+    return dict(sorted(heads.items()))
 
 
-def _names(heads: Mapping[int, Mention], text: Bitext) -> Iterator[Addition]:
-    """A chain's name again, word for word, where the source has a pronoun or nothing."""
+def _pronouns(heads: Heads, text: Bitext) -> Iterator[Addition]:
+    weights, parse = fitted("projection")["additions"], text.target.parse
+    for word, near in free_pronouns(heads, text):
+        own = range(word, word + 1)
+        if person(parse[word]) in (1, 2):
+            same = {heads[h].cluster_id: heads[h] for h in near if _is_same_participant(word, h, text)}
+            if len(same) == 1:
+                yield Addition(own, word, *same.values(), _REPEATED_PARTICIPANT)
+        elif pronoun_type(parse[word]) == "reflexive":
+            # One that follows its mention at once: `Ida elle-même`. The `se` of a verb refers to nothing.
+            owner = next((heads[h] for h in near if _end(heads[h], text) == word), None)
+            if owner and parse[word].relation not in ("obj", "iobj"):
+                yield Addition(own, word, owner, _EMPHATIC)
+        elif options := antecedents(word, near, text):
+            odds: dict[str, float] = defaultdict(float)
+            for head in options:
+                odds[heads[head].cluster_id] += exp(score(weights, evidence(word, head, heads, text)))
+            best = max((heads[head] for head in options), key=lambda mention: odds[mention.cluster_id])
+            yield Addition(own, word, best, odds[best.cluster_id] / (1 + sum(odds.values())))
+
+
+def free_pronouns(heads: Heads, text: Bitext) -> Iterator[tuple[int, list[int]]]:
+    """Each pronoun that may refer and is no mention, with the heads of the mentions around it."""
+    places = list(heads)
+    for word, token in enumerate(text.target.parse):
+        if is_pronoun(token) and word not in heads and token.relation not in ("expl", "fixed", "goeswith"):
+            stop = min(word + _AFTER, text.sentence_of(word).stop)
+            yield word, places[bisect_left(places, word - _BEFORE) : bisect_left(places, stop)]
+
+
+def antecedents(word: int, near: Sequence[int], text: Bitext) -> list[int]:
+    """Those of the heads `near` a third-person or relative pronoun that grammar allows it."""
+    parse, kind = text.target.parse, pronoun_type(text.target.parse[word])
+    if kind == "relative":
+        return [head for head in near if head < word and head in text.sentence_of(word)]
+    if kind not in ("personal", "possessive") or person(parse[word]) in (1, 2):
+        return []
+    return [h for h in near if person(parse[h]) not in (1, 2) and agrees(parse[word], parse[h]) is not False]
+
+
+def _end(mention: Mention, text: Bitext) -> int:
+    return text.target.words_in(mention.span).stop
+
+
+def _is_same_participant(word: int, head: int, text: Bitext) -> bool:
+    """Another pronoun of the sentence for the same speaker or hearer, where the source has none."""
+    ours, theirs = text.target.parse[word], text.target.parse[head]
+    is_added = not any(is_pronoun(text.source.parse[source]) for source in text.sources(word))
+    is_alike = person(ours) == person(theirs) and agrees(ours, theirs) is not False
+    return is_added and is_alike and head in text.sentence_of(word)
+
+
+def evidence(word: int, head: int, heads: Heads, text: Bitext) -> Features:
+    """That the pronoun `word` is in the chain of the mention at `head`."""
+    parse, forms, mention = text.target.parse, text.target.forms, heads[head]
+    token, kind = parse[word], pronoun_type(parse[word])
+    between = range(_end(mention, text), word)
+    rivals = [w for w in between if parse[w].upos in NOUNS and agrees(token, parse[w]) is not False]
+    sources = [text.source.parse[source] for source in text.sources(word)]
+    origin = "a pronoun" if any(map(is_pronoun, sources)) else "a word" if sources else "nothing"
+    signs = {
+        "bias": 1.0,
+        f"agrees {agrees(token, parse[head])}": 1.0,
+        f"translates {origin}": 1.0,
+        "distance": log(1 + len(between)),
+        "rivals": min(len(rivals), 3),
+        "follows it at once": head < word and all(parse[w].upos in ("PUNCT", "ADP") for w in between),
+        "precedes it": head > word,
+        "in another sentence": head not in text.sentence_of(word),
+        "same word": forms[word].casefold() == forms[head].casefold(),
+        f"to {'a participant' if person(parse[head]) in (1, 2) else mention.type}": 1.0,
+        "to a subject": parse[head].relation == "nsubj",
+        "modifies it": _modified_by(word, text) == head,
+    }
+    return signs | {f"{kind}: {name}": value for name, value in signs.items()}
+
+
+def _modified_by(word: int, text: Bitext) -> int | None:
+    """The noun of the relative clause that `word` is in."""
+    parse = text.target.parse
+    clause = parse.climb(word, ("nsubj", "obj", "iobj", "obl", "nmod", "det", "mark", "advmod", "xcomp"))
+    return parse.parent(clause) if parse[clause].relation == "acl" else None
+
+
+def _names(heads: Heads, text: Bitext) -> Iterator[Addition]:
+    """A single chain's name again, word for word, where the source has a pronoun or nothing."""
     side, covered = text.target, {w for m in heads.values() for w in text.target.words_in(m.span)}
     names: dict[tuple[str, ...], dict[str, tuple[Mention, int]]] = defaultdict(dict)
     for head, mention in heads.items():
         if mention.type == "name" and len(mention.text) > 1:
             words = side.words_in(mention.span)
             names[side.forms[words.start : words.stop]][mention.cluster_id] = mention, head - words.start
-    lengths = sorted(set(map(len, names)), reverse=True)
-    for sentence in side.sentence_words:
-        for words in (
-            range(start, start + n) for start in sentence for n in lengths if start + n <= sentence.stop
-        ):
+    firsts, lengths = {name[0] for name in names}, sorted(set(map(len, names)), reverse=True)
+    for start in (word for word, form in enumerate(side.forms) if form in firsts):
+        for words in (range(start, start + n) for n in lengths if start + n <= text.sentence_of(start).stop):
             chains = names.get(side.forms[words.start : words.stop], {})
-            if (
-                len(chains) == 1
-                and covered.isdisjoint(words)
-                and all(_is_added(word, text) for word in words)
-            ):
+            sources = (text.source.parse[source] for word in words for source in text.sources(word))
+            is_added = all(source.upos in (*FUNCTION_WORDS, "PRON") for source in sources)
+            if len(chains) == 1 and covered.isdisjoint(words) and is_added:
                 ((mention, head),) = chains.values()
                 covered.update(words)
-                yield Addition(words, words.start + head, mention)
-
-
-def _is_added(word: int, text: Bitext) -> bool:
-    return all(text.source_lists.is_closed_class(text.source.forms[source]) for source in text.sources(word))
-
-
-def _reflexives(heads: Mapping[int, Mention], text: Bitext) -> Iterator[tuple[int, Mention]]:
-    """One that follows its mention at once: `Ida elle-même`, 他自己. The `se` of a verb refers to nothing."""
-    side, lists = text.target, text.target_lists
-    for mention in heads.values():
-        word = side.words_in(mention.span).stop
-        form = side.forms[word] if word in side.sentence_words[mention.sentence] else ""
-        if form in lists.reflexives and form not in lists.bound_reflexives:
-            yield word, mention
+                yield Addition(words, words.start + head, mention, _REPEATED_NAME)

@@ -1,14 +1,11 @@
 """Two texts' links, and what a projection rule answers. Words are numbered through their document."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from comealps_datasets.languages.record import Language
-from comealps_datasets.records.document import Alignment, MentionType, Side
-from comealps_datasets.records.reading import Reading
-
-ReadSpans = Callable[[Side, Sequence[int]], Mapping[int, Reading]]
+from comealps_datasets.records.document import Alignment, MentionType, Side, Span
 
 
 class Placement(NamedTuple):
@@ -18,6 +15,7 @@ class Placement(NamedTuple):
     head: int
     confidence: float
     type: MentionType | None = None
+    clitic: Span | None = None  # the end of the head, if the mention is only that
 
 
 Failure = Literal["unaligned", "function_word", "collision", "low_confidence"]
@@ -33,23 +31,20 @@ class Block(NamedTuple):
 
 
 class Bitext:
-    """Both segmented sides of a document, their word lists, and the links between their words."""
+    """Both parsed sides of a document, and the links between their words."""
 
     def __init__(
         self,
         source: Side,
         target: Side,
         alignments: Sequence[Alignment],
-        source_lists: Language,
-        target_lists: Language,
+        target_language: Language,
         blocks: Sequence[Block] | None = None,
     ) -> None:
         """There is an alignment for each of the `blocks`, which by default are the segments."""
         segments = map(Block, source.segment_words, target.segment_words)
         self.blocks = list(segments if blocks is None else blocks)
-        self.source, self.target = source, target
-        self.source_lists, self.target_lists = source_lists, target_lists
-        self.readings: dict[int, Reading] = {}  # of the target words that have been `read`
+        self.source, self.target, self.target_language = source, target, target_language
         self._links: dict[int, dict[int, float]] = defaultdict(dict)
         self._weak: dict[int, dict[int, float]] = defaultdict(dict)
         self._back: dict[int, dict[int, float]] = defaultdict(dict)
@@ -78,21 +73,5 @@ class Bitext:
     def sources(self, target_word: int) -> dict[int, float]:
         return self._back.get(target_word, {})
 
-    def read(self, words: Iterable[int], read_spans: ReadSpans) -> Mapping[int, Reading]:
-        """No word goes through the span model twice."""
-        if unread := sorted(set(words) - self.readings.keys()):
-            self.readings.update(read_spans(self.target, unread))
-        return self.readings
-
-    def translates_pronoun(self, target_word: int) -> bool:
-        return any(self.source_lists.is_pronoun(self.source.forms[w]) for w in self.sources(target_word))
-
     def sentence_of(self, target_word: int) -> range:
-        return self.target.sentence_words[self.target_sentence(target_word)]
-
-    def target_sentence(self, word: int) -> int:
-        return self.target.sentence_at(self.target.words[word])
-
-
-def is_punctuation(form: str) -> bool:
-    return not any(map(str.isalnum, form))
+        return self.target.sentence_words[self.target.sentence_at(self.target.words[target_word])]

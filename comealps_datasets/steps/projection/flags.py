@@ -1,35 +1,39 @@
 """Segments whose two sides do not look like translations of each other."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from statistics import fmean
+from math import log
 
-from comealps_datasets.records.document import Document
-from comealps_datasets.steps.projection.bitext import Bitext, is_punctuation
-
-_MIN_WORDS = 4  # fewer tell too little
-# In a sample of talks and news, 99% of true pairs had more, and 9 in 10 shifted ones less.
-_MIN_SUPPORT = 0.58
+from comealps_datasets.records.document import Alignment, Document, Likeness
+from comealps_datasets.steps.fitted import Features, probability
 
 
-def support(text: Bitext, segment: int) -> float | None:
-    """The mean score of a word's best link, averaged over the two sides.
-
-    The source counts by its content words alone, since function words link anywhere.
-    """
-    forms, words, lists = text.source.forms, text.source.segment_words[segment], text.source_lists
-    content = [w for w in words if not (is_punctuation(forms[w]) or lists.is_closed_class(forms[w]))]
-    if len(content) < _MIN_WORDS:
-        return None
-    translation = [w for w in text.target.segment_words[segment] if not is_punctuation(text.target.forms[w])]
-    forward = [max(text.targets([word]).values(), default=0.0) for word in content]
-    backward = [max(text.sources(word).values(), default=0.0) for word in translation]
-    return (fmean(forward) + fmean(backward or [0.0])) / 2
+def evidence(likeness: Likeness, source_words: int, target_words: int) -> Features:
+    """The fewer the words, the more alike two unrelated sentences look."""
+    size = log(min(source_words, target_words, 60))
+    measures = likeness._asdict() | {"bias": 1.0, "lengths differ": abs(log(source_words / target_words))}
+    return measures | {f"{name}, by size": value * size for name, value in measures.items()}
 
 
-def with_alignment_flags(document: Document, text: Bitext) -> Document:
+def with_alignment_flags(
+    document: Document, likeness: Sequence[Likeness | None], weights: Features | None
+) -> Document:
+    """A source segment without a translation is flagged too."""
     flags = dict(document.segment_flags)
-    for segment in range(len(document.source.segments)):
-        found = support(text, segment)
-        if found is not None and found < _MIN_SUPPORT and "poor_alignment" not in flags.get(segment, ()):
+    sides = zip(likeness, document.source.segment_words, document.target.segment_words, strict=True)
+    for segment, (found, source, target) in enumerate(sides):
+        if found and weights:
+            is_poor = probability(weights, evidence(found, len(source), len(target))) > 0.5
+        else:
+            is_poor = bool(source) and not target
+        if is_poor and "poor_alignment" not in flags.get(segment, ()):
             flags[segment] = (*flags.get(segment, ()), "poor_alignment")
     return replace(document, segment_flags=flags)
+
+
+def without_poor_segments(alignments: Sequence[Alignment], document: Document) -> list[Alignment]:
+    """An aligner finds links in any two sentences, but nothing may be projected onto an unrelated one."""
+    return [
+        Alignment(()) if "poor_alignment" in document.segment_flags.get(segment, ()) else alignment
+        for segment, alignment in enumerate(alignments)
+    ]

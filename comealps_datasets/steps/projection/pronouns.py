@@ -1,96 +1,146 @@
-"""A pronoun's place in the translation, for target languages whose pronouns are listed."""
+"""A pronoun's place in the translation: a pronoun, the end of a word, or a noun that was written out."""
 
-from comealps_datasets.records.document import SourceMention
-from comealps_datasets.steps.projection.bitext import Bitext, Placement, is_punctuation
+from collections.abc import Container, Iterator
 
-_WEAK = 0.6  # what is left of the confidence when the link is a weak one,
-_TAKEN = 0.5  # and when another source word has a better claim
+from comealps_datasets.records.document import SourceMention, Span
+from comealps_datasets.records.parse import Token
+from comealps_datasets.steps.projection.bitext import Bitext, Placement
+from comealps_datasets.steps.projection.clauses import Clause
+from comealps_datasets.steps.projection.phrases import INSIDE_A_NOMINAL, balanced
+from comealps_datasets.text.morphology import NOUNS, is_pronoun, mention_type, person
+
+# What is left of the confidence...
+_WEAK = 0.6  # ...when the link is a weak one,
+_TAKEN = 0.5  # when another source word has a better claim,
+_OTHER_PERSON = 0.5  # when the person has changed,
+_SPELT_OUT = 0.6  # and when the pronoun has become a noun
+_BY_ROLE = 0.4  # of a word that no link leads to, but that is in the pronoun's role
+_ATTACHED = 0.7
 _MIN_CONFIDENCE = 0.2
+_LONGEST_CLITICS = 8  # code points
 
 
-def is_lone_pronoun(mention: SourceMention, text: Bitext) -> bool:
-    return mention.type == "pronoun" and len(text.source.words_in(mention.span)) == 1
+def pronoun_places(mention: SourceMention, text: Bitext, nouns: Container[str]) -> list[Placement]:
+    """The surest first. `nouns` are the heads of its chain's phrases in the target."""
+    word = text.source.words_in(mention.span).start
+    clause = Clause(word, text)
+    places = [*_pronouns(word, text), *_in_its_role(clause, nouns), *_attached(clause)]
+    if not any(place.confidence > _BY_ROLE for place in places):
+        places += (*_fused(word, text), *_spelt_out(word, text, nouns))
+    return sorted((p for p in places if p.confidence > _MIN_CONFIDENCE), key=lambda place: -place.confidence)
 
 
-def role_of(mention: SourceMention, text: Bitext) -> str:
-    """`subject`, `object` or `possessive`; or `either`, where the neighbours of `you` or `it` do not tell."""
-    side, lists = text.source, text.source_lists
-    if mention.pronoun_type == "possessive":
-        return "possessive"
-    if mention.text not in lists.subject_pronouns or mention.text not in lists.object_pronouns:
-        return "subject" if mention.text in lists.subject_pronouns else "object"
-    word, sentence = side.words_in(mention.span).start, side.sentence_words[mention.sentence]
-    before, after = (side.forms[near] if near in sentence else "" for near in (word - 1, word + 1))
-    if is_punctuation(before) or before in lists.conjunctions or after in lists.auxiliaries:
-        return "subject"
-    if before in lists.auxiliaries and not is_punctuation(after):
-        return "subject"
-    if before in lists.auxiliaries and after == "?":  # `Where is it?`, `Who did it?`
-        return "either"
-    return (
-        "object"
-        if before in lists.adpositions or is_punctuation(after) or lists.is_closed_class(after)
-        else "either"
-    )
+def _pronouns(word: int, text: Bitext) -> Iterator[Placement]:
+    weak = {target: _WEAK * score for target, score in text.targets([word], weak=True).items()}
+    for target, score in (weak | text.targets([word])).items():
+        if is_pronoun(text.target.parse[target]):
+            rival = max((other for i, other in text.sources(target).items() if i != word), default=0)
+            yield _pronoun(target, text, score * _fit(word, target, text) * (_TAKEN if rival > score else 1))
 
 
-def pronoun_places(mention: SourceMention, text: Bitext) -> list[Placement]:
-    """The target pronouns that are linked to it, the surest first."""
-    own = text.source.words_in(mention.span)
-    weak = {word: _WEAK * score for word, score in text.targets(own, weak=True).items()}
-    places = []
-    for word, score in (weak | text.targets(own)).items():
-        if _is_pronoun(word, own[0], text) and _persons_fit(word, own[0], text):
-            rival = max((other for i, other in text.sources(word).items() if i not in own), default=0)
-            confidence = score * (_TAKEN if rival > score else 1.0)
-            if confidence > _MIN_CONFIDENCE:
-                places.append(Placement(range(word, word + 1), word, confidence, "pronoun"))
-    return sorted(places, key=lambda place: -place.confidence) or _fused_places(own[0], text)
+def _pronoun(word: int, text: Bitext, confidence: float) -> Placement:
+    """With the words that are part of it, as a plural's suffix or a second word may be."""
+    parse, stop = text.target.parse, word + 1
+    while stop in parse.dependents(word, "goeswith", "fixed", "clf") and not parse[stop].features.person:
+        stop += 1
+    return Placement(range(word, stop), word, confidence, "pronoun")
 
 
-def _fused_places(source_word: int, text: Bitext) -> list[Placement]:
-    """`in it` is one word in `darin` and `y`, which the aligner tends to give to the preposition."""
-    if source_word == 0 or text.source.forms[source_word - 1] not in text.source_lists.adpositions:
-        return []
-    forms, lists = text.target.forms, text.target_lists
-    return [
-        Placement(range(word, word + 1), word, _WEAK * score, "pronoun")
-        for word, score in text.targets([source_word - 1]).items()
-        if lists.is_pronoun(forms[word])
-        and not lists.is_function_word(forms[word])
-        and lists.person(forms[word]) is None
-        and len(text.sources(word)) == 1
-        and _persons_fit(word, source_word, text)
-    ]
-
-
-def may_be_determiner(word: int, text: Bitext) -> bool:
-    """`it` may have become `la lampe` or `cette idée`. Only a tagger can tell that from a pronoun."""
-    form, lists = text.target.forms[word], text.target_lists
-    return form in lists.articles or form in lists.demonstrative_determiners
-
-
-def _persons_fit(word: int, source_word: int, text: Bitext) -> bool:
+def _fit(word: int, target: int, text: Bitext) -> float:
     """`you` and `we` may become `on` or `man`, but `I` is no relative pronoun and `she` no `ma`."""
-    form, source, lists = text.target.forms[word], text.source.forms[source_word], text.target_lists
-    ours, theirs = text.source_lists.person(source), lists.person(form)
-    is_gendered = source.casefold() in text.source_lists.agreement["gendered_pronouns"]
-    if lists.pronouns_for_any_person and lists.also_personal and (ours in (1, 2) or is_gendered):
-        # Where 自己 and 大家 stand for any person, the third person and the demonstratives do not.
-        if theirs is None:
-            return form in lists.reflexives or form in lists.also_personal
-        return (ours == 3) == (theirs == 3)
-    if ours in (1, 2):
-        return theirs is not None or lists.pronouns_for_any_person
-    if form in lists.bound_reflexives and source not in text.source_lists.reflexives:
-        return text.source.forms[source_word - 1] in text.source_lists.adpositions  # `with him`, `bei sich`
-    return not (text.source_lists.has_word_classes and theirs in (1, 2))
+    source, token = text.source.parse[word], text.target.parse[target]
+    ours, theirs = person(source), person(token)
+    if token.features.reflex and not token.features.poss:
+        # Many verbs have a reflexive of their own, which draws the link of their dropped subject.
+        is_object = source.features.reflex or source.relation not in ("nsubj", "expl")
+        return 1.0 if is_object or token.relation == "nsubj" else 0.0
+    if ours in (1, 2) and token.features.pron_type not in ("Prs", "Ind", "Tot", ""):
+        return 0.0
+    if theirs in (1, 2) and ours not in (1, 2):
+        return 0.0
+    return _OTHER_PERSON if ours == 1 and source.features.number == "Sing" and theirs in (2, 3) else 1.0
 
 
-def _is_pronoun(word: int, source_word: int, text: Bitext) -> bool:
-    form, source, lists = text.target.forms[word], text.source.forms[source_word], text.source_lists
-    # `her hand` becomes `la main` and `die Hand`: what could be a pronoun is then an article.
-    is_possessive = source in lists.possessives
-    if is_possessive and source in lists.also_personal:  # the words after the two must be linked
-        is_possessive = source_word + 1 in text.sources(word + 1)
-    return form in text.target_lists.pronouns and not (is_possessive and form in text.target_lists.articles)
+def _fused(word: int, text: Bitext) -> Iterator[Placement]:
+    """`in it` is one word in `darin` and `y`, which the aligner may give to the preposition."""
+    source = text.source.parse
+    prepositions = source.dependents(word, "case")
+    if person(source[word]) in (1, 2) or not prepositions:
+        return
+    for target, score in text.targets([word, *prepositions]).items():
+        token, is_own = text.target.parse[target], word in text.sources(target)
+        is_free = text.sources(target).keys() <= {word, *prepositions}
+        if is_free and ((token.upos == "ADV" and is_own) or (token.upos == "PRON" and not is_own)):
+            yield _pronoun(target, text, _WEAK * score * _fit(word, target, text))
+
+
+def _in_its_role(clause: Clause, nouns: Container[str]) -> Iterator[Placement]:
+    text, source = clause.text, clause.text.source.parse[clause.word]
+    for word in clause.fillers():
+        token = text.target.parse[word]
+        if any(_has_own_claim(text.source.parse[other]) for other in text.sources(word)):
+            continue
+        if is_pronoun(token) and person(token) == person(source) and not token.features.reflex:
+            yield _pronoun(word, text, _BY_ROLE)
+        elif token.upos in NOUNS and text.target.forms[word] in nouns:
+            yield _phrase(word, text, _BY_ROLE)
+
+
+def _has_own_claim(source: Token) -> bool:
+    return source.nominal > 0.5
+
+
+def _spelt_out(word: int, text: Bitext, nouns: Container[str]) -> Iterator[Placement]:
+    """A dropped pronoun's link strays to its neighbours, so the noun must translate nothing else."""
+    parse, source = text.target.parse, text.source.parse[word]
+    for target, score in text.targets([word]).items():
+        is_determiner = parse[target].relation == "det"
+        noun = parse.climb(target, INSIDE_A_NOMINAL)
+        if parse[noun].upos not in (*NOUNS, "NUM"):
+            continue
+        if is_determiner and source.features.poss and parse[noun].relation != "nmod":
+            continue  # `her hand` is `la main`
+        is_dem = is_determiner and parse[target].features.pron_type == "Dem"
+        is_pointing = is_dem and source.features.pron_type == "Dem"  # `Those are two ideas`
+        if is_pointing or text.target.forms[noun] in nouns or text.sources(noun).keys() <= {word}:
+            yield _phrase(noun, text, _SPELT_OUT * score)
+
+
+def _phrase(head: int, text: Bitext, confidence: float) -> Placement:
+    parse = text.target.parse
+    words = [head, *(w for child in parse.dependents(head, *INSIDE_A_NOMINAL) for w in parse.subtree(child))]
+    solid = [word for word in words if parse[word].upos != "PUNCT"]
+    span = balanced(range(min(solid), max(solid) + 1), text)
+    return Placement(span, head, confidence, mention_type(parse[head], len(span)))
+
+
+def _attached(clause: Clause) -> Iterator[Placement]:
+    """`me` and `lo` in `dámelo`. The tagger says which words have one, and the record what it looks like."""
+    text, language = clause.text, clause.text.target_language
+    if not language.dropping.attached or clause.role in ("subject", "expletive"):
+        return
+    source = text.source.parse
+    near = [clause.word, *source.dependents(clause.word, "case"), clause.word + source[clause.word].parent]
+    own = text.targets(near[:1]) | text.targets(near[:1], weak=True)
+    for word in own | text.targets(near):
+        host = text.target.parse[word]
+        is_linked_verb = host.upos == "VERB" and clause.role == "object" and word in own
+        if host.features.clitic_person or is_linked_verb:
+            place, form = text.target.words[word], text.target.forms[word]
+            for start, end in attached_pronouns(form, language.dropping.attached):
+                if (language.person(form[start:end]) or 3) == (person(source[clause.word]) or 3):
+                    clitic = Span(place.segment, place.start + start, place.start + end)
+                    yield Placement(range(word, word + 1), word, _ATTACHED, "pronoun", clitic)
+
+
+def attached_pronouns(form: str, clitics: Container[str]) -> list[tuple[int, int]]:
+    """Offsets of the longest of `clitics` that ends `form`, and of one before it that is no lone letter."""
+    found: list[tuple[int, int]] = []
+    end = len(form)
+    for shortest, host in ((1, 1), (2, 2)):
+        starts = range(max(end - _LONGEST_CLITICS, host), end - shortest + 1)
+        if (start := next((n for n in starts if form[n:end] in clitics), None)) is None:
+            break
+        found.insert(0, (start, end))
+        end = start
+    return found

@@ -4,26 +4,42 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from comealps_datasets.languages.record import Language
-from comealps_datasets.records.document import Candidate, Chain, Document, Mention, Side, SourceMention
-from comealps_datasets.steps.mention_types import is_common_noun
-from comealps_datasets.steps.mentions import place_fields, text_order
+from comealps_datasets.records.document import Candidate, Chain, Document, Mention, Side, SourceMention, Span
+from comealps_datasets.records.parse import Features
+from comealps_datasets.steps.mentions import cross, place_fields, text_order
 from comealps_datasets.steps.merging import merge
 from comealps_datasets.steps.projection.bitext import Failure, Outcome, Placement
+from comealps_datasets.text.morphology import gender, number
 
 Settled = Placement | Failure
 
 
-def settle(outcomes: Sequence[Outcome]) -> list[Settled]:
-    """No two mentions get the same words: the surer keeps them, and the other tries its next place."""
+def settle(outcomes: Sequence[Outcome], document: Document) -> list[Settled]:
+    """Where two of its source mentions clash, the surer stays, and the other tries its next place."""
     settled: list[Settled] = [outcome if isinstance(outcome, str) else "collision" for outcome in outcomes]
     places = {index: outcome for index, outcome in enumerate(outcomes) if not isinstance(outcome, str)}
-    taken: set[range] = set()
+    taken: dict[int, list[tuple[SourceMention, Span]]] = defaultdict(list)  # by segment
     for index in sorted(places, key=lambda index: -places[index][0].confidence):
-        if free := next((place for place in places[index] if place.words not in taken), None):
-            taken.add(free.words)
-            settled[index] = free
+        mention = document.source_mentions[index]
+        for place in places[index]:
+            span = place.clitic or document.target.span_of(place.words)
+            if not any(_clash(mention, span, *other) for other in taken[span.segment]):
+                taken[span.segment].append((mention, span))
+                settled[index] = place
+                break
     return settled
+
+
+def _clash(mention: SourceMention, span: Span, other: SourceMention, other_span: Span) -> bool:
+    """Mentions nest or stay apart, and those of one chain nest only if they do in the source."""
+    if span.end <= other_span.start or other_span.end <= span.start:
+        return False
+    are_apart = mention.end <= other.start or other.end <= mention.start
+    return (
+        span == other_span
+        or cross(span, other_span)
+        or (are_apart and mention.cluster_id == other.cluster_id)
+    )
 
 
 def merge_projections(
@@ -41,7 +57,7 @@ def merge_projections(
             if (span := document.target.offsets(place.words)) in kept
         ]
         outcomes.append(surviving or ("low_confidence" if places else opinions[0]))
-    return settle(outcomes)
+    return settle(outcomes, document)
 
 
 def _chains(document: Document, settled: Sequence[Settled]) -> list[Chain]:
@@ -56,7 +72,7 @@ def _chains(document: Document, settled: Sequence[Settled]) -> list[Chain]:
 
 
 def with_target_mentions(
-    document: Document, settled: Sequence[Settled], lists: Language, min_confidence: float = 0.0
+    document: Document, settled: Sequence[Settled], min_confidence: float = 0.0
 ) -> Document:
     """`min_confidence` is asked of the product of the source's and the projection's confidence."""
     sources, targets = [], []
@@ -64,7 +80,7 @@ def with_target_mentions(
         if isinstance(place, str):
             sources.append(replace(mention, projection=place))
             continue
-        target = _target_mention(mention, place, document.target, lists)
+        target = _target_mention(mention, place, document.target)
         is_sure = joint_confidence(mention, target) >= min_confidence
         sources.append(replace(mention, projection="projected" if is_sure else "low_confidence"))
         if is_sure:
@@ -79,15 +95,17 @@ def joint_confidence(source: Mention, target: Mention) -> float:
     return first * second
 
 
-def _target_mention(source: SourceMention, place: Placement, side: Side, lists: Language) -> Mention:
-    span, carried = side.span_of(place.words), None if source.type == "pronoun" else source.type
-    kind = place.type or ("pronoun" if lists.is_pronoun(side.text_of(span)) else carried)
-    if kind == "name" and source.type != "name" and is_common_noun(side, place.words, place.head, lists):
-        kind = "nominal"
+def _target_mention(source: SourceMention, place: Placement, side: Side) -> Mention:
+    fields = place_fields(side, place.clitic or side.span_of(place.words), place.head)
+    if place.clitic:
+        host = side.parse[place.head]
+        own = host._replace(features=Features(host.features.clitic_gender, host.features.clitic_number))
+        is_last = place.clitic.end == side.words[place.head].end  # the tagger describes only that one
+        fields |= {"gender": gender(own) if is_last else None, "number": number(own) if is_last else None}
     return Mention(
         mention_id=source.mention_id,
         cluster_id=source.cluster_id,
-        **place_fields(side, span, place.head),
-        type=kind,
+        **fields,
+        type=place.type,
         confidence=round(place.confidence, 3),
     )

@@ -1,44 +1,45 @@
-"""Where a pronoun that the translation leaves out would stand, unless its sentence was recast.
+"""Where a pronoun that the translation leaves out would stand, unless its clause was recast.
 
-One linear model chooses among the gaps between words, and a second says if the pronoun was dropped there.
-Both go by the links and tags of its neighbours, so what they learnt on Chinese carries over to others.
+The tree decides. In Chinese and Japanese, whose trees are the least sure, two linear models do: one
+chooses among the gaps between words, and one says if the pronoun was dropped there.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import exp, log
 from typing import NamedTuple
 
-from comealps_datasets.languages.record import Language
 from comealps_datasets.records.document import Document, SourceMention, Zero
 from comealps_datasets.steps.fitted import Features, fitted, probability, score
-from comealps_datasets.steps.projection.bitext import Bitext, is_punctuation
-from comealps_datasets.steps.projection.missing import Missing, may_be_dropped
+from comealps_datasets.steps.projection.bitext import Bitext
+from comealps_datasets.steps.projection.missing import Missing
+from comealps_datasets.steps.projection.rules import is_lone_pronoun
 
-_CLASSES = ("conjunctions", "adpositions", "auxiliaries", "articles", "particles", "pronouns")
+MIN_CONFIDENCE = 0.5
+
+_SHOWN, _NOT_SHOWN = 0.97, 0.8  # of a subject whose verb shows its person, and of one whose verb does not
 
 
-class Best(NamedTuple):
-    gap: int
-    chance: float
+class Gap(NamedTuple):
+    word: int  # the one after it
+    confidence: float
 
 
 def with_zeros(document: Document, text: Bitext, min_confidence: float) -> Document:
-    model = fitted("zeros")
     taken: dict[tuple[int, int], Zero] = {}
     for pronoun in missing_pronouns(document.source_mentions, text):
-        best = best_gap(pronoun, model["place"])
-        mention, confidence = pronoun.mention, round(confidence_of(pronoun, best, model["dropped"]), 3)
-        if confidence >= model["threshold"] and confidence * (mention.confidence or 1.0) >= min_confidence:
-            place = mention.segment, pronoun.position(best.gap)
-            if place not in taken or (taken[place].confidence or 0) < confidence:
-                taken[place] = Zero(
-                    mention_id=mention.mention_id,
-                    cluster_id=mention.cluster_id,
-                    segment=place[0],
-                    position=place[1],
-                    confidence=confidence,
-                )
+        mention, gap = pronoun.mention, _dropped_at(pronoun)
+        if not gap or gap.confidence < max(MIN_CONFIDENCE, min_confidence / (mention.confidence or 1.0)):
+            continue
+        place = mention.segment, pronoun.position(gap.word)
+        if place not in taken or (taken[place].confidence or 0) < gap.confidence:
+            taken[place] = Zero(
+                mention_id=mention.mention_id,
+                cluster_id=mention.cluster_id,
+                segment=place[0],
+                position=place[1],
+                confidence=round(gap.confidence, 3),
+            )
     dropped = {zero.mention_id for zero in taken.values()}
     sources = (
         replace(m, projection="dropped") if m.mention_id in dropped else m for m in document.source_mentions
@@ -50,94 +51,87 @@ def with_zeros(document: Document, text: Bitext, min_confidence: float) -> Docum
 
 def missing_pronouns(mentions: Iterable[SourceMention], text: Bitext) -> Iterator[Missing]:
     """Those that the target's language may drop, and whose neighbours have a translation."""
-    for mention in mentions:
-        if mention.projection not in ("projected", "low_confidence") and may_be_dropped(mention, text):
+    roles = text.target_language.dropping.roles
+    for mention in mentions if roles else ():
+        is_personal = mention.pronoun_type in ("personal", "possessive") and is_lone_pronoun(mention, text)
+        if is_personal and mention.projection not in ("projected", "low_confidence"):
             pronoun = Missing(mention, text)
-            if pronoun.gaps:
+            if pronoun.role in roles and pronoun.gaps:
                 yield pronoun
 
 
-def _signs(pronoun: Missing, gap: int) -> list[str]:
-    left, right, lists = pronoun.form(gap - 1), pronoun.form(gap), pronoun.text.target_lists
-    signs = [f"left is {_class(left, lists)}", f"right is {_class(right, lists)}"]
-    signs += [f"left {left}", f"right {right}", f"from {pronoun.origin(gap - 1)}, {pronoun.origin(gap)}"]
-    if pronoun.text.readings:
-        tags = [pronoun.tag(word) for word in range(gap - 1, gap + 2)]
-        signs += [f"tag left {tags[0]}", f"tag right {tags[1]}", f"tags around {tags[0]} {tags[1]}"]
-        signs += ["follows its verb"] * bool(pronoun.link_to_verb(gap))
-        signs += [f"next tags {tags[1]} {tags[2]}"]
-        for side, nouns in zip(("before", "after"), pronoun.nouns_before_verb(gap), strict=True):
-            signs += {f"noun {side}, from {pronoun.origin(noun)}" for noun in nouns}
-            signs += [f"noun {side}"] * bool(nouns)
-    if starts := pronoun.starts_clause(gap):
-        signs += ["starts a clause", f"starts a clause, in the source {pronoun.opens_clause}"]
-    if is_punctuation(right) or pronoun.is_cut(gap):
-        signs += [f"ends a clause, in the source {not pronoun.ahead}"]
-    for name, place in pronoun.anchors.items():
-        between = range(min(gap, place), max(gap, place))
-        if any(pronoun.starts_clause(word + 1) for word in between):
-            signs += [f"in another clause than {name}"]
-            continue
-        signs += [f"{name} {max(min(gap - place, 3), -4):+}"]
-        if gap <= place and starts:
-            signs += [f"starts the clause of {name}"]
-        if gap < place and all(pronoun.origin(word) in ("nowhere", "own") for word in between):
-            signs += [f"only unlinked words before {name}"]
-    return signs
+def _dropped_at(pronoun: Missing) -> Gap | None:
+    dropping, model = pronoun.text.target_language.dropping, fitted("zeros")
+    if pronoun.text.target.lang not in model["languages"] or (
+        dropping.verb_final and pronoun.role == "object"
+    ):
+        return _by_tree(pronoun)
+    gap = best_gap(pronoun, model["place"])
+    near = map(pronoun.form, (gap.word, *pronoun.anchors.values()))
+    if pronoun.is_filled(gap.word) or any(form in dropping.set_phrases for form in near):
+        return None
+    return Gap(gap.word, min(probability(model["dropped"], evidence(pronoun, gap)) / model["marked"], 0.99))
+
+
+def _by_tree(pronoun: Missing) -> Gap | None:
+    parse, head = pronoun.parse, pronoun.governor
+    if head is None or pronoun.fillers():
+        return None
+    if pronoun.role == "possessive":
+        start = min([head, *parse.dependents(head, "amod", "nummod", "compound")])
+        return Gap(start, _NOT_SHOWN * pronoun.support) if parse[head].upos == "NOUN" else None
+    verbs = [w for w in (head, *parse.dependents(head, "aux", "cop")) if parse[w].upos in ("VERB", "AUX")]
+    forms = {parse[verb].features.verb_form for verb in verbs}
+    is_attribute = forms == {"Part"} and parse[head].relation in ("acl", "amod")
+    if not verbs or (pronoun.role == "subject" and (is_attribute or not forms & {"Fin", "Part", ""})):
+        return None
+    persons = {parse[verb].features.person for verb in verbs} - {""} if pronoun.role == "subject" else set()
+    # Many languages address people in the third person.
+    if persons and pronoun.mention.person != 2 and str(pronoun.mention.person) not in persons:
+        return None
+    return Gap(_beside_verb(pronoun, [head, *verbs]), (_SHOWN if persons else _NOT_SHOWN) * pronoun.support)
+
+
+def _beside_verb(pronoun: Missing, verbs: Sequence[int]) -> int:
+    """A subject stands before its verb's clitics and negation, and in a verb-final clause its objects too."""
+    parse, start, is_final = pronoun.parse, min(verbs), pronoun.text.target_language.dropping.verb_final
+    if pronoun.role == "object":
+        return start if is_final else verbs[0] + 1
+    for child in reversed([child for child in parse.children[verbs[0]] if child < start]):
+        token, words = parse[child], parse.subtree(child)
+        is_clitic = token.upos == "PRON" and token.features.pron_type == "Prs"
+        is_adverb = (
+            token.upos in ("ADV", "PART") and min(pronoun.text.sources(child), default=0) > pronoun.word
+        )
+        is_argument = is_final and token.relation in ("obj", "iobj", "obl", "xcomp", "compound")
+        if words[-1] != start - 1 or not (is_clitic or is_adverb or is_argument):
+            break
+        start = words[0]
+    return start
 
 
 def gap_features(pronoun: Missing, gap: int) -> Features:
-    return _by_role(pronoun, _signs(pronoun, gap))
+    return _by_role(pronoun, pronoun.place_signs(gap))
 
 
 def _by_role(pronoun: Missing, signs: Iterable[str]) -> dict[str, float]:
-    """A subject and an object stand in different places, so only `either` borrows their weights."""
-    roles = {pronoun.role: 1.0} | ({"subject": 0.5, "object": 0.5} if pronoun.role == "either" else {})
-    return {f"{role}: {sign}": share for sign in signs for role, share in roles.items()}
+    roles = [pronoun.role, *[f"verb-final {pronoun.role}"] * pronoun.text.target_language.dropping.verb_final]
+    return {f"{role}: {sign}": 1.0 for sign in signs for role in roles}
 
 
-def best_gap(pronoun: Missing, weights: Features) -> Best:
+def best_gap(pronoun: Missing, weights: Features) -> Gap:
+    """With its probability among the gaps."""
     scores = {gap: score(weights, gap_features(pronoun, gap)) for gap in pronoun.gaps}
     gap = max(scores, key=scores.__getitem__)
-    return Best(gap, 1 / sum(exp(each - scores[gap]) for each in scores.values()))
+    return Gap(gap, 1 / sum(exp(each - scores[gap]) for each in scores.values()))
 
 
-def confidence_of(pronoun: Missing, best: Best, weights: Features) -> float:
-    """Gold data marks few dropped objects and possessives, but they are if their verb or noun is there."""
-    if pronoun.is_filled(best.gap) or pronoun.is_in_set_phrase(best.gap):
-        return 0.0
-    link = 0.0
-    if pronoun.role == "possessive" and pronoun.ahead[:1] == pronoun.content[:1]:
-        link = pronoun.text.targets(pronoun.content[:1]).get(best.gap, 0.0)
-    elif pronoun.role in ("object", "either"):
-        link = pronoun.link_to_verb(best.gap)
-    return best.chance * max(probability(weights, evidence(pronoun, best)), link)
-
-
-def evidence(pronoun: Missing, best: Best) -> Features:
-    """Of a clause that is still there, and lacks only the pronoun."""
-    text, forms = pronoun.text, pronoun.text.source.forms
+def evidence(pronoun: Missing, gap: Gap) -> Features:
+    signs = [*pronoun.clause_signs(), *pronoun.surroundings(gap.word)]
     neighbours = pronoun.ahead + pronoun.behind
-    near = (pronoun.form(word) for word in range(best.gap - 3, best.gap + 3))
-    before = _class(forms[pronoun.behind[0]], text.source_lists) if pronoun.behind else "nothing"
-    signs = [
-        "bias",
-        f"pronoun {pronoun.mention.text.casefold()}",
-        f"source before is {before}",
-        f"first content word is linked {bool(text.targets(pronoun.content[:1]))}",
-        f"is linked {bool(text.targets([pronoun.word]))}",
-        f"its person is near {pronoun.mention.person in map(text.target_lists.person, near)}",
-        *(
-            sign
-            for sign in _signs(pronoun, best.gap)
-            if sign.startswith(("from", "starts", "ends", "left is", "right is", "tag ", "noun", "follows"))
-        ),
-    ]
-    linked = sum(max(text.targets([word]).values(), default=0.0) for word in neighbours) / len(neighbours)
-    return _by_role(pronoun, signs) | {"place": log(best.chance), "neighbours linked": linked}
-
-
-def _class(form: str, language: Language) -> str:
-    if is_punctuation(form):
-        return "punctuation"
-    return next((name for name in _CLASSES if form in getattr(language, name)), "open")
+    linked = sum(max(pronoun.text.targets([word]).values(), default=0.0) for word in neighbours)
+    return {f"{pronoun.role}: {sign}": 1.0 for sign in signs} | {
+        "place": log(gap.confidence),
+        "neighbours linked": linked / max(len(neighbours), 1),
+        "governor's link": pronoun.support,
+    }

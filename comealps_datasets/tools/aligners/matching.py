@@ -10,6 +10,7 @@ from scipy.ndimage import correlate
 from torch import Tensor, nn
 
 from comealps_datasets.models.encoders.base import Encoder
+from comealps_datasets.models.encoders.batches import map_by_length
 from comealps_datasets.models.encoders.runtime import Runtime
 from comealps_datasets.models.encoders.subwords import Subwords
 from comealps_datasets.records.document import Alignment, Link
@@ -31,10 +32,29 @@ class Encoded(NamedTuple):
     vectors: Tensor  # [subwords, width]
     starts: np.ndarray  # [words] each word's first subword
 
-    @property
-    def owners(self) -> np.ndarray:
-        """[subwords] the word of each."""
-        return np.searchsorted(self.starts, np.arange(len(self.vectors)), "right") - 1
+    def part(self, words: range) -> "Encoded":
+        first = self.starts[words.start]
+        stop = self.starts[words.stop] if words.stop < len(self.starts) else len(self.vectors)
+        return Encoded(self.vectors[first:stop], self.starts[words.start : words.stop] - first)
+
+
+class Similarity(NamedTuple):
+    """All that the links of two runs of words depend on. It is small enough to send to another process."""
+
+    products: np.ndarray  # [source subwords, target subwords]
+    norms: tuple[np.ndarray, np.ndarray]
+    starts: tuple[np.ndarray, np.ndarray]
+
+
+def similarity_of(source: Encoded, target: Encoded) -> Similarity:
+    left, right = (side.vectors.norm(dim=1).cpu().numpy() for side in (source, target))
+    products = (source.vectors @ target.vectors.T).cpu().numpy()
+    return Similarity(products, (left, right), (source.starts, target.starts))
+
+
+def owners(starts: np.ndarray, subwords: int) -> np.ndarray:
+    """The word of each subword."""
+    return np.searchsorted(starts, np.arange(subwords), "right") - 1
 
 
 @dataclass(frozen=True)
@@ -69,7 +89,7 @@ class Matcher:
         with torch.inference_mode():
             encoded = self.encode([(part, part) for cut in cuts for part in cut], pieces)
         means = {
-            part: np.add.reduceat(vectors.numpy(), starts) / np.diff([*starts, len(vectors)])[:, None]
+            part: np.add.reduceat(vectors.cpu().numpy(), starts) / np.diff([*starts, len(vectors)])[:, None]
             for part, (vectors, starts) in encoded.items()
         }
         nothing = np.zeros((0, self.link.out_features if self.link else self.encoder.width), np.float32)
@@ -81,31 +101,31 @@ class Matcher:
             with torch.inference_mode():
                 encoded = self.encode(some, pieces)
             for source, target in some:
-                yield match(encoded[source], encoded[target], self.threshold, self.uses_neighbours)
+                yield match(
+                    similarity_of(encoded[source], encoded[target]), self.threshold, self.uses_neighbours
+                )
 
     def encode(self, parts: Sequence[Part], pieces: Mapping[str, list[int]]) -> dict[Sentence, Encoded]:
         """Each distinct sentence once."""
         ids = {s: self.subwords.sequence([pieces[word] for word in s]) for part in parts for s in part}
-        batches, encoded = list(_batches(ids, self.runtime.batch)), {}
-        outputs = self.encoder.read(
-            ([torch.tensor(ids[s]) for s in batch] for batch in batches), self.runtime
+
+        def read(batch: Sequence[Sentence]) -> Iterator[Encoded]:
+            lengths = [len(ids[sentence]) for sentence in batch]
+            with self.runtime.autocast():
+                hidden = self.encoder(torch.tensor([n for s in batch for n in ids[s]]), lengths)
+            for sentence, vectors in zip(batch, hidden.float().split(lengths), strict=True):
+                yield self._of_words(vectors, [len(pieces[word]) for word in sentence])
+
+        return dict(
+            zip(ids, map_by_length(read, ids, lambda s: len(ids[s]), self.runtime.batch), strict=True)
         )
-        for batch, hidden in zip(batches, outputs, strict=True):
-            for sentence, vectors in zip(
-                batch, hidden.float().split([len(ids[s]) for s in batch]), strict=True
-            ):
-                encoded[sentence] = self._of_words(vectors, [len(pieces[word]) for word in sentence])
-        return encoded
 
     def _of_words(self, vectors: Tensor, sizes: Sequence[int]) -> Encoded:
         vectors, bounds = vectors[len(self.subwords.opening) :], np.cumsum([0, *sizes])
         if self.link is None:
-            return Encoded(vectors[: bounds[-1]].cpu(), bounds[:-1])
-        return by_word(self.link((vectors[bounds[:-1]] + vectors[bounds[1:] - 1]) / 2).cpu())
-
-
-def by_word(vectors: Tensor) -> Encoded:
-    return Encoded(vectors, np.arange(len(vectors)))
+            return Encoded(vectors[: bounds[-1]], bounds[:-1])
+        vectors = self.link((vectors[bounds[:-1]] + vectors[bounds[1:] - 1]) / 2)
+        return Encoded(vectors, np.arange(len(vectors)))
 
 
 def _fitting(words: Sequence[str], pieces: Mapping[str, list[int]], limit: int) -> Iterator[Sentence]:
@@ -117,34 +137,30 @@ def _fitting(words: Sequence[str], pieces: Mapping[str, list[int]], limit: int) 
         yield part
 
 
-def _batches(ids: Mapping[Sentence, list[int]], size: int) -> Iterator[list[Sentence]]:
-    """By length, since the encoder attends to sentences of one length in one call."""
-    batch: list[Sentence] = []
-    total = 0
-    for sentence in sorted(ids, key=lambda sentence: len(ids[sentence])):
-        batch.append(sentence)
-        total += len(ids[sentence])
-        if total >= size:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch
+def _softmax(logits: np.ndarray, axis: int) -> np.ndarray:
+    # Far below its row's best, a term would be a denormal number, and those are slow.
+    odds = np.exp(np.maximum(logits - logits.max(axis, keepdims=True), -40))
+    return odds / odds.sum(axis, keepdims=True)
 
 
-def match(source: Encoded, target: Encoded, threshold: float, uses_neighbours: bool) -> Alignment:
+def match(pair: Similarity, threshold: float, uses_neighbours: bool) -> Alignment:
     """Two words are linked if any two of their subwords are. A score is the directions' mean probability."""
+    similarity = alone = pair.products
+    by_word = alone.shape == tuple(map(len, pair.starts))
+    spread = ... if by_word else np.ix_(*map(owners, pair.starts, alone.shape))
 
     def pooled(subwords: np.ndarray) -> np.ndarray:
-        return np.maximum.reduceat(np.maximum.reduceat(subwords, source.starts, -2), target.starts, -1)
+        if by_word:
+            return subwords
+        return np.maximum.reduceat(np.maximum.reduceat(subwords, pair.starts[0], -2), pair.starts[1], -1)
 
-    def mutual(logits: Tensor) -> np.ndarray:
-        return pooled((logits.softmax(1) * logits.softmax(0)).sqrt().numpy())
+    def mutual(logits: np.ndarray) -> np.ndarray:
+        return pooled(np.sqrt(_softmax(logits, 1) * _softmax(logits, 0)))
 
-    similarity = alone = source.vectors @ target.vectors.T
     for _ in range(ROUNDS if uses_neighbours else 0):
         around = correlate(mutual(similarity / TEMPERATURE), AROUND, mode="constant")
-        similarity = alone + TEMPERATURE * torch.from_numpy(around[np.ix_(source.owners, target.owners)])
-    forward, backward = similarity.softmax(1).numpy(), similarity.softmax(0).numpy()
+        similarity = alone + TEMPERATURE * around[spread]
+    forward, backward = _softmax(similarity, 1), _softmax(similarity, 0)
     both, either, total = pooled(
         np.stack([np.minimum(forward, backward), np.maximum(forward, backward), forward + backward])
     )

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 import pytest
+from comealps_datasets.steps.projection.attached import with_attached_pronouns
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,8 +16,8 @@ from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Alignment, Candidate, Document, Link, Side
 from comealps_datasets.steps.mentions import source_mentions
 from comealps_datasets.steps.projection.additions import with_additions
-from comealps_datasets.steps.projection.attached import attached_pronouns, with_attached_pronouns
 from comealps_datasets.steps.projection.bitext import Bitext
+from comealps_datasets.steps.projection.pronouns import attached_pronouns
 from comealps_datasets.steps.projection.rules import default_outcomes
 from comealps_datasets.steps.projection.settling import settle, with_target_mentions
 from comealps_datasets.steps.projection.zeros import with_zeros

@@ -1,20 +1,20 @@
 """Training documents, and the order in which an epoch visits them."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import torch
 from torch import Tensor
 
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.headword.gold import Gold, Syntax, gold_mentions, gold_syntax
-from comealps_datasets.models.headword.model import HeadwordModel
+from comealps_datasets.models.model import Model
 from comealps_datasets.models.windows import EncoderWindow, Words, word_vectors
+from comealps_datasets.records.document import Sentences
 from comealps_datasets.records.treebank import TreebankDocument
-from comealps_datasets.training.recipe import Corpus, Part, Schedule
+from comealps_datasets.training.recipe import Corpus, Schedule
 
 
 class Annotation(NamedTuple):
@@ -27,27 +27,31 @@ class Annotation(NamedTuple):
 class Example:
     """One text. Corpora that annotate the same text share its pass through the encoder."""
 
-    sentences: tuple[tuple[str, ...], ...]
+    sentences: Sentences
     words: Words
     windows: list[EncoderWindow]
     syntax: Syntax
     annotations: list[Annotation] = field(default_factory=list)
-    frozen: dict[range, Tensor] = field(default_factory=dict)  # by window; the same in every epoch
+    frozen: dict[int, Tensor] = field(default_factory=dict)
 
 
-def encode(model: HeadwordModel, windows: Sequence[tuple[Example, EncoderWindow]]) -> list[Tensor]:
+class Text(Protocol):
+    frozen: dict[int, Tensor]  # the frozen layers' output, by the window's id; the same in every epoch
+
+
+def encode(model: Model, windows: Sequence[tuple[Text, EncoderWindow]]) -> list[Tensor]:
     """The word vectors of each window. Short ones go through the encoder together."""
     vectors = []
     for pack in _packs(windows, model.runtime.batch):
-        if new := [(example, window) for example, window in pack if window.own not in example.frozen]:
+        if new := [(text, window) for text, window in pack if id(window) not in text.frozen]:
             lengths = [len(window.ids) for _, window in new]
             with torch.no_grad():
                 frozen = model.encoder.frozen(torch.cat([window.ids for _, window in new]), lengths).cpu()
             frozen = frozen.half() if frozen.is_floating_point() else frozen
-            for (example, window), part in zip(new, frozen.split(lengths), strict=True):
-                example.frozen[window.own] = part
+            for (text, window), part in zip(new, frozen.split(lengths), strict=True):
+                text.frozen[id(window)] = part
         with torch.autocast("cpu", enabled=False):  # which refuses fp16
-            below = torch.cat([example.frozen[window.own] for example, window in pack])
+            below = torch.cat([text.frozen[id(window)] for text, window in pack])
         own = [window for _, window in pack]
         hidden = model.encoder.adapted(below.to(model.runtime.device), [len(window.ids) for window in own])
         vectors += word_vectors(hidden, own).split([len(window.own) for window in own])
@@ -55,8 +59,8 @@ def encode(model: HeadwordModel, windows: Sequence[tuple[Example, EncoderWindow]
 
 
 def _packs(
-    windows: Sequence[tuple[Example, EncoderWindow]], most: int
-) -> Iterator[Sequence[tuple[Example, EncoderWindow]]]:
+    windows: Sequence[tuple[Text, EncoderWindow]], most: int
+) -> Iterator[Sequence[tuple[Text, EncoderWindow]]]:
     first = size = 0
     for index, (_, window) in enumerate(windows):
         if size and size + len(window.ids) > most:
@@ -66,12 +70,10 @@ def _packs(
     yield windows[first:]
 
 
-def read_examples(
-    corpora: Sequence[Corpus], part: Part, data_dir: Path, home: Path, model: HeadwordModel
-) -> list[Example]:
-    examples: dict[tuple[tuple[str, ...], ...], Example] = {}
-    for corpus in corpora:
-        for document in corpus.documents(part, home if corpus.beside_recipe else data_dir):
+def examples_of(corpora: Iterable[tuple[Corpus, Sequence[TreebankDocument]]], model: Model) -> list[Example]:
+    examples: dict[Sentences, Example] = {}
+    for corpus, documents in corpora:
+        for document in documents:
             if not document.nodes:
                 continue
             text = tuple(tuple(node.form for node in sentence) for sentence in document.sentences)

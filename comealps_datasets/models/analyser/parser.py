@@ -1,0 +1,99 @@
+"""From word vectors to tags, features and a dependency tree."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from ufal.chu_liu_edmonds import chu_liu_edmonds
+
+from comealps_datasets.models.analyser.labels import TAG_SETS, UNKNOWN, features_of
+from comealps_datasets.models.encoders.dropout import Dropout
+from comealps_datasets.models.pointer import IMPOSSIBLE, REACH, Pointer, neighbourhood
+from comealps_datasets.records.parse import RELATIONS, UPOS, Token
+
+_NOMINAL = [UPOS.index(tag) for tag in ("NOUN", "PROPN", "PRON")]
+_FEATURE_WEIGHT = 0.5  # of each feature's loss, beside the tag's, the parent's and the relation's
+
+
+class Parser(nn.Module):
+    def __init__(self, width: int, size: int, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.word = nn.Sequential(nn.Linear(width, size), nn.GELU(), nn.LayerNorm(size), Dropout(dropout))
+        self.tags = nn.Linear(size, sum(map(len, TAG_SETS)))
+        self.parents = Pointer(size, size * 3 // 8)
+        self.relations = nn.Sequential(
+            nn.Linear(2 * size, size // 2), nn.GELU(), nn.Linear(size // 2, len(RELATIONS))
+        )
+
+    def _tags(self, hidden: Tensor) -> tuple[Tensor, ...]:
+        return self.tags(hidden).float().split(list(map(len, TAG_SETS)), 1)
+
+    def _parents(self, hidden: Tensor, sentence: Tensor) -> Tensor:
+        """[words, 2 * REACH + 1] logits by distance. A root points at itself."""
+        words = torch.arange(len(hidden), device=hidden.device)
+        around, outside = neighbourhood(words, sentence)
+        return self.parents(hidden, words, around).masked_fill(outside, IMPOSSIBLE)
+
+    def _relations(self, hidden: Tensor, distances: Tensor) -> Tensor:
+        parents = torch.arange(len(hidden), device=hidden.device) + distances
+        return self.relations(torch.cat([hidden, hidden[parents]], 1)).float()
+
+    def loss(self, vectors: Tensor, sentence: Tensor, labels: Tensor) -> Tensor:
+        """Cross-entropy, summed over the words. `labels` is [words, 2 + tag sets]."""
+        hidden, (distances, relations, *tags) = self.word(vectors), labels.T
+        is_near = distances.abs() <= REACH
+        logits = self._parents(hidden, sentence), self._relations(hidden, distances * is_near)
+        answers = (torch.where(is_near, label, UNKNOWN) for label in (distances + REACH, relations))
+        losses = [
+            functional.cross_entropy(*pair, reduction="sum")
+            for pair in zip((*logits, *self._tags(hidden)), (*answers, *tags), strict=True)
+        ]
+        return torch.stack(losses[:3]).sum() + _FEATURE_WEIGHT * torch.stack(losses[3:]).sum()
+
+    def forward(self, vectors: Tensor, ends: Sequence[int], doubtful: Sequence[int] = ()) -> list[Token]:
+        """`ends` are the sentences' last words. One that is `doubtful` may be an abbreviation's stop."""
+        hidden = self.word(vectors)
+        upos, boundary, *features = (logits.cpu() for logits in self._tags(hidden))
+        is_end = np.zeros(len(hidden), bool)
+        is_end[list(ends)] = True
+        is_end[list(doubtful)] = boundary[list(doubtful)].argmax(1).numpy()
+        sentence = torch.from_numpy(is_end.cumsum() - is_end).to(hidden.device)
+        distances = best_trees(self._parents(hidden, sentence).log_softmax(1).cpu().numpy(), is_end)
+        relations = self._relations(hidden, torch.from_numpy(distances).to(hidden.device)).argmax(1)
+        columns = (
+            map(UPOS.__getitem__, upos.argmax(1).tolist()),
+            distances.tolist(),
+            map(RELATIONS.__getitem__, relations.tolist()),
+            map(features_of, *(logits.argmax(1).tolist() for logits in features)),
+            upos.softmax(1)[:, _NOMINAL].sum(1).double().round(decimals=2).tolist(),
+            is_end.tolist(),
+        )
+        return list(map(Token, *columns))
+
+
+def best_trees(scores: np.ndarray, is_end: np.ndarray) -> np.ndarray:
+    """Each word's distance to its parent in the likeliest forest. `scores` is [words, 2 * REACH + 1]."""
+    distances = scores.argmax(1) - REACH
+    ancestors = np.arange(len(scores)) + distances
+    for _ in range(len(scores).bit_length()):
+        ancestors = ancestors[ancestors]
+    in_cycle = distances[ancestors] != 0
+    # Most sentences' likeliest parents are a tree already.
+    for start, stop in pairwise([0, *(np.flatnonzero(is_end) + 1)]) if in_cycle.any() else ():
+        if in_cycle[start:stop].any():
+            distances[start:stop] = _spanning_tree(scores[start:stop])
+    return distances
+
+
+def _spanning_tree(scores: np.ndarray) -> np.ndarray:
+    words = np.arange(len(scores))
+    steps = words - words[:, None]
+    matrix = np.full((len(scores) + 1,) * 2, np.nan)  # [word, parent], after the artificial root
+    near = scores[words[:, None], steps.clip(-REACH, REACH) + REACH]
+    matrix[1:, 1:] = np.where((steps != 0) & (abs(steps) <= REACH), near, np.nan)
+    matrix[1:, 0] = scores[:, REACH]
+    parents = np.array(chu_liu_edmonds(matrix)[0][1:]) - 1
+    return np.where(parents < 0, 0, parents - words)

@@ -1,0 +1,62 @@
+"""A pretrained encoder with its trained layers and, if it has one, its parser."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Self
+
+import torch
+from torch import Tensor, nn
+
+from comealps_datasets.models.analyser.parser import Parser
+from comealps_datasets.models.catalogue import find_model, read_config
+from comealps_datasets.models.config import ModelConfig
+from comealps_datasets.models.encoders.batches import map_by_length
+from comealps_datasets.models.encoders.kinds import load_encoder
+from comealps_datasets.models.encoders.runtime import Runtime
+from comealps_datasets.models.encoders.subwords import Subwords
+from comealps_datasets.models.encoders.update import apply_update
+from comealps_datasets.models.files import ModelFiles
+from comealps_datasets.models.weight_files import read_parameters, set_parameters
+from comealps_datasets.models.windows import EncoderWindow, Words, cut, word_vectors
+
+
+class Model(nn.Module):
+    def __init__(self, config: ModelConfig, runtime: Runtime, dropout: float = 0.0) -> None:
+        """An untrained model; `prepare` must follow once its parameters are set."""
+        super().__init__()
+        self.config, self.runtime = config, runtime
+        architecture = config.architecture
+        files = ModelFiles(architecture.encoder, config.encoder_revision)
+        self.encoder = load_encoder(files, architecture.layers)
+        if architecture.update:
+            apply_update(find_model(architecture.update), self.encoder)
+        self.encoder.adapt(architecture.adapted_layers, architecture.lora_rank, dropout / 3)
+        self.subwords = Subwords(files)
+        if architecture.parser_width:
+            self.parser = Parser(self.encoder.width, architecture.parser_width, dropout)
+
+    @classmethod
+    def load(cls, files: ModelFiles, runtime: Runtime) -> Self:
+        with torch.random.fork_rng(devices=[]):  # loading leaves the caller's random numbers alone
+            model = cls(read_config(files), runtime)
+        set_parameters(model, read_parameters(files), files.name)
+        model.encoder.merge()
+        model.prepare()
+        return model.eval().requires_grad_(False)
+
+    def prepare(self) -> None:
+        self.encoder.prepare(self.runtime, self.subwords.calibration())
+        self.to(self.runtime.device)
+
+    def cut(self, sentences: Sequence[Sequence[str]]) -> tuple[Words, list[EncoderWindow]]:
+        architecture = self.config.architecture
+        return cut(sentences, self.subwords, architecture.window, architecture.context)
+
+    def word_vectors(self, windows: Iterable[EncoderWindow]) -> Iterator[Tensor]:
+        """[own words, width] for each window."""
+
+        def read(batch: Sequence[EncoderWindow]) -> Sequence[Tensor]:
+            with torch.inference_mode(), self.runtime.autocast():
+                hidden = self.encoder(torch.cat([w.ids for w in batch]), [len(w.ids) for w in batch])
+                return word_vectors(hidden, batch).split([len(window.own) for window in batch])
+
+        return map_by_length(read, windows, lambda window: len(window.ids), self.runtime.batch)

@@ -1,0 +1,103 @@
+"""Processes on this machine, each of which makes its own tools once.
+
+They are spawned on every system, since a fork of a process with threads is not safe. They share what the
+system maps from the same files: the libraries, and the embedding tables, which are most of an encoder.
+"""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import cache
+from types import ModuleType
+from typing import Any, Generic, TypeVar
+
+from comealps_datasets.records.errors import ModelError
+
+S = TypeVar("S")
+T = TypeVar("T")
+R = TypeVar("R")
+
+_AHEAD = 3  # items for each worker, so that one long item does not leave the others idle
+
+_state: Callable[[], Any]  # in a worker
+
+
+class Workers(Generic[S]):
+    """Functions get the worker's state, which `make` made, as their first argument."""
+
+    def __init__(self, pool: ProcessPoolExecutor, count: int) -> None:
+        self._pool, self._count = pool, count
+
+    def submit(self, function: Callable[..., R], *arguments: Any) -> "Future[R]":
+        return self._pool.submit(_call, function, *arguments)
+
+    def map(self, function: Callable[[S, T], R], items: Iterable[T]) -> Generator[R, None, None]:
+        """In order, and only a few items ahead."""
+        waiting: deque[Future[R]] = deque()
+        for item in items:
+            waiting.append(self.submit(function, item))
+            if len(waiting) >= _AHEAD * self._count:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+
+
+@contextmanager
+def workers(make: Callable[[], S], count: int, threads: int = 1) -> Iterator[Workers[S]]:
+    """Leaving the block ends them at once, busy or not."""
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start, (make, threads))
+    others = set(multiprocessing.active_children())
+    try:
+        with _without_main():
+            for _ in range(count):  # a process starts for each of the first tasks
+                pool.submit(int)
+        started = set(multiprocessing.active_children()) - others
+        try:
+            yield Workers(pool, count)
+        finally:
+            for process in started:
+                process.kill()
+    except BrokenProcessPool:
+        raise ModelError(
+            "a worker process died, perhaps for want of memory; the same command goes on from the cache, "
+            "and fewer --workers need less"
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _without_main() -> Iterator[None]:
+    """A spawned process would run the caller's script again, unless that guards its top level."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
+def _start(make: Callable[[], Any], threads: int) -> None:
+    global _state
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    os.environ.update(
+        OMP_NUM_THREADS=str(threads), MKL_NUM_THREADS=str(threads), TOKENIZERS_PARALLELISM="false"
+    )
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _state = cache(make)  # made in the first task, whose error reaches the parent
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _call(function: Callable[..., R], *arguments: Any) -> R:
+    return function(_state(), *arguments)

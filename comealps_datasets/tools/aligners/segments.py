@@ -1,0 +1,48 @@
+"""A segment pair's links from the analyser's vectors, in two halves: the encoder's device has the first."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from comealps_datasets.models.analyser.reading import Reading
+from comealps_datasets.records.document import Alignment, Likeness
+from comealps_datasets.tools.aligners.embedding import THRESHOLD
+from comealps_datasets.tools.aligners.matching import Encoded, Similarity, match, similarity_of
+from comealps_datasets.tools.aligners.windows import CutPair
+
+_PART_WORDS = 400
+
+
+class SegmentScores(NamedTuple):
+    parts: list[Similarity]  # none if a side is empty
+    cut: CutPair | None = None  # if the pair is too long to be one part
+
+
+def segment_scores(
+    source: Reading | None, target: Reading | None, left: range, right: range
+) -> SegmentScores:
+    if not (source and target and left and right):
+        return SegmentScores([])
+    rows, columns = Encoded(source.links, source.starts), Encoded(target.links, target.starts)
+    if max(len(left), len(right)) <= _PART_WORDS:
+        return SegmentScores([similarity_of(rows.part(left), columns.part(right))])
+    cut = CutPair((["_"] * len(left), ["_"] * len(right)), len, _PART_WORDS)
+    places = ((left[i[0] : i[-1] + 1], right[j[0] : j[-1] + 1]) for i, j in cut.places)
+    return SegmentScores([similarity_of(rows.part(i), columns.part(j)) for i, j in places], cut)
+
+
+def decode_segment(scores: SegmentScores) -> tuple[Alignment, Likeness | None]:
+    if not scores.parts:
+        return Alignment(()), None
+    found = [match(part, THRESHOLD, True) for part in scores.parts]
+    likeness = np.mean(list(map(_likeness, scores.parts, found)), 0).round(3).tolist()
+    return scores.cut.join(found) if scores.cut else found[0], Likeness(*likeness)
+
+
+def _likeness(pair: Similarity, alignment: Alignment) -> Likeness:
+    cosines = pair.products / np.maximum(np.outer(*pair.norms), 1e-6)
+    surest = [[0.0] * len(starts) for starts in pair.starts]
+    for i, j, score in alignment.links:
+        surest[0][i], surest[1][j] = max(surest[0][i], score), max(surest[1][j], score)
+    best = float(cosines.max(0).mean() + cosines.max(1).mean()) / 2
+    return Likeness(best, float(cosines.mean()), sum(sum(side) / len(side) for side in surest) / 2)

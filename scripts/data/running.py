@@ -1,0 +1,24 @@
+"""Documents through the pipeline, as far as a script needs them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from comealps_datasets.models.encoders.batches import runs
+from comealps_datasets.pipeline.annotation import Pipeline
+from comealps_datasets.pipeline.steps import Job
+from comealps_datasets.records.document import Chain, Document
+
+_BATCH_CHARACTERS = 30_000
+
+
+def jobs(pipeline: Pipeline, documents: Iterable[Document], *, resolve: bool = True) -> Iterator[Job]:
+    for batch in runs(documents, lambda document: sum(map(len, document.source.segments)), _BATCH_CHARACTERS):
+        yield from pipeline.run_models(list(map(pipeline.steps.segmented, batch)), resolve=resolve)
+
+
+def annotated(
+    pipeline: Pipeline, documents: Iterable[Document], gold: Iterable[Sequence[Chain]] | None = None
+) -> list[Document]:
+    """With the `gold` chains of each document, if they are given."""
+    if gold is None:
+        return list(map(pipeline.steps.finish, jobs(pipeline, documents)))
+    return list(map(pipeline.steps.finish, jobs(pipeline, documents, resolve=False), gold))
