@@ -5,18 +5,18 @@ from dataclasses import replace
 from typing import Any
 
 from comealps_datasets.amending.differences import Difference, Edit
+from comealps_datasets.amending.guesses import guessed_fields
 from comealps_datasets.amending.marks import Change, Mark
 from comealps_datasets.amending.merging import Merge, conflict, majority
 from comealps_datasets.export.base import id_tag, is_corrected, span_of
 from comealps_datasets.languages.record import language_of
-from comealps_datasets.records.document import Candidate, Document, Mention, SourceMention, Span, Zero
+from comealps_datasets.records.document import Document, Mention, SourceMention, Span, UnlinkedPronoun, Zero
 from comealps_datasets.records.errors import InputError
-from comealps_datasets.steps.antecedents import with_antecedents
+from comealps_datasets.steps.antecedents import passed_over, with_antecedents
 from comealps_datasets.steps.ids import Ids
-from comealps_datasets.steps.mention_types import source_type
 from comealps_datasets.steps.mentions import place_fields, text_order
+from comealps_datasets.steps.projection.unlinked import as_unlinked, places_of
 from comealps_datasets.text.heads import find_head
-from comealps_datasets.text.morphology import person, pronoun_type
 from comealps_datasets.text.segmentation import segment
 
 
@@ -67,9 +67,7 @@ class Editor:
         if stored is None or is_new_head or span != stored.span:
             fields = placed | {"confidence": None}
         if is_new_head:
-            fields["type"] = source_type(Candidate(0, 0), side, span, word, lists)
-            if name == "source":
-                fields["person"] = person(fields["type"], side.forms[word], lists)
+            fields |= guessed_fields(side, words, word, lists, is_source=name == "source")
         fields |= {key: value for key, value in values.items() if value != getattr(stored, key, None)}
         if fields:
             self._note(
@@ -258,13 +256,22 @@ class Editor:
             if self._source and span_of(item) not in self._source.base.corrected_targets:
                 raise conflict(self._source.edits[0].place, "target", self._sides["target"], span_of(item))
 
+    def _unlinked(self, heads: set[Span]) -> tuple[UnlinkedPronoun, ...]:
+        """Without the pronouns that have joined a chain, and with those that have left theirs."""
+        places = places_of(self.document)
+        # A mention has a number only in a split that has this column filled.
+        left = (
+            as_unlinked(m, places.get(m.mention_id))
+            for m in self.document.source_mentions
+            if m.number and m.person == 3 and m.pronoun_type in ("personal", "possessive")
+        )
+        pronouns = {Span(p.segment, p.start, p.end): p for p in (*self.document.unlinked_pronouns, *left)}
+        return tuple(pronouns[span] for span in sorted(pronouns.keys() - heads))
+
     def result(self) -> Document:
         self._drop_orphans()
         stored = {mention.mention_id: mention for mention in self.document.source_mentions}
-        is_projected, lists = (
-            any(m.projection for m in stored.values()),
-            language_of(self.document.source.lang),
-        )
+        is_projected = any(m.projection for m in stored.values())
         ordered = sorted(self._sources.values(), key=lambda mention: text_order(mention.span))
         ids = {
             m.mention_id: self._ids["source"].of(m.span, "m")
@@ -276,12 +283,13 @@ class Editor:
         statuses: dict[str, Any] = dict.fromkeys(self._zeros, "dropped")
         statuses |= {target.mention_id: "projected" for target in targets}
         sources = []
-        linked = with_antecedents(replace(mention, mention_id=ids[mention.mention_id]) for mention in ordered)
-        for name, (mention, previous) in zip(ids, linked, strict=True):
+        poor = passed_over((m.antecedent_id, m.nominal_antecedent_id) for m in stored.values())
+        linked = with_antecedents(
+            [replace(mention, mention_id=ids[mention.mention_id]) for mention in ordered], poor
+        )
+        for name, mention in zip(ids, linked, strict=True):
             why_not = mention.projection if mention.projection not in ("projected", "dropped") else None
             kind = mention.pronoun_type if mention.type == "pronoun" else None
-            if kind is None and mention.amended:
-                kind = pronoun_type(mention, previous, self._sides["source"], lists)
             is_same_link = name in stored and _rated_link(stored[name]) == _rated_link(mention)
             sources.append(
                 replace(
@@ -295,6 +303,7 @@ class Editor:
         return replace(
             self.document,
             source_mentions=tuple(sources),
+            unlinked_pronouns=self._unlinked({mention.head for mention in sources}),
             target_mentions=tuple(
                 replace(m, mention_id=ids[m.mention_id]) for m in targets if m.mention_id in ids
             ),

@@ -10,13 +10,14 @@ from comealps_datasets.corpus.pairs import MAX_SEGMENT_CHARACTERS
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.pipeline.annotation import fit_learners
 from comealps_datasets.pipeline.cache import Cache, cached_alignments
-from comealps_datasets.pipeline.threads import map_in_threads, worker_count
 from comealps_datasets.records.document import Alignment
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.system.workers import map_in_workers
 from comealps_datasets.tools.aligners.registry import ALIGNERS
-from comealps_datasets.tools.protocols import WordPair
+from comealps_datasets.tools.protocols import Aligner, WordPair, may_move
 
-_BATCH = 64
+_BATCH = 128
+_WORKER_BYTES = 1_200_000_000
 
 
 def align(
@@ -26,13 +27,20 @@ def align(
     device: str = "auto",
     precision: str = "auto",
     cache: bool = True,
+    workers: int | None = None,
 ) -> Iterator[Alignment]:
     """One alignment for each pair of word lists; its `links` hold word indices, counted from 0."""
-    aligner = ALIGNERS.make(method, ModelStore(device, precision))
+    make = partial(_aligner, method, device, precision)
+    aligner = make()
     rest = iter(fit_learners([aligner], map(_checked, pairs)))
     batches: Iterator[Sequence[WordPair]] = iter(lambda: list(islice(rest, _BATCH)), [])
-    align_batch = partial(cached_alignments, aligner, cache=Cache() if cache else Cache(None))
-    return chain.from_iterable(map_in_threads(align_batch, batches, worker_count([aligner])))
+    align_batch = partial(cached_alignments, cache=Cache() if cache else Cache(None))
+    count = workers if may_move(aligner) and not ModelStore(device, precision).is_on_gpu else 1
+    return chain.from_iterable(map_in_workers(align_batch, batches, aligner, make, count, _WORKER_BYTES))
+
+
+def _aligner(method: str, device: str, precision: str) -> Aligner:
+    return ALIGNERS.make(method, ModelStore(device, precision))
 
 
 def _checked(pair: WordPair) -> WordPair:

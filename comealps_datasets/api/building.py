@@ -209,9 +209,11 @@ def write_annotated(
             read(), f"{info.name} {split}", settings, shard[1] if shard else 1, always=split == "train"
         )
     label = info.name if progress else None
-    with annotating(pipeline, readers, engine=scale.engine, shard=shard, label=label) as run:
+    with annotating(
+        pipeline, readers, engine=scale.engine, workers=scale.workers, shard=shard, label=label
+    ) as run:
         command = [*info.command, *_flags(**settings.changed())]
-        recorded = {"settings": settings.published(), "tools": run.tools, "command": command}
+        recorded = {"settings": pipeline.settings.published(), "tools": run.tools, "command": command}
         info = info.model_copy(update=_storable(recorded))
         if shard:
             written = write_shard(output, info, run.splits, *shard)
@@ -222,7 +224,7 @@ def write_annotated(
                 logger.info(
                     f"replaced split {name} of {info.name} in {output}, which had {count} document(s)"
                 )
-    return Built(info.name, output, written, time.perf_counter() - start, dict(pipeline.seconds))
+    return Built(info.name, output, written, time.perf_counter() - start, dict(run.seconds))
 
 
 def _storable(value: Any) -> Any:

@@ -39,6 +39,7 @@ def annotate(
     doc_column: str | int | None = None,
     max_segments: int | None = None,
     settings: Settings | None = None,
+    workers: int | None = None,
     progress: bool = True,
 ) -> Dataset:
     """Annotate two lists of segments, or a dataset, in memory.
@@ -52,6 +53,7 @@ def annotate(
             By default they are chosen as a table's are; see docs/formats.md.
         max_segments: Cut documents after so many segments.
         settings: How to annotate.
+        workers: How many processes; by default one for each core, if there is enough text.
         progress: Whether to show a progress bar.
 
     Returns:
@@ -73,7 +75,9 @@ def annotate(
     documents = read_in_memory(source, target, options, doc_ids=doc_ids, speakers=speakers)
     inspect_corpus(documents, "annotate", settings, (source_lang, target_lang))
     pipeline = Pipeline(settings, *options.languages)
-    with annotating(pipeline, {"": lambda: documents}, label="annotating" if progress else None) as run:
+    with annotating(
+        pipeline, {"": lambda: documents}, workers=workers, label="annotating" if progress else None
+    ) as run:
         return Dataset(pa.Table.from_pylist(list(map(to_row, run.splits[""])), SCHEMA))
 
 

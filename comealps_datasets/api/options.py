@@ -23,7 +23,10 @@ def _shard(value: object) -> object:
 
 
 class ScaleOptions(Options):
-    engine: Annotated[str, Lower] = option("threads", "NAME", "threads (the default) or ray")
+    engine: Annotated[str, Lower] = option(
+        "processes", "NAME", "processes (the default), threads for one process, or ray"
+    )
+    workers: int | None = option(None, "N", "processes (default: one for each core that memory allows)", ge=1)
     shard: Annotated[tuple[int, int] | None, BeforeValidator(_shard)] = option(
         None, "I/N", "do part I of N, from 0; then run `comealps gather`"
     )

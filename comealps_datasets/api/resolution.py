@@ -8,6 +8,7 @@ from pathlib import Path
 from comealps_datasets.corpus.gold.conllu import format_side, read_conll, replace_entities
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.pairs import MAX_DOCUMENT_CHARACTERS, clean_segment, storable
+from comealps_datasets.corpus.parallel.identification import guess_language
 from comealps_datasets.languages.codes import language_code
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.catalogue import default_model, find_model, read_config
@@ -36,7 +37,7 @@ def resolve(
     """The file as CorefUD, with the model's chains in place of any that it had. Only its words are read.
 
     Plain text is one document, with a sentence or a paragraph on each line. Without `lang`, the language
-    is that of `scheme`, or else the one of the model's whose function words the text has most of.
+    is that of `scheme`, or else the text's.
     """
     path = Path(path)
     if path.exists() and not path.is_file():
@@ -97,11 +98,9 @@ def _language(words: Sequence[str], model: str | None, scheme: str | None) -> st
     schemes = [item for name in names for item in read_config(find_model(name)).schemes.items()]
     asked = [known.lang for name, known in schemes if name.casefold() == (scheme or "").casefold()]
 
-    def closed_class_words(lang: str) -> int:
-        lists = language_of(lang)
-        return sum(lists.is_function_word(word) or lists.is_pronoun(word) for word in words)
-
-    return max(asked or dict.fromkeys(known.lang for _, known in schemes), key=closed_class_words)
+    guess = guess_language([" ".join(words)])
+    likeliest = max((known.lang for _, known in schemes), key=lambda lang: guess.probabilities.get(lang, 0.0))
+    return asked[0] if asked else guess.sure_of or likeliest
 
 
 def _default_model(lang: str, scheme: str | None) -> str:

@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", type=Path, help="the file of Pharaoh links (default: stdout)")
     parser.add_argument("--encoding", help="of the file (default: UTF-8)")
     parser.add_argument("--no-cache", action="store_true", help="neither read nor store results")
+    parser.add_argument("--workers", type=int, metavar="N", help="processes (default: one for each core)")
     add_runtime_options(parser)
 
 

@@ -1,8 +1,6 @@
 """The entry point: finds the command, runs it, and turns a user's error into one line."""
 
 import argparse
-import atexit
-import gc
 import importlib
 import io
 import logging
@@ -15,6 +13,7 @@ from importlib.metadata import version
 from typing import Any, NoReturn
 
 from comealps_datasets.records.errors import ComealpsError
+from comealps_datasets.system.workers import collect_seldom
 
 # Each command is the module of its name, with `add_arguments(parser)` and `run(args)`.
 # Only the one that is asked for is imported, which keeps `--help` quick.
@@ -94,7 +93,7 @@ def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:  # the process is ours
-        _collect_seldom()
+        collect_seldom()
     try:
         return _run(sys.argv[1:] if argv is None else argv)
     except KeyboardInterrupt:
@@ -104,12 +103,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         os._exit(_INTERRUPTED)
     return _INTERRUPTED
-
-
-def _collect_seldom() -> None:
-    """Records come by the million and hold no cycles, and a search for cycles stops every thread."""
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)  # or the last search would walk all of torch
 
 
 def _run(argv: Sequence[str]) -> int:

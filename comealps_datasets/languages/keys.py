@@ -89,8 +89,6 @@ class Agreement(Strategy[AgreementList]):
 
 class Models(Table):
     resolver: str = "headword-multi"
-    span_model: str = "headword-multi"
-    span_schemes: tuple[str, ...] = ()
     pronoun_groups: tuple[WordClass, ...] = ()
     relatives: WordClass = Forms()
     relatives_after_prepositions: WordClass = Forms()
@@ -100,7 +98,6 @@ class Dropping(Table):
     roles: tuple[Literal["subject", "object", "possessive"], ...] = ("subject",)
     verb_final: bool = False
     attached: WordClass = Forms()
-    hosts: WordList = _NO_WORDS
     set_phrases: WordClass = Forms()
 
 
@@ -127,21 +124,12 @@ class WordClasses(Table):
 
 
 class Record(WordClasses):
-    indefinites: WordClass = Forms()
     coordinators: WordClass = Forms()
-    demonstrative_determiners: WordClass = Forms()
     possessives: WordClass = Forms()
     also_personal: WordClass = Forms()
-    subject_pronouns: WordClass = Forms()
-    object_pronouns: WordClass = Forms()
     reflexives: WordClass = Forms()
-    bound_reflexives: WordClass = Forms()
     relatives: WordClass = Forms()
-    adverbs: WordClass = Forms()
     also_demonstrative: WordClass = Forms()
-    names_with_articles: WordClass = Forms()
-    possessive_clitics: WordClass = Forms()
-    pronouns_for_any_person: bool = False
     nouns_have_capitals: bool = False
     words: WordRules = WordRules()
     sentences: SentenceRules = SentenceRules()
@@ -151,3 +139,11 @@ class Record(WordClasses):
     dropping: Dropping = Dropping()
     speech: Speech = Speech()
     models: Models = Models()
+
+
+# The keys of format 2 that the analyser has made needless.
+RETIRED = (
+    *("adverbs", "bound_reflexives", "demonstrative_determiners", "indefinites", "names_with_articles"),
+    *("object_pronouns", "possessive_clitics", "pronouns_for_any_person", "subject_pronouns"),
+    *("dropping.hosts", "models.span_model", "models.span_schemes"),
+)

@@ -1,20 +1,23 @@
 """What is known of one language: our record of it in lists/, and what a user's file adds."""
 
 import json
+import logging
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, reduce
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from comealps_datasets.languages.codes import language_code
-from comealps_datasets.languages.keys import Record, Table, WordClasses
+from comealps_datasets.languages.keys import RETIRED, Record, Table, WordClasses
 from comealps_datasets.languages.word_lists import Forms, Words
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.validated import validated
 
-FORMATS = {1: WordClasses, 2: Record}
+logger = logging.getLogger(__name__)
+
+FORMATS = {1: WordClasses, 2: Record, 3: Record}
 SHIPPED = {path.stem: path for path in sorted(Path(__file__).with_name("lists").glob("*.toml"))}
 
 Records = Sequence[tuple[str, WordClasses]]  # each with its language's code
@@ -94,7 +97,7 @@ def _extended(ours: Any, theirs: Any) -> Any:
     if isinstance(ours, dict):
         return ours | {key: _extended(ours[key], new) if key in ours else new for key, new in theirs.items()}
     if isinstance(ours, tuple):
-        return tuple(dict.fromkeys(ours + theirs))
+        return tuple(dict.fromkeys(ours + theirs)) if theirs else ()
     if isinstance(ours, Forms):
         return Forms(ours | theirs)
     return ours | theirs if isinstance(ours, Words) else theirs
@@ -107,19 +110,33 @@ def parse_records(text: str, path: Path) -> Records:
         raise InputError(f"{path} is not a TOML file of word lists: {error}") from None
     version = tables.pop("format", 1)
     if version not in list(FORMATS):
-        raise InputError(f"{path}: this release reads word lists with format = 1 or 2 only")
+        raise InputError(f"{path}: this release reads word lists with format = 1 to 3 only")
+    if version == 2 and (retired := [key for table in tables.values() for key in _drop_retired(table)]):
+        logger.info(
+            "%s: the analyser does the work of these keys, so they are ignored: %s",
+            path,
+            ", ".join(dict.fromkeys(retired)),
+        )
     try:
         records = [_record(tag, table, FORMATS[version]) for tag, table in tables.items()]
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    if not any(record.model_fields_set for _, record in records):
+    if not any(record.model_fields_set for _, record in records) and not (version == 2 and retired):
         raise InputError(f'{path} has no word lists; write, for example, [uk] and then third_person = "він"')
     return records
+
+
+def _drop_retired(table: object) -> Iterator[str]:
+    for name in RETIRED:
+        inner, _, key = name.rpartition(".")
+        holder = table.get(inner) if inner and isinstance(table, dict) else table
+        if isinstance(holder, dict) and holder.pop(key, None) is not None:
+            yield name
 
 
 def _record(tag: str, table: object, model: type[WordClasses]) -> tuple[str, WordClasses]:
     if not isinstance(table, dict):
         raise InputError(f"{tag!r} must stand under the heading of its language, such as [uk]")
     if newer := [key for key in table if key in Record.model_fields and key not in model.model_fields]:
-        raise InputError(f"[{tag}]: the key {newer[0]!r} needs format = 2 as the file's first line")
+        raise InputError(f"[{tag}]: the key {newer[0]!r} needs format = 3 as the file's first line")
     return language_code(tag), validated(model, table, f"[{tag}]")

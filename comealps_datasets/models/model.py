@@ -1,7 +1,7 @@
 """A pretrained encoder with its trained layers and, if it has one, its parser."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Self
+from typing import Self, cast
 
 import torch
 from torch import Tensor, nn
@@ -42,6 +42,11 @@ class Model(nn.Module):
         model.encoder.merge()
         model.prepare()
         return model.eval().requires_grad_(False)
+
+    @property
+    def link(self) -> nn.Linear:
+        """Of a resolver that aligns too: words are linked where their images under it are alike."""
+        return cast(nn.Linear, self.get_submodule("network.link"))
 
     def prepare(self) -> None:
         self.encoder.prepare(self.runtime, self.subwords.calibration())

@@ -33,6 +33,10 @@ class ModelStore:
 
         return choose_runtime(self.device, self.precision)
 
+    @property
+    def is_on_gpu(self) -> bool:
+        return self.device != "cpu" and self.runtime.device.type != "cpu"
+
     def encoder(
         self, files: ModelFiles, layers: int, update: ModelFiles | None = None
     ) -> tuple["Encoder", "Subwords"]:

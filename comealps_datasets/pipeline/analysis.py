@@ -5,7 +5,7 @@ from functools import cache as memoised
 from functools import partial
 from typing import Any, NamedTuple
 
-from comealps_datasets.pipeline.cache import Cache, Pending, alignment_of, finished
+from comealps_datasets.pipeline.cache import Cache, Pending, alignment_of, constant
 from comealps_datasets.records.document import (
     Alignment,
     Candidate,
@@ -103,7 +103,7 @@ def begin_chains(
             known = vectors if resolver.files == analyser.files else None
             rests = resolver.resolve_all([document.source for document in some], known)
         else:
-            rests = [finished(resolver.resolve(document.source, document.doc_id)) for document in some]
+            rests = [constant(resolver.resolve(document.source, document.doc_id)) for document in some]
         return [partial(_plain_chains, rest) for rest in rests]
 
     parser = analyser.fingerprint() if getattr(resolver, "reads_parse", False) else None

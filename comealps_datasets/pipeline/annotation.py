@@ -30,15 +30,19 @@ from comealps_datasets.tools.aligners.registry import ALIGNERS
 from comealps_datasets.tools.protocols import Aligner, Embedder, Learner, Tool, WordPair, word_pairs
 from comealps_datasets.tools.resolvers.registry import RESOLVERS, full_spec
 
+_SMALL_MODEL_BYTES, _MODELS_BYTES = 900_000_000, 2_300_000_000
+
 
 class Pipeline:
     """The tools of one language pair. Making it is cheap: a model loads when it is first needed."""
 
-    def __init__(self, settings: Settings, source_lang: str, target_lang: str) -> None:
+    def __init__(
+        self, settings: Settings, source_lang: str, target_lang: str, cache: Cache | None = None
+    ) -> None:
         if settings.method == "coref" and len(settings.coreference) > 1:
             raise InputError("--method coref stops before merging; name one resolver, or use --method merge")
-        self.remake = partial(Pipeline, settings, source_lang, target_lang)  # for another process
-        self.cache = Cache(None) if settings.no_cache else Cache()
+        self.cache = cache or (Cache(None) if settings.no_cache else Cache())
+        self.remake = partial(Pipeline, settings, source_lang, target_lang)  # in another process
         own = read_records(settings.word_lists)
         self.source_language, self.target_language = (language_of(c, own) for c in (source_lang, target_lang))
         self.settings = settings = for_languages(settings, self.source_language, self.target_language)
@@ -60,6 +64,11 @@ class Pipeline:
             self.analyser,
             *filter(None, [self.embedder]),
         ]
+
+    @property
+    def memory(self) -> int:
+        """About the bytes that a process with these tools takes at its peak."""
+        return _SMALL_MODEL_BYTES if self.analyser.config.schemes else _MODELS_BYTES
 
     def fingerprints(self) -> dict[str, Any]:
         """What a dataset records of its models. A tool that is missing fails here, before any work."""
@@ -146,8 +155,8 @@ class Pipeline:
             ]
 
     def _links(self, aligner: Aligner, document: Document) -> list[Alignment] | None:
-        is_ours = isinstance(aligner, EmbeddingAligner | HeadwordAligner)
-        if is_ours and aligner.is_part_of(self.analyser.files, self.analyser.config):
+        analyser = self.analyser.files, self.analyser.config
+        if isinstance(aligner, EmbeddingAligner | HeadwordAligner) and aligner.is_part_of(*analyser):
             return None
         return cached_alignments(aligner, word_pairs(document.source, document.target), self.cache)
 

@@ -47,7 +47,7 @@ class Cache:
         """An entry for each question. `compute` gets those without one, all at once."""
 
         def start(missing: list[int]) -> list[Callable[[], Any]]:
-            return list(map(finished, compute([questions[index] for index in missing])))
+            return list(map(constant, compute([questions[index] for index in missing])))
 
         return list(map(self.finish, self.begin(tool, questions, start)))
 
@@ -62,7 +62,7 @@ class Cache:
         for index, digest in enumerate(digests):
             # gzip's checksum shows a damaged entry, which is then as good as a missing one.
             with suppress(OSError, EOFError, zlib.error, ValueError):
-                found[index] = Pending(finished(json.loads(gzip.decompress(self.folder.read(digest)))))
+                found[index] = Pending(constant(json.loads(gzip.decompress(self.folder.read(digest)))))
         if missing := [index for index in range(len(questions)) if index not in found]:
             for index, rest in zip(missing, start(missing), strict=True):
                 found[index] = Pending(rest, digests[index])
@@ -76,7 +76,7 @@ class Cache:
         return value
 
 
-def finished(value: Any) -> Callable[[], Any]:
+def constant(value: Any) -> Callable[[], Any]:
     """Unlike a lambda, it can go to another process."""
     return partial(getitem, (value,), 0)
 

@@ -1,5 +1,7 @@
 """A corpus through the pipeline. Each engine gives the same documents in the same order."""
 
+import sys
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
@@ -8,19 +10,29 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
+from comealps_datasets.models.encoders.batches import runs
+from comealps_datasets.pipeline import batches
 from comealps_datasets.pipeline.annotation import Pipeline
-from comealps_datasets.pipeline.threads import map_in_threads, worker_count
+from comealps_datasets.pipeline.batches import Finished
+from comealps_datasets.pipeline.cache import constant
+from comealps_datasets.pipeline.steps import Steps
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
+from comealps_datasets.system.workers import Workers, worker_count, workers
+from comealps_datasets.tools.protocols import may_move
 
-ENGINES = ("threads", "ray")
+ENGINES = ("processes", "threads", "ray")
+
+_FED_BATCHES = 24  # that the parent gives its models at once: a few of a GPU's batches
 
 Reader = Callable[[], Iterable[Document]]
+Annotate = Callable[[Iterable[list[Document]]], Generator[Finished, None, None]]
 
 
 class Run(NamedTuple):
     tools: dict[str, Any]  # the fingerprints
     splits: Mapping[str, Iterator[Document]]  # annotated as they are read
+    seconds: Mapping[str, float]  # by step, summed over the workers
 
 
 @contextmanager
@@ -28,7 +40,8 @@ def annotating(
     pipeline: Pipeline,
     readers: Mapping[str, Reader],
     *,
-    engine: str = "threads",
+    engine: str = "processes",
+    workers: int | None = None,
     shard: tuple[int, int] | None = None,
     label: str | None = None,
 ) -> Iterator[Run]:
@@ -41,35 +54,82 @@ def annotating(
         raise InputError(f"there is no shard {index}/{count}; the shards of N are 0/N to N-1/N")
     if engine not in ENGINES:
         raise unknown("engine", engine, ENGINES)
+    if workers and workers > 1 and engine != "processes":
+        raise InputError(f"--workers are processes on this machine; leave out --engine {engine}")
 
-    def annotated(split: str, lengths: list[int]) -> Generator[Document, None, None]:
-        results = annotate(islice(readers[split](), index, None, count))
+    def own(split: str) -> Iterator[list[Document]]:
+        return batches.batches(islice(readers[split](), index, None, count))
+
+    def annotated(split: str) -> Generator[Document, None, None]:
         # The bar appears with the first result, so a model that cannot be loaded leaves only its error.
-        name = f"{label} {split}".strip()
-        bar = tqdm(
-            desc=name, total=sum(lengths), unit=" segments", disable=label is None, delay=1, smoothing=0
-        )
-        with closing(results), bar:
-            for document, length in zip(results, lengths, strict=False):
-                bar.update(length)  # as it was read: pairing its sentences gives it another
-                yield document
+        name, total = f"{label} {split}".strip(), sum(map(sum, sizes[split]))
+        bar = tqdm(desc=name, total=total, unit=" segments", disable=label is None, delay=1, smoothing=0)
+        with closing(annotate(own(split))) as results, bar:
+            for result, lengths in zip(results, sizes[split], strict=False):
+                seconds.update(result.seconds)
+                # What was there at the start counts for no speed, and so not for the time that is left.
+                bar.initial += sum(
+                    n for n, is_cached in zip(lengths, result.were_cached, strict=True) if is_cached
+                )
+                bar.update(sum(lengths))  # as they were read: pairing their sentences gives them others
+                yield from result.documents
 
-    sizes = {
-        split: [len(document.source.segments) for document in islice(read(), index, None, count)]
-        for split, read in readers.items()
-    }
+    sizes = {split: [[len(d.source.segments) for d in batch] for batch in own(split)] for split in readers}
+    seconds: Any = Counter()
     if folder := pipeline.cache.folder:
         folder.begin()
     with ExitStack() as stack:
         if engine == "ray":
             from comealps_datasets.pipeline.ray_data import on_ray
 
-            workers = stack.enter_context(on_ray(pipeline))
-            tools, annotate = workers.tools, workers.annotate
+            cluster = stack.enter_context(on_ray(pipeline))
+            tools, annotate = cluster.tools, cluster.annotate
         else:
-            tools = pipeline.fingerprints()  # before fitting, which would read the corpus for a missing tool
+            asked = 1 if engine == "threads" else workers
+            tools, annotate = _on_this_machine(pipeline, asked, sum(map(len, sizes.values())), stack)
             pipeline.fit(chain.from_iterable(read() for read in readers.values()))
-            annotate = partial(map_in_threads, pipeline.annotate, workers=worker_count(pipeline.tools))
-        yield Run(tools, {s: stack.enter_context(closing(annotated(s, n))) for s, n in sizes.items()})
+        yield Run(tools, {split: stack.enter_context(closing(annotated(split))) for split in sizes}, seconds)
     if folder:
         folder.finish()
+
+
+def _on_this_machine(
+    pipeline: Pipeline, asked: int | None, batch_count: int, stack: ExitStack
+) -> tuple[dict[str, Any], Annotate]:
+    """Each worker has the models, if they can move and are on the CPU. Else this process feeds them."""
+    count = worker_count(asked, batch_count, pipeline.memory)
+    # Only a process that runs the models needs torch, and importing it takes seconds.
+    if (
+        count > 1
+        and all(map(may_move, pipeline.tools))
+        and not ("torch" in sys.modules and _on_gpu(pipeline))
+    ):
+        with ExitStack() as trial:
+            pool = trial.enter_context(workers(partial(pipeline.remake, pipeline.cache), count))
+            if not pool.submit(_on_gpu).result():
+                stack.push(trial.pop_all())
+                return pool.submit(Pipeline.fingerprints).result(), partial(pool.map, batches.annotate)
+    tools = pipeline.fingerprints()
+    if count > 1 and (asked or _on_gpu(pipeline)):
+        return tools, partial(_fed, pipeline, stack.enter_context(workers(constant(pipeline.steps), count)))
+    return tools, lambda some: (batches.annotate(pipeline, batch) for batch in some)
+
+
+def _on_gpu(pipeline: Pipeline) -> bool:
+    return pipeline.models.is_on_gpu
+
+
+def _fed(
+    pipeline: Pipeline, pool: Workers[Steps], some: Iterable[list[Document]]
+) -> Generator[Finished, None, None]:
+    """The workers segment before the models' stage, and decode and project after it."""
+
+    def jobs() -> Iterator[list[Any]]:
+        segmented = pool.map(batches.segment, (list(map(pipeline.paired, batch)) for batch in some))
+        for group in runs(segmented, lambda _: 1, _FED_BATCHES if _on_gpu(pipeline) else 1):
+            found = iter(pipeline.run_models([document for batch in group for document in batch]))
+            yield from (list(islice(found, len(batch))) for batch in group)
+
+    for result in pool.map(batches.finish, jobs()):
+        yield result._replace(seconds=dict(Counter(result.seconds) + Counter(pipeline.steps.seconds)))
+        pipeline.steps.seconds.clear()

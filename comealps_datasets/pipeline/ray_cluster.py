@@ -8,6 +8,7 @@ from typing import Any
 from unittest.mock import patch
 
 from comealps_datasets.records.errors import ModelError
+from comealps_datasets.system.resources import allowed_cpus, job_memory
 
 _WORKER_BYTES = 2_500_000_000
 _MAX_STORE_BYTES = 2_000_000_000  # the store holds only text and annotations, and spills to disk
@@ -80,21 +81,9 @@ def without_api_server() -> AbstractContextManager[Any]:
     return patch("ray._private.node.Node.start_api_server")
 
 
-def allowed_cpus() -> int | None:
-    """Those that Slurm or `taskset` leave us. None if all: Ray sees a container's quota, but no affinity."""
-    if not hasattr(os, "sched_getaffinity"):  # macOS and Windows
-        return None
-    allowed = len(os.sched_getaffinity(0))
-    return allowed if allowed != os.cpu_count() else None
-
-
 def allowed_memory() -> dict[str, int]:
     """`ray.init`'s arguments for a Slurm job's memory. Ray sees a container's limit, but not a job's."""
-    per_node, per_cpu, cpus = (
-        int(value) if (value := os.environ.get(f"SLURM_{name}", "")).isdecimal() else 0
-        for name in ("MEM_PER_NODE", "MEM_PER_CPU", "CPUS_ON_NODE")
-    )
-    total = (per_node or per_cpu * cpus) * 2**20  # Slurm's megabytes; --mem=0 is all of the node
+    total = job_memory()
     store = min(total // 5, _MAX_STORE_BYTES)
     return {"_memory": total - store, "object_store_memory": store} if total else {}
 

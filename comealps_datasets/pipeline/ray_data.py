@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from typing import Any, TypeVar
 
 import pyarrow as pa
 
 from comealps_datasets.pipeline.annotation import Pipeline
+from comealps_datasets.pipeline.batches import Finished, annotate
 from comealps_datasets.pipeline.ray_cluster import cluster, pool_size
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import ComealpsError, InputError, ModelError
 
 T = TypeVar("T")
-
-_BLOCK_CHARACTERS = 20_000  # of source text: seconds of work, which is all that a dead worker loses
 
 
 @contextmanager
@@ -38,10 +36,10 @@ class Workers:
         ask = ray.remote(max_calls=1, **self._resources)(lambda: _attempt(lambda: make().fingerprints()))
         self.tools: dict[str, Any] = _outcome(ray.get(ask.remote()))
 
-    def annotate(self, documents: Iterable[Document]) -> Generator[Document, None, None]:
+    def annotate(self, batches: Iterable[list[Document]]) -> Generator[Finished, None, None]:
         ray, pipeline = self._ray, self._pipeline
         # The blocks wait in Ray's object store, which moves them to disk when it is full.
-        blocks = [ray.put(_table(block)) for block in _blocks(iter(documents))]
+        blocks = [ray.put(_table(block)) for block in batches]
         if not blocks:
             return
         results = ray.data.from_arrow_refs(blocks).map_batches(
@@ -53,10 +51,7 @@ class Workers:
             **self._resources,
         )
         for row in results.iter_rows():
-            annotated, timings = _outcome(ray.cloudpickle.loads(row["item"]))
-            for step, seconds in timings.items():
-                pipeline.seconds[step] += seconds
-            yield from annotated
+            yield _outcome(ray.cloudpickle.loads(row["item"]))
 
 
 class _Worker:
@@ -70,10 +65,9 @@ class _Worker:
         (item,) = block["item"].to_pylist()
         return _table(_attempt(lambda: self._annotate(cloudpickle.loads(item))))
 
-    def _annotate(self, documents: list[Document]) -> tuple[list[Document], dict[str, float]]:
-        pipeline = self._pipeline = self._pipeline or self._start()
-        pipeline.seconds.clear()
-        return list(map(pipeline.annotate, documents)), dict(pipeline.seconds)
+    def _annotate(self, documents: list[Document]) -> Finished:
+        self._pipeline = self._pipeline or self._start()
+        return annotate(self._pipeline, documents)
 
     def _start(self) -> Pipeline:
         pipeline = self._make()
@@ -107,15 +101,6 @@ def _outcome(attempt: Any) -> Any:
     if isinstance(attempt, ComealpsError):
         raise attempt
     return attempt
-
-
-def _blocks(documents: Iterator[Document]) -> Iterator[list[Document]]:
-    for first in documents:
-        block, size = [first], sum(map(len, first.source.segments))
-        while size < _BLOCK_CHARACTERS and (more := list(islice(documents, 1))):
-            block += more
-            size += sum(map(len, more[0].source.segments))
-        yield block
 
 
 def _table(item: object) -> pa.Table:

@@ -19,6 +19,7 @@ ProjectionStatus = Literal[
 ]
 Gender = Literal["masculine", "feminine", "neuter", "common"]
 Number = Literal["singular", "plural"]
+GOLD = "gold"  # in a mention's `resolvers`: people annotated it
 Sentences = tuple[tuple[str, ...], ...]  # the words of each
 SegmentFlag = Literal["bad_source", "poor_alignment"]
 
@@ -74,7 +75,11 @@ class Mention:
 class SourceMention(Mention):
     antecedent_id: Annotated[str | None, Stored("the previous mention of the chain")] = None
     nominal_antecedent_id: Annotated[
-        str | None, Stored("the nearest earlier name or nominal of the chain, which a pronoun agrees with")
+        str | None,
+        Stored(
+            "the nearest earlier name or nominal of the chain, which a pronoun agrees with; a speaker's "
+            "label, a predicate or a bare quantifier only if there is no other"
+        ),
     ] = None
     person: Annotated[int | None, Stored("1, 2 or 3; null where it cannot be told")] = None
     resolvers: Annotated[tuple[str, ...], Stored("the tools that found it")] = ()

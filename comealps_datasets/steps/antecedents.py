@@ -2,23 +2,30 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from comealps_datasets.records.document import Side, SourceMention
 from comealps_datasets.text.morphology import NOUNS
 from comealps_datasets.text.speakers import turns
 
+Member = tuple[str, str, str | None]  # a mention's id, chain and type
 
-def with_antecedents(mentions: Iterable[SourceMention], poor: Container[str]) -> Iterator[SourceMention]:
-    """Of mentions in text order. One with a `poor` id is a nominal antecedent only for want of a better."""
+
+def antecedents(mentions: Iterable[Member], poor: Container[str] = ()) -> Iterator[dict[str, str | None]]:
+    """The two fields of each, in text order. A `poor` one is a nominal antecedent for want of a better."""
     last: dict[str, str] = {}
     nominal: dict[str, str] = {}
-    for mention in mentions:
-        chain, name = mention.cluster_id, mention.mention_id
-        yield replace(mention, antecedent_id=last.get(chain), nominal_antecedent_id=nominal.get(chain))
+    for name, chain, kind in mentions:
+        yield {"antecedent_id": last.get(chain), "nominal_antecedent_id": nominal.get(chain)}
         last[chain] = name
         is_worse = name in poor and chain in nominal and nominal[chain] not in poor
-        if mention.type in ("name", "nominal") and not is_worse:
+        if kind in ("name", "nominal") and not is_worse:
             nominal[chain] = name
+
+
+def with_antecedents(mentions: Sequence[SourceMention], poor: Container[str]) -> list[SourceMention]:
+    found: Iterable[Any] = antecedents(((m.mention_id, m.cluster_id, m.type) for m in mentions), poor)
+    return [replace(mention, **fields) for mention, fields in zip(mentions, found, strict=True)]
 
 
 def poor_antecedents(mentions: Iterable[SourceMention], side: Side) -> set[str]:
@@ -34,8 +41,6 @@ def poor_antecedents(mentions: Iterable[SourceMention], side: Side) -> set[str]:
     }
 
 
-def passed_over(mentions: Sequence[SourceMention]) -> set[str]:
-    """The poor antecedents of stored mentions, as far as their own antecedents show them."""
-    return {
-        m.antecedent_id for m in mentions if m.antecedent_id and m.antecedent_id != m.nominal_antecedent_id
-    }
+def passed_over(links: Iterable[tuple[str | None, str | None]]) -> set[str]:
+    """The poor antecedents of stored mentions, as far as each one's two antecedents show them."""
+    return {previous for previous, nominal in links if previous and previous != nominal}

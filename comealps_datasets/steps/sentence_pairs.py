@@ -8,11 +8,10 @@ from unicodedata import east_asian_width
 
 from comealps_datasets.corpus.pairs import clean_segment, join_texts
 from comealps_datasets.records.document import Document, SegmentFlag, Side
+from comealps_datasets.text.quotations import CLOSING_MARKS, SENTENCE_ENDS
 
 MAX_JOINED = 3  # sentences in one segment
 
-_STOPS = tuple(".!?…。！？؟।")
-_CLOSERS = "\"'”’“»«)]）」』 "
 _WRAP_COLUMNS = range(30, 161)
 _FULL = 0.75  # of the widest line: a word that did not fit is seldom longer than the rest
 
@@ -39,7 +38,7 @@ def _unwrapped(side: Side) -> Side:
         for n in range(len(widths) - 1)
     ]
     cut = sum(
-        goes and not text.rstrip(_CLOSERS).endswith(_STOPS)
+        goes and not text.rstrip(f"{CLOSING_MARKS} ").endswith(SENTENCE_ENDS)
         for goes, text in zip(runs_on, side.segments, strict=False)
     )
     if 3 * cut < len(filled):

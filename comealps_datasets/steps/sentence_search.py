@@ -15,7 +15,6 @@ from typing import NamedTuple
 import numpy as np
 
 from comealps_datasets.steps.sentence_pairs import MAX_JOINED
-from comealps_datasets.system.stopping import stop_if_asked
 
 Words = Sequence[str]
 WordVectors = Callable[[Sequence[Words]], list[np.ndarray]]
@@ -93,7 +92,6 @@ def _search(source: _Units, target: _Units, guide: Sequence[Size]) -> list[Size]
     sizes: list[Size] = []
     i = j = 0
     while (i, j) != guide[-1]:
-        stop_if_asked()
         reach = bisect_right(guide, _WINDOW, key=lambda point: max(point[0] - i, point[1] - j)) - 1
         rows, columns = range(i, max(guide[reach][0], i)), range(j, max(guide[reach][1], j))
         for size in _best_pairs(source.vectors(rows), target.vectors(columns)):

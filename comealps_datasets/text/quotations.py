@@ -9,6 +9,8 @@ _BRACKETS = {"(": ")", "[": "]", "（": "）", "《": "》", "【": "】"}
 PAIRED_MARKS = _DOUBLE | _BRACKETS  # a single mark may be an apostrophe, and then has no partner
 DOUBLE_QUOTES = "".join(sorted({*_DOUBLE, *"".join(_DOUBLE.values())}))
 QUOTES = DOUBLE_QUOTES + "".join(sorted({*_SINGLE, *"".join(_SINGLE.values())}))
+SPACED_CLOSERS = frozenset("»›”)]")  # those that may stand after a space
+SENTENCE_ENDS = tuple(".!?…。！？؟।")
 QUESTION_MARKS = ("?", "？", "؟")
 CLOSING_MARKS = QUOTES + "".join(_BRACKETS.values())
 

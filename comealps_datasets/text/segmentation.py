@@ -10,15 +10,17 @@ from icu4py.breakers import SentenceBreaker
 from comealps_datasets.languages.record import Language, language_of
 from comealps_datasets.records.document import Side, Span
 from comealps_datasets.records.parse import Parse
+from comealps_datasets.text.quotations import SPACED_CLOSERS
 from comealps_datasets.text.words import Offsets, find_words
 
 _DOTTED = re.compile(r"[^\W\d]{1,2}(?:\.[^\W\d])+")  # U.S, p.m, Ph.D
 _LETTER = re.compile(r"\w")
 _SHORT = 5  # code points
-_CLOSING = set("»›”)]")
 
 
-def segment(side: Side, language: Language | None = None, *, tokenized: bool = False) -> Side:
+def segment(
+    side: Side, language: Language | None = None, *, tokenized: bool = False, at_every_stop: bool = False
+) -> Side:
     """`side` with its sentences and words. In `tokenized` text, words are what spaces separate."""
     language = language or language_of(side.lang)
     language = language.cut_as or language
@@ -30,7 +32,7 @@ def segment(side: Side, language: Language | None = None, *, tokenized: bool = F
         else:
             found = _join_abbreviations(text, find_words(text, language), language)
         words += (Span(index, start, end) for start, end in found)
-        firsts = _sentence_starts(text, found, language)
+        firsts = _sentence_starts(text, found, language, at_every_stop)
         sentences += (Span(index, found[a][0], found[b - 1][1]) for a, b in pairwise([*firsts, len(found)]))
     side = replace(side, sentences=tuple(sentences), words=tuple(words))
     knows_titles = "titles" in language.sentences.model_fields_set
@@ -90,7 +92,9 @@ def _opens_sentence(forms: Sequence[str], language: Language) -> bool:
     return forms[0].istitle() and not is_initial and language.is_closed_class(forms[0])
 
 
-def _sentence_starts(text: str, words: Sequence[Offsets], language: Language) -> list[int]:
+def _sentence_starts(
+    text: str, words: Sequence[Offsets], language: Language, at_every_stop: bool
+) -> list[int]:
     """The indices of the words that start a sentence: ICU's breaks, less the false ones."""
     forms = [text[start:end] for start, end in words]
     word_at = {start: index for index, (start, _) in enumerate(words)}
@@ -102,10 +106,16 @@ def _sentence_starts(text: str, words: Sequence[Offsets], language: Language) ->
         while index and forms[index - 1] in language.sentences.opening_quotes:
             index -= 1  # with no space to go by, ICU leaves an opening quote in the last sentence
         while (
-            0 < index < len(words) and forms[index] in _CLOSING and not _LETTER.match(text, words[index][1])
+            0 < index < len(words)
+            and forms[index] in SPACED_CLOSERS
+            and not _LETTER.match(text, words[index][1])
         ):
             index += 1  # French puts a space before its closing quote; German opens with the same mark
-        if starts and starts[-1] < index < len(words) and _is_break(forms, index, language):
+        if (
+            starts
+            and starts[-1] < index < len(words)
+            and (at_every_stop or _is_break(forms, index, language))
+        ):
             starts.append(index)
     return starts
 

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from comealps_datasets.languages.record import Language
 from comealps_datasets.records.document import Side, Span
+from comealps_datasets.text.quotations import DOUBLE_QUOTES
 
 _NAME = r"[^\W\d_][\w.'’-]{0,24}(?: [\w.'’-]{1,25}){0,3}"
 # A subtitle's dash may stand before a label, and a stage direction after the name.
 _LABEL = re.compile(rf"[-–—>\s]{{0,4}}({_NAME})(?: ?[(\[][^)\]]{{1,40}}[)\]])? ?[:：](?![\d/])")
-_LATER_LABEL = re.compile(rf"(?<=[.?!…)\"”-] )({_NAME}):")
-_QUOTED = re.compile(r"[\"“«][^\"”»]*")
+_LATER_LABEL = re.compile(rf"(?<=[.?!…){DOUBLE_QUOTES}-] )({_NAME}):")
+_QUOTED = re.compile(rf"[{DOUBLE_QUOTES}][^{DOUBLE_QUOTES}]*")
 
 
 class Turn(NamedTuple):

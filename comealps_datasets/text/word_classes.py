@@ -30,9 +30,11 @@ def _corrected(word: int, form: str, parse: Parse, language: Language) -> Token:
         return token
     if not language.is_pronoun(form):
         tag = next((tag for name, tag in _TAGS.items() if form in getattr(language, name)), "PART")
-        return token._replace(upos=tag, nominal=0.0) if token.upos in _OPEN else token
-    if token.features.pron_type == "Art":
-        return token
+        return token._replace(upos=tag, nominal=0.0) if token.upos in _OPEN and form.islower() else token
+    return token if token.features.pron_type == "Art" else listed_pronoun(token, form, language)
+
+
+def listed_pronoun(token: Token, form: str, language: Language) -> Token:
     features = token.features
     if person := language.person(form):
         features = features._replace(person=str(person), pron_type="Prs")
@@ -40,7 +42,7 @@ def _corrected(word: int, form: str, parse: Parse, language: Language) -> Token:
         features = features._replace(pron_type="Rel")
     elif not features.pron_type:
         features = features._replace(pron_type="Dem")
-    if form in language.possessives:
+    if form in language.possessives and form not in language.also_personal:
         features = features._replace(poss="Yes")
     if form in language.reflexives:
         features = features._replace(reflex="Yes")

@@ -58,6 +58,8 @@ def grapheme_bounds(text: str) -> set[int]:
 
 def whole_graphemes(text: str, start: int, end: int) -> Offsets:
     """The stretch, widened until it parts no letter from its marks."""
+    if not _JOINING.search(text, max(start - 1, 0), end + 1):
+        return start, end
     bounds = grapheme_bounds(text)
     return max(bound for bound in bounds if bound <= start), min(bound for bound in bounds if bound >= end)
 

@@ -26,7 +26,7 @@ class HeadwordTool(TrainedTool):
         super().__init__(name, model_store)
         if not self.config.schemes:
             raise ModelError(f"the model {name!r} was not trained to resolve coreference")
-        self.scheme = choose_scheme(self.config, scheme, language and language.code)
+        self.scheme = choose_scheme(self.config, scheme, language.code if language else None)
         self.language = language or shipped(self.config.schemes[self.scheme].lang)
         self._partner = find_model(PARTNERS[name]) if name in PARTNERS else None
 

@@ -1,5 +1,6 @@
 """What the pipeline asks of a model. Constructors are cheap: weights load on first use."""
 
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
@@ -54,7 +55,7 @@ class Learner(Protocol):
 
 @runtime_checkable
 class Concurrent(Protocol):
-    concurrent: bool  # true if several threads may call the tool at once
+    concurrent: bool  # true if each of several processes may make the tool and run it
 
 
 @runtime_checkable
@@ -62,3 +63,15 @@ class Installable(Protocol):
     @staticmethod
     def missing() -> str | None:
         """The step that would install the tool, or None if it is ready."""
+
+
+def may_move(tool: Tool) -> bool:
+    """Whether workers can have copies of their own. A notebook's class is in no module that they import."""
+    is_concurrent = isinstance(tool, Concurrent) and tool.concurrent
+    return is_concurrent and not isinstance(tool, Learner) and _is_importable(type(tool))
+
+
+def _is_importable(kind: type) -> bool:
+    module = sys.modules.get(kind.__module__)
+    is_in_file = kind.__module__ != "__main__" and getattr(module, "__file__", None) is not None
+    return is_in_file and getattr(module, kind.__qualname__, None) is kind

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import product
+from typing import cast
 
 import torch
 
@@ -13,6 +14,7 @@ from comealps_datasets.languages.record import shipped
 from comealps_datasets.models.headword.decoding import decode
 from comealps_datasets.models.headword.linking import link
 from comealps_datasets.models.headword.model import as_entities, blocks
+from comealps_datasets.models.headword.network import Network
 from comealps_datasets.models.model import Model
 from comealps_datasets.records.treebank import Entity, TreebankDocument
 from comealps_datasets.training.data.examples import Example, encode
@@ -35,7 +37,7 @@ def held_out_scores(
             ]
             for name, bias in product({a.corpus.scheme for a in example.annotations}, biases):
                 index, scheme = list(model.config.schemes).index(name), model.config.schemes[name]
-                evidence = decode(model.network, parts, index, example.sentences, bias)
+                evidence = decode(cast(Network, model.network), parts, index, example.sentences, bias)
                 found[name, bias] = as_entities(link(evidence, scheme, shipped(scheme.lang)).chains)
         return found
 

@@ -23,7 +23,7 @@ def link_loss(model: Model, vectors: Tensor, pairs: Sequence[Pair]) -> Tensor:
     """`vectors` are of all the sources' words, and then of the targets'."""
     with torch.autocast(vectors.device.type, enabled=False):
         sizes = [pair.source for pair in pairs] + [pair.target for pair in pairs]
-        parts = model.network.link(vectors).split(sizes)
+        parts = model.link(vectors).split(sizes)
         return _matching_loss(parts[: len(pairs)], parts[len(pairs) :], [pair.links for pair in pairs])
 
 

@@ -16,7 +16,6 @@ from comealps_datasets.models.headword.model import HeadwordModel
 from comealps_datasets.models.model import Model
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.models.weight_files import save_model, set_parameters, trained_parameters
-from comealps_datasets.pipeline.threads import thread_pool
 from comealps_datasets.training.checkpoint import Progress, restore_checkpoint, save_checkpoint
 from comealps_datasets.training.data.batches import Data, Step, all_steps, read_data
 from comealps_datasets.training.data.passages import gender_languages, parser_scores
@@ -25,6 +24,7 @@ from comealps_datasets.training.gradients import add_gradients, add_passage_grad
 from comealps_datasets.training.held_out import held_out_scores
 from comealps_datasets.training.recipe import Recipe, Schedule, read_recipe
 from comealps_datasets.training.start import changes_encoder, fit_bridge, starting_model
+from comealps_datasets.training.threads import thread_pool
 
 _CHECKPOINT_SECONDS = 120
 _WARM_UP = 0.05

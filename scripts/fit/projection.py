@@ -106,7 +106,7 @@ def _totals(boundaries: Sequence[Boundary]) -> list[tuple[int, Features]]:
 def phrase_choices(example: Example) -> Iterator[fitting.Choice]:
     document, text, gold, *_ = example
     for mention in (m for m in document.source_mentions if not is_lone_pronoun(m, text)):
-        options, right = [], []
+        options, right = list[Features](), []
         for head in Phrase(mention, text).heads():
             ends = _totals(head.ends)
             for start, left in _totals(head.starts):
@@ -120,8 +120,8 @@ def phrase_choices(example: Example) -> Iterator[fitting.Choice]:
 
 def addition_choices(example: Example) -> Iterator[fitting.Choice]:
     document, text, gold, chains, scored_segments = example
-    places = settle(default_outcomes(document.source_mentions, text), document)
-    heads = heads_of(with_target_mentions(document, places))
+    settled = settle(default_outcomes(document.source_mentions, text), document)
+    heads = heads_of(with_target_mentions(document, settled))
     for word, around in free_pronouns(heads, text):
         near = antecedents(word, around, text)
         if text.target.words[word].segment < scored_segments:

@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from comealps_datasets.pipeline.ray_cluster import allowed_cpus, cluster, pool_size
+from comealps_datasets.pipeline.ray_cluster import cluster, pool_size
+from comealps_datasets.system.resources import allowed_cpus
 
 HEAD = {"memory": 64e9}
 CPUS = {"CPU": 16, "memory": 10e9}

@@ -12,6 +12,7 @@ from comealps_datasets.corpus.pairs import Pair, clean_segment, join_texts
 from comealps_datasets.corpus.subtitles.cues import Cue, Turn, read_cues
 from comealps_datasets.corpus.subtitles.times import NoTiming, synchronised
 from comealps_datasets.records.document import Side
+from comealps_datasets.text.quotations import QUOTES
 from comealps_datasets.text.segmentation import segment
 
 logger = logging.getLogger(__name__)
@@ -22,7 +23,7 @@ _MIN_SHARED_OF_BOTH = 0.05  # so that a sign which stays on the screen takes no 
 _MAX_PAUSE = 3_000  # milliseconds, within a sentence
 _MAX_JOINED = 12  # groups of cues in a segment, for files without punctuation
 
-_CLOSERS = r"""[\s"'»«”“’›‹」』]*$"""
+_CLOSERS = rf"[\s{QUOTES}]*$"
 _FULL_STOP = re.compile(rf"[.。।۔։።]{_CLOSERS}")
 _ELLIPSIS = re.compile(rf"(\.\.|…|--|[–—]){_CLOSERS}")
 _OTHER_END = re.compile(rf"[!?！？؟‼⁉)\]）♪♫]{_CLOSERS}")

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin, ge
 import pyarrow as pa
 
 from comealps_datasets.records.document import Document, Mention, SegmentFlag, Side, Span, Stored
+from comealps_datasets.steps.antecedents import antecedents, passed_over
 
 Row = dict[str, Any]
 SIDES = ("source", "target")
@@ -111,16 +112,13 @@ def checksum(segment: str) -> str:
     return sha256(segment.encode()).hexdigest()[:8]
 
 
-def antecedent_ids(source_mentions: Iterable[Row]) -> Iterator[dict[str, str | None]]:
+def antecedent_ids(source_mentions: Iterable[Row], poor: Container[str]) -> Iterator[dict[str, str | None]]:
     """The two antecedent fields of each mention, as its chain and the order of the mentions imply them."""
-    previous: dict[str, str] = {}
-    nominal: dict[str, str] = {}
-    for mention in source_mentions:
-        chain = mention["cluster_id"]
-        yield {"antecedent_id": previous.get(chain), "nominal_antecedent_id": nominal.get(chain)}
-        previous[chain] = mention["mention_id"]
-        if mention["type"] in ("name", "nominal"):
-            nominal[chain] = mention["mention_id"]
+    return antecedents(((m["mention_id"], m["cluster_id"], m["type"]) for m in source_mentions), poor)
+
+
+def poor_ids(source_mentions: Iterable[Row]) -> set[str]:
+    return passed_over((m["antecedent_id"], m["nominal_antecedent_id"]) for m in source_mentions)
 
 
 def to_row(document: Document) -> Row:

@@ -15,6 +15,7 @@ from comealps_datasets.steps.ids import Ids, Kind
 
 _HIDDEN_DOCUMENT = re.compile(r"\w+-hidden-\d+")
 _ID_FIELDS = ("mention_id", "cluster_id", "antecedent_id", "nominal_antecedent_id")
+_COLUMNS = (*MENTION_COLUMNS, "target_zeros", "unlinked_pronouns")
 _NAMING_FLAGS = ("--file-source", "--file-target", "--doc-ids", "--speakers", "--word-lists", "--id-prefix")
 
 
@@ -49,7 +50,7 @@ def without_digests(row: Row) -> Row:
 
 def with_digests(row: Row) -> Row:
     """The way back from `without_digests`, for a row that has its text again."""
-    if not any("#" in m[key] for column in MENTION_COLUMNS for m in row[column] for key in _ID_FIELDS[:2]):
+    if not any("#" in m.get(key, "") for column in _COLUMNS for m in row[column] for key in _ID_FIELDS[:2]):
         return row
     digests = dict(_derived_ids(row))
     return _renamed(row, lambda name: digests.get(name, name))
@@ -61,12 +62,15 @@ def _derived_ids(row: Row) -> Iterator[tuple[str, str]]:
         for number, mention in enumerate(row[column]):
             span = Span(mention["segment"], mention["start"], mention["end"])
             yield from ((f"{row['doc_id']}:{k}#{number}", ids.of(span, cast(Kind, k))) for k in kinds)
+    for number, pronoun in enumerate(row["unlinked_pronouns"]):
+        span = Span(pronoun["segment"], pronoun["start"], pronoun["end"])
+        yield f"{row['doc_id']}:u#{number}", source.of(span, "m")
 
 
 def _renamed(row: Row, new: Callable[[str], str]) -> Row:
     return row | {
         column: [item | {key: new(item[key]) for key in _ID_FIELDS if item.get(key)} for item in row[column]]
-        for column in (*MENTION_COLUMNS, "target_zeros")
+        for column in _COLUMNS
     }
 
 

@@ -11,6 +11,7 @@ from comealps_datasets.dataset.schema.features import (
     Row,
     antecedent_ids,
     checksum,
+    poor_ids,
     to_row,
 )
 from comealps_datasets.dataset.schema.privacy import with_digests
@@ -18,7 +19,6 @@ from comealps_datasets.languages.record import language_of
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.steps.sentence_pairs import (
-    MAX_JOINED,
     joined,
     sentences_of,
     unwrapped,
@@ -27,6 +27,8 @@ from comealps_datasets.steps.sentence_pairs import (
 from comealps_datasets.text.segmentation import segment
 from comealps_datasets.text.speakers import with_labelled_speakers
 
+_POOR = "poor"  # in a packed row: the mentions after this one pass over it for their nominal antecedent
+_MOST_PIECES = 40  # of a segment, when it is cut after abbreviations too
 _WAY_OUT = (
     "use the corpus's original files, or annotate your text with `comealps build` or `comealps annotate`"
 )
@@ -50,14 +52,29 @@ def with_text(row: Row, document: Document, place: str) -> Row:
         _check_text(f"{place}, document {row['doc_id']!r}", side, given, row[f"{side}_checksums"])
     row = row | {column.name: given[column.name] for column in COLUMNS if column.stored.is_text}
     row = _update_mentions(row, lambda side, m: {"text": row[side][m["segment"]][m["start"] : m["end"]]})
-    return with_digests(row)
+    unlinked = [pronoun | _texts_of(pronoun, row) for pronoun in row["unlinked_pronouns"]]
+    return with_digests(row | {"unlinked_pronouns": unlinked})
+
+
+def _texts_of(pronoun: Row, row: Row) -> Row:
+    source, target = (row[side][pronoun["segment"]] for side in SIDES)
+    translation = (
+        target[pronoun["target_start"] : pronoun["target_end"]]
+        if pronoun["projection"] == "projected"
+        else None
+    )
+    return {"text": source[pronoun["start"] : pronoun["end"]], "target_text": translation}
 
 
 def paired_as(row: Row, document: Document, *, tokenized: bool) -> Document:
-    """`document` as `--align-sentences` cut it. The checksums tell how many sentences each segment has."""
+    """`document` as `--align-sentences` cut it. The checksums tell where each segment ends.
+
+    It is cut wherever any release may have ended a sentence.
+    """
     document = unwrapped(document)
     source, target = (
-        sentences_of(segment(side, tokenized=tokenized)) for side in (document.source, document.target)
+        sentences_of(segment(side, tokenized=tokenized, at_every_stop=True))
+        for side in (document.source, document.target)
     )
     sizes: dict[str, list[int]] = {}
     for side, sentences in zip(SIDES, (source, target), strict=True):
@@ -65,7 +82,7 @@ def paired_as(row: Row, document: Document, *, tokenized: bool) -> Document:
         for expected in row[f"{side}_checksums"]:
             fitting = (
                 n
-                for n in range(MAX_JOINED + 1)
+                for n in range(_MOST_PIECES + 1)
                 if checksum(joined(sentences[first : first + n], row["doc_id"])) == expected
             )
             sizes[side].append(next(fitting, 1))  # `with_text` names a segment that differs
@@ -90,7 +107,17 @@ def pack(row: Row) -> Row:
     A target mention names its source mention by how far apart the two are in their lists.
     """
     positions = {mention["mention_id"]: index for index, mention in enumerate(row["source_mentions"])}
-    sources = [m | {"antecedent_id": None, "nominal_antecedent_id": None} for m in row["source_mentions"]]
+    poor = poor_ids(row["source_mentions"])
+    sources = [
+        m
+        | {
+            "antecedent_id": None,
+            "nominal_antecedent_id": _POOR
+            if m["mention_id"] in poor and m["type"] in ("name", "nominal")
+            else None,
+        }
+        for m in row["source_mentions"]
+    ]
     targets = [
         m | {"mention_id": str(positions[m["mention_id"]] - index), "cluster_id": None, "segment": None}
         for index, m in enumerate(row["target_mentions"])
@@ -101,7 +128,8 @@ def pack(row: Row) -> Row:
 def unpack(row: Row) -> Row:
     row = _update_mentions(row, _absolute)
     sources = row["source_mentions"]
-    sources = [mention | ids for mention, ids in zip(sources, antecedent_ids(sources), strict=True)]
+    poor = {m["mention_id"] for m in sources if m["nominal_antecedent_id"] == _POOR}
+    sources = [mention | ids for mention, ids in zip(sources, antecedent_ids(sources, poor), strict=True)]
     targets = [
         m
         | {key: sources[int(m["mention_id"]) + index][key] for key in ("mention_id", "cluster_id", "segment")}

@@ -18,6 +18,7 @@ class Statistics(BaseModel):
     target_chains: int = 0
     target_mentions: int = 0
     target_only_mentions: int = 0
+    unlinked_pronouns: int = 0
     amended_mentions: int = 0
     amendments: int = 0  # all that `amend` has changed, deletions too
     projection: Counter[str] = Counter()  # source mentions by status; empty if projection did not run
@@ -34,6 +35,7 @@ class Statistics(BaseModel):
         self.target_chains += len({mention.cluster_id for mention in document.target_mentions})
         self.target_mentions += len(document.target_mentions)
         self.target_only_mentions += len(document.target_only_mentions)
+        self.unlinked_pronouns += len(document.unlinked_pronouns)
         mentions = document.source_mentions + document.target_mentions + document.target_only_mentions
         self.amended_mentions += sum(mention.amended for mention in mentions)
         self.projection.update(m.projection for m in document.source_mentions if m.projection)

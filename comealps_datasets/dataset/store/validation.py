@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import get_args
 
@@ -17,11 +17,13 @@ from comealps_datasets.dataset.schema.features import (
     Row,
     antecedent_ids,
     checksum,
+    poor_ids,
 )
 from comealps_datasets.dataset.store.parquet import repeated_strings
 from comealps_datasets.dataset.store.reading import StoredDataset
-from comealps_datasets.records.document import PronounType
+from comealps_datasets.records.document import GOLD, PronounType
 from comealps_datasets.records.errors import InputError, unknown
+from comealps_datasets.text.words import whole_graphemes
 
 PROBLEMS_KEPT = 100
 
@@ -67,7 +69,10 @@ def validate(
                 if subset not in (None, row["subset"]):
                     continue
                 report.documents[config, name] += 1
-                for problem in row_problems(row, has_text=manifest.splits[name].form == "text"):
+                own = manifest.splits[name]
+                # Splits from before the analyser never promised these, even if they were rewritten since.
+                checks = {"has_text": own.form == "text", "is_analysed": "analyser" in own.info.tools}
+                for problem in row_problems(row, **checks):
                     report.add(f"{config} {name}, document {row['doc_id']!r}", problem)
                 ids["doc_id"].append(pa.array([row["doc_id"]], pa.string()))
                 for key in ("mention_id", "cluster_id"):
@@ -97,13 +102,18 @@ def _checked_rows(stored: StoredDataset, config: str, split: str, report: Report
         report.add(place, f"has {count:,} documents, but its card says {expected:,}")
 
 
-def row_problems(row: Row, *, has_text: bool = True) -> list[str]:
+def row_problems(row: Row, *, has_text: bool = True, is_analysed: bool = False) -> list[str]:
     """What is wrong with one row. A stand-off row has no text, so less can be checked."""
     # Each check relies on those before it.
     return (
         list(_shape_problems([row], COLUMNS, has_text))
-        or [*_segment_problems(row, has_text), *_mention_problems(row, has_text)]
+        or [
+            *_segment_problems(row, has_text),
+            *_mention_problems(row, has_text),
+            *_unlinked_problems(row, has_text),
+        ]
         or [*_chain_problems(row["source_mentions"]), *_projection_problems(row)]
+        or list(_span_problems(row, has_text) if is_analysed else ())
     )
 
 
@@ -176,8 +186,44 @@ def _mention_problems(row: Row, has_text: bool) -> Iterator[str]:
                 yield f"{name} does not start in sentence {mention['sentence']}"
 
 
+def _unlinked_problems(row: Row, has_text: bool) -> Iterator[str]:
+    linked = {mention["mention_id"] for mention in row["source_mentions"]}
+    for pronoun in row["unlinked_pronouns"]:
+        name, segment = f"unlinked pronoun {pronoun['mention_id']}", pronoun["segment"]
+        start, end = pronoun["target_start"], pronoun["target_end"]
+        if pronoun["mention_id"] in linked:
+            yield f"{name} is a source mention too"
+        if not _is_span(row["source"], pronoun):
+            yield f"{name} is not inside its segment"
+        elif has_text and pronoun["text"] != row["source"][segment][pronoun["start"] : pronoun["end"]]:
+            yield f"{name} has a text that its offsets do not give"
+        has_place = (
+            start is not None and end is not None and 0 <= start <= end and _fits(row["target"], segment, end)
+        )
+        if has_place != (pronoun["projection"] in ("projected", "dropped")):
+            yield f"{name} is {pronoun['projection']}, but has the place {start} to {end} in the target"
+
+
+def _span_problems(row: Row, has_text: bool) -> Iterator[str]:
+    """Automatic mentions nest or stay apart, and part no letter from its marks."""
+    for side in SIDES:
+        mentions = (m for column, own in MENTION_COLUMNS.items() if own == side for m in row[column])
+        automatic = (m for m in mentions if not m["amended"] and GOLD not in m.get("resolvers", ()))
+        ordered = sorted(automatic, key=lambda m: (m["segment"], m["start"], -m["end"]))
+        for segment, own in groupby(ordered, key=lambda mention: mention["segment"]):
+            around: list[Row] = []
+            for mention in own:
+                name, place = f"{side} mention {mention['mention_id']}", (mention["start"], mention["end"])
+                around = [other for other in around if other["end"] > mention["start"]]
+                if crossed := [other for other in around if other["end"] < mention["end"]]:
+                    yield f"{name} crosses {crossed[0]['mention_id']}"
+                if has_text and whole_graphemes(row[side][segment], *place) != place:
+                    yield f"{name} starts or ends inside a grapheme cluster"
+                around.append(mention)
+
+
 def _chain_problems(mentions: Sequence[Row]) -> Iterator[str]:
-    for mention, antecedents in zip(mentions, antecedent_ids(mentions), strict=True):
+    for mention, antecedents in zip(mentions, antecedent_ids(mentions, poor_ids(mentions)), strict=True):
         name = f"source mention {mention['mention_id']}"
         for key, expected in antecedents.items():
             if mention[key] != expected:

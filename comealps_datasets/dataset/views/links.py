@@ -7,7 +7,7 @@ without one, its antecedent.
 from collections import Counter
 from collections.abc import Iterable
 
-from comealps_datasets.dataset.schema.features import Row, antecedent_ids
+from comealps_datasets.dataset.schema.features import Row, antecedent_ids, poor_ids
 from comealps_datasets.records.errors import InputError
 
 
@@ -50,7 +50,10 @@ def with_reliable_links(row: Row, minimum: float) -> Row:
 
     sources = kept(sources)
     return row | {
-        "source_mentions": [m | ids for m, ids in zip(sources, antecedent_ids(sources), strict=True)],
+        "source_mentions": [
+            m | ids
+            for m, ids in zip(sources, antecedent_ids(sources, poor_ids(row["source_mentions"])), strict=True)
+        ],
         "target_mentions": kept(row["target_mentions"]),
         "target_zeros": kept(row["target_zeros"]),
         "target_only_mentions": [m for m in row["target_only_mentions"] if sizes[m["cluster_id"]] > 1],

@@ -1,8 +1,10 @@
 """A dataset of documents as one row for each mention, or one for each segment with its context."""
 
+import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -16,17 +18,19 @@ if TYPE_CHECKING:
 
 _OF_PAIR = ("mention_id", "cluster_id", "segment", "type", "person", "resolvers", "projection")
 _OF_SIDE = ("text", "start", "end", "sentence", "confidence")
+_FEATURES = ("gender", "number")
 _ANTECEDENTS = ("antecedent", "nominal_antecedent")
 _FLAGS = SCHEMA.field("segment_flags").type.value_type
-_WHOLE_TARGET = ("target_zeros", "target_only_mentions")
+_FURTHER = ("target_zeros", "target_only_mentions", "unlinked_pronouns")
 _SPEAKER = ("speaker", pa.string())
 _MENTION = SCHEMA.field("source_mentions").type.value_type
 
 
-def mention_view(dataset: "Dataset", *, min_reliability: float = 0.0) -> "Dataset":
+def mention_view(dataset: "Dataset", *, min_reliability: float = 0.0, unlinked: bool = False) -> "Dataset":
     """One row for each source mention, beside its projection and its antecedents on both sides.
 
     Above 0, `min_reliability` keeps only the rows whose `reliability` is at least that.
+    With `unlinked`, the pronouns that are in no chain have rows too, whose `cluster_id` is null.
     """
     fields = [_MENTION.field(name) for name in _OF_PAIR]
     fields += [(f"{antecedent}_id", pa.string()) for antecedent in _ANTECEDENTS]
@@ -37,7 +41,8 @@ def mention_view(dataset: "Dataset", *, min_reliability: float = 0.0) -> "Datase
             fields += [(f"{side}_{antecedent}", pa.string()), (f"{side}_{antecedent}_distance", pa.int32())]
     fields += [("flags", _FLAGS), _MENTION.field("pronoun_type"), _MENTION.field("reliability"), _SPEAKER]
     fields += [("target_zero_position", pa.int32()), ("target_zero_confidence", pa.float64())]
-    return _view(dataset, _mention_rows, fields, min_reliability)
+    fields += [(f"{side}_{name}", pa.string()) for side in SIDES for name in _FEATURES]
+    return _view(dataset, partial(_mention_rows, unlinked=unlinked), fields, min_reliability)
 
 
 def context_view(dataset: "Dataset", k: int, *, min_reliability: float = 0.0) -> "Dataset":
@@ -53,7 +58,7 @@ def context_view(dataset: "Dataset", k: int, *, min_reliability: float = 0.0) ->
         fields += [(side, pa.string()), (f"{side}_context", pa.list_(pa.string()))]
         fields += [(f"{side}_mentions", mentions), (f"{side}_context_mentions", mentions)]
     fields += [("flags", _FLAGS), _SPEAKER, ("context_speakers", SCHEMA.field("speakers").type)]
-    for column in _WHOLE_TARGET:
+    for column in _FURTHER:
         fields += [SCHEMA.field(column), SCHEMA.field(column).with_name(_in_context(column))]
     return _view(dataset, partial(_context_rows, k=k), fields, min_reliability)
 
@@ -98,7 +103,26 @@ def _view(
     )
 
 
-def _mention_rows(document: Row, minimum: float) -> Iterator[Row]:
+def _mention_rows(document: Row, minimum: float, unlinked: bool) -> Iterator[Row]:
+    others = (_unlinked_row(pronoun, document) for pronoun in document["unlinked_pronouns"] if unlinked)
+    return heapq.merge(_linked_rows(document, minimum), others, key=itemgetter("segment", "source_start"))
+
+
+def _unlinked_row(pronoun: Row, document: Row) -> Row:
+    row = {name: pronoun[name] for name in ("mention_id", "segment", "projection", "pronoun_type")}
+    row |= {f"source_{name}": pronoun[name] for name in ("text", "start", "end", "sentence", *_FEATURES)}
+    row |= {side: document[side][pronoun["segment"]] for side in SIDES}
+    row |= {"type": "pronoun", "person": 3, "resolvers": [], "source_head": pronoun["text"]}
+    if pronoun["projection"] == "dropped":
+        return row | {
+            "target_zero_position": pronoun["target_start"],
+            "target_zero_confidence": pronoun["confidence"],
+        }
+    row |= {name: value for name, value in pronoun.items() if name.startswith("target_")}
+    return row | {"target_confidence": pronoun["confidence"]}
+
+
+def _linked_rows(document: Row, minimum: float) -> Iterator[Row]:
     by_id = {side: {m["mention_id"]: m for m in document[f"{side}_mentions"]} for side in SIDES}
     zeros = {zero["mention_id"]: zero for zero in document["target_zeros"]}
     for source in document["source_mentions"]:
@@ -110,7 +134,7 @@ def _mention_rows(document: Row, minimum: float) -> Iterator[Row]:
             segment = row[side] = document[side][source["segment"]]
             mention = by_id[side].get(source["mention_id"])
             if mention:
-                row |= {f"{side}_{name}": mention[name] for name in _OF_SIDE}
+                row |= {f"{side}_{name}": mention[name] for name in (*_OF_SIDE, *_FEATURES)}
                 row[f"{side}_head"] = segment and segment[mention["head_start"] : mention["head_end"]]
             for name in _ANTECEDENTS:
                 if antecedent := by_id[side].get(source[f"{name}_id"]):
@@ -121,7 +145,7 @@ def _mention_rows(document: Row, minimum: float) -> Iterator[Row]:
 
 def _context_rows(document: Row, minimum: float, k: int) -> Iterator[Row]:
     document = with_reliable_links(document, minimum)
-    columns, by_segment = ("source_mentions", "target_mentions", *_WHOLE_TARGET), defaultdict(list)
+    columns, by_segment = ("source_mentions", "target_mentions", *_FURTHER), defaultdict(list)
     for column in columns:
         for item in document[column]:
             by_segment[column, item["segment"]].append(item)

@@ -12,13 +12,16 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
 
+from comealps_datasets.text.quotations import DOUBLE_QUOTES, QUOTES
 from comealps_datasets.text.words import Offsets
 
 _UNKNOWN = re.compile(r"<unk>|<<unk>>|\[UNK\]|▁?⁇", re.IGNORECASE)
 _SPECIAL = re.compile(r"<[^<>\s]+>|\[(?:CLS|SEP|PAD|MASK)\]|__\w+__|>>\w+<<")
 _BYTE = re.compile(r"<0x([0-9A-Fa-f]{2})>")  # SentencePiece's byte fallback
 _MOSES = re.compile(r"&(?:amp|apos|quot|lt|gt|#91|#93|#124);| ?@[-,.]@ ?")
-_PUNCTUATION = str.maketrans("’‘ʼ`“”„«»–—", '\'\'\'\'"""""--')
+_PUNCTUATION = str.maketrans(
+    dict.fromkeys(f"{QUOTES}ʼ`", "'") | dict.fromkeys(DOUBLE_QUOTES, '"') | dict.fromkeys("–—", "-")
+)
 
 # Byte-level BPE writes a printable Latin-1 byte as itself, and the others from U+0100 on.
 _PRINTABLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]

@@ -20,5 +20,6 @@ def with_translation(
         mentions = tuple(SourceMention(**asdict(mention)) for mention in document.target_mentions)
     target = Side(document.target.lang, tuple(translation))
     pair = Document(doc_id=document.doc_id, source=annotated, target=target, source_mentions=mentions)
-    projected = pipeline.project(pipeline.segmented(pair))
+    (job,) = pipeline.run_models([pipeline.steps.segmented(pair)], resolve=False)
+    projected = pipeline.steps.finish(job)
     return replace(document, target=projected.target, target_mentions=projected.target_mentions)

@@ -71,7 +71,7 @@ def _read_batch(model: Model, batch: Sequence[_Window]) -> Iterator[Reading]:
         vectors = word_vectors(model.encoder.adapted(lower, lengths), windows)
         tokens = iter(model.parser(vectors, ends, doubtful))
     if model.config.architecture.link_width:
-        parts = zip(sizes, model.network.link(vectors).split(sizes), vectors.split(sizes), strict=True)
+        parts = zip(sizes, model.link(vectors).split(sizes), vectors.split(sizes), strict=True)
         for size, links, own in parts:
             yield Reading(list(islice(tokens, size)), links, np.arange(size), [own])
         return

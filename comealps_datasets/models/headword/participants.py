@@ -41,8 +41,8 @@ class Participants(NamedTuple):
 
 
 def participants(evidence: Evidence, turns: Sequence[Turn], language: Language) -> Participants:
-    voice_of, tokens = voices(evidence, turns, language), evidence.parse or [None] * len(evidence.forms)
-    roles = [role_of(form, token, language) for form, token in zip(evidence.forms, tokens, strict=True)]
+    voice_of, parse = voices(evidence, turns, language), evidence.parse
+    roles = [role_of(form, parse[n] if parse else None, language) for n, form in enumerate(evidence.forms)]
     named = dict(_named(evidence, turns, language))
     addressees = _addressees(evidence, turns, named, roles, language)
     traits: dict[int, dict[Hashable, Hashable]] = defaultdict(dict)

@@ -66,7 +66,7 @@ def _pronouns(heads: Heads, text: Bitext) -> Iterator[Addition]:
         if person(parse[word]) in (1, 2):
             same = {heads[h].cluster_id: heads[h] for h in near if _is_same_participant(word, h, text)}
             if len(same) == 1:
-                yield Addition(own, word, *same.values(), _REPEATED_PARTICIPANT)
+                yield Addition(own, word, same.popitem()[1], _REPEATED_PARTICIPANT)
         elif pronoun_type(parse[word]) == "reflexive":
             # One that follows its mention at once: `Ida elle-même`. The `se` of a verb refers to nothing.
             owner = next((heads[h] for h in near if _end(heads[h], text) == word), None)

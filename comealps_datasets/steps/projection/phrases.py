@@ -132,8 +132,8 @@ class Phrase:
         for word in (word for word in words if word in sentence):
             upos, branch = parse[word].upos, branch_of.get(word)
             taking = opening if word == head else self._links_of(word)
-            if label := labels.get(word):
-                taking |= {f"leaves {label}": -1.0, f"takes {label}": 1.0}
+            if word in labels:
+                taking |= {f"leaves {labels[word]}": -1.0, f"takes {labels[word]}": 1.0}
             elif branch is None and word != head:
                 taking[f"{self.kind}: outside the subtree"] = 1.0
                 taking[f"{self.kind}: {upos} outside the subtree"] = 1.0
@@ -164,8 +164,8 @@ class Phrase:
 
     def placement(self, words: range, head: int, share: float) -> Placement:
         parse, source = self.parse, self.mention
-        while (parent := parse.parent(head)) in words and parse[head].relation in INSIDE_A_NOMINAL:
-            head = parent
+        while parse.parent(head) in words and parse[head].relation in INSIDE_A_NOMINAL:
+            head += parse[head].parent
         kind = mention_type(parse[head], len(words)) if source.type else None
         # A foreign name looks like a common word to a tagger, above all in a script without capitals.
         if source.type == "name" and kind != "pronoun" and self.head in self.text.sources(head):

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from comealps_datasets.languages.keys import HeadList, Heads
 from comealps_datasets.text.head_rules.forms import CURRENCIES, first_outside, folded, is_capitalised, is_word
+from comealps_datasets.text.quotations import DOUBLE_QUOTES
 
-_INNER_PUNCTUATION = ('"', "“", "”", "‘", "`", "``", "''", "_", ".", "#")
+_INNER_PUNCTUATION = (*DOUBLE_QUOTES, "`", "``", "''", "_", ".", "#")
 _FOLLOWERS: tuple[HeadList, ...] = ("prepositions", "determiners", "pronouns", "trailers")
 
 

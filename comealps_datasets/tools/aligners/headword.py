@@ -41,4 +41,4 @@ class HeadwordAligner(TrainedTool):
         from comealps_datasets.tools.aligners.matching import Matcher
 
         model = self.model()
-        return Matcher(model.encoder, model.subwords, model.runtime, THRESHOLD, True, model.network.link)
+        return Matcher(model.encoder, model.subwords, model.runtime, THRESHOLD, True, model.link)

@@ -65,8 +65,9 @@ def all_steps(data: Data, recipe: Recipe) -> list[list[Step]]:
     epochs = [_epoch_steps(data, recipe, epoch) for epoch in range(recipe.training.epochs)]
     chance = random.Random(recipe.training.seed)
     parallel = (passage for _ in count() for passage in visits(data.parallel, chance))
-    for step in chain.from_iterable(epochs) if recipe.links and data.parallel else ():
-        step.passages.extend(islice(parallel, recipe.links and recipe.links.passages))
+    size = recipe.links.passages if recipe.links and data.parallel else 0
+    for step in chain.from_iterable(epochs):
+        step.passages.extend(islice(parallel, size))
     return epochs
 
 

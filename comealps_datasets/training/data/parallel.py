@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 import torch
+from torch import Tensor
 
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.languages.codes import language_code
@@ -31,7 +32,7 @@ Line = tuple[str, list[str]]  # its place, and its columns
 
 
 def link_passages(table: Links, folders: Sequence[Path], model: Model, teachers: Teachers) -> list[Passage]:
-    passages, chance = [], random.Random(1)
+    passages, chance = list[Passage](), random.Random(1)
     for folder in folders:
         if not (paths := sorted([*folder.glob("*.tsv"), *folder.glob("*.tsv.gz")])):
             raise InputError(f"{folder} has no .tsv file of parallel text")
@@ -81,7 +82,7 @@ def _with_given_links(lines: Sequence[Line]) -> Analysis:
 
 
 def _passage(analysis: Analysis, model: Model, weight: float, is_alone: bool) -> Passage:
-    sides, windows, sentences = (analysis.source, analysis.target), [], []
+    sides, windows, sentences = (analysis.source, analysis.target), [], list[Tensor]()
     for side in sides:
         by_segment = groupby(
             zip(side.sentences, side.sentence_forms, strict=True), lambda s: is_alone and s[0].segment

@@ -75,7 +75,7 @@ def _vectors(model: Model, passages: Sequence[Passage]) -> Sequence[Tensor]:
 
 def passage_loss(model: Model, passages: Sequence[Passage]) -> Tensor:
     """Summed over the words."""
-    losses, labelled = [], []
+    losses, labelled = list[Tensor](), list[tuple[Tensor, ...]]()
     for passage, vectors in zip(passages, _vectors(model, passages), strict=True):
         if passage.labels is not None:
             labelled.append((vectors, passage.sentence + 1000 * len(labelled), passage.labels.long()))

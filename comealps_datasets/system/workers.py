@@ -4,6 +4,8 @@ They are spawned on every system, since a fork of a process with threads is not 
 system maps from the same files: the libraries, and the embedding tables, which are most of an encoder.
 """
 
+import atexit
+import gc
 import multiprocessing
 import os
 import signal
@@ -14,16 +16,20 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
+from itertools import chain, islice
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 from comealps_datasets.records.errors import ModelError
+from comealps_datasets.system.resources import usable_cores, usable_memory
 
 S = TypeVar("S")
 T = TypeVar("T")
 R = TypeVar("R")
 
+_LEAST_BATCHES = 3  # that pay for starting a worker
+_MOST = 61 if os.name == "nt" else 1024  # Windows can wait for no more
 _AHEAD = 3  # items for each worker, so that one long item does not leave the others idle
 
 _state: Callable[[], Any]  # in a worker
@@ -49,10 +55,40 @@ class Workers(Generic[S]):
             yield waiting.popleft().result()
 
 
+def worker_count(asked: int | None, batches: int, bytes_each: int) -> int:
+    """As many as were `asked` for; or else a worker for each core that memory and the work allow."""
+    if asked:
+        return max(min(asked, batches), 1)
+    if batches < 2 * _LEAST_BATCHES:
+        return 1
+    return max(min(usable_cores(), batches // _LEAST_BATCHES, usable_memory() // bytes_each), 1)
+
+
+def map_in_workers(
+    function: Callable[[S, T], R],
+    batches: Iterable[T],
+    state: S,
+    make: Callable[[], S],
+    asked: int | None,
+    bytes_each: int,
+) -> Generator[R, None, None]:
+    """In order. A small job stays in this process, which has its `state` already."""
+    rest = iter(batches)
+    first = list(islice(rest, _LEAST_BATCHES * max(asked or usable_cores(), 2)))
+    if (count := worker_count(asked, len(first), bytes_each)) == 1:
+        yield from map(partial(function, state), chain(first, rest))
+        return
+    with workers(make, count) as pool:
+        yield from pool.map(function, chain(first, rest))
+
+
 @contextmanager
-def workers(make: Callable[[], S], count: int, threads: int = 1) -> Iterator[Workers[S]]:
+def workers(make: Callable[[], S], count: int) -> Iterator[Workers[S]]:
     """Leaving the block ends them at once, busy or not."""
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start, (make, threads))
+    threads = max(usable_cores() // count, 1)
+    pool = ProcessPoolExecutor(
+        min(count, _MOST), multiprocessing.get_context("spawn"), _start, (make, threads)
+    )
     others = set(multiprocessing.active_children())
     try:
         with _without_main():
@@ -89,8 +125,15 @@ def _start(make: Callable[[], Any], threads: int) -> None:
     os.environ.update(
         OMP_NUM_THREADS=str(threads), MKL_NUM_THREADS=str(threads), TOKENIZERS_PARALLELISM="false"
     )
+    collect_seldom()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _state = cache(make)  # made in the first task, whose error reaches the parent
+
+
+def collect_seldom() -> None:
+    """Records come by the million and hold no cycles, so a process of ours seldom searches for some."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # or the last search would walk all of torch
 
 
 def _end_with_parent() -> None:
