@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any, NoReturn
 
+from comealps_datasets.pipeline.workers import collect_seldom
 from comealps_datasets.records.errors import ComealpsError
-from comealps_datasets.system.workers import collect_seldom
 
 # Each command is the module of its name, with `add_arguments(parser)` and `run(args)`.
 # Only the one that is asked for is imported, which keeps `--help` quick.

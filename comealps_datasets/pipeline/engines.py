@@ -16,9 +16,9 @@ from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.batches import Finished
 from comealps_datasets.pipeline.cache import constant
 from comealps_datasets.pipeline.steps import Steps
+from comealps_datasets.pipeline.workers import Workers, worker_count, workers
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
-from comealps_datasets.system.workers import Workers, worker_count, workers
 from comealps_datasets.tools.protocols import may_move
 
 ENGINES = ("processes", "threads", "ray")
@@ -76,6 +76,7 @@ def annotating(
 
     sizes = {split: [[len(d.source.segments) for d in batch] for batch in own(split)] for split in readers}
     seconds: Any = Counter()
+    annotate: Annotate
     if folder := pipeline.cache.folder:
         folder.begin()
     with ExitStack() as stack:

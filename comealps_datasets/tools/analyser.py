@@ -15,7 +15,7 @@ from comealps_datasets.text.segmentation import joined_sentences
 from comealps_datasets.tools.trained import TrainedTool
 
 if TYPE_CHECKING:
-    from comealps_datasets.models.analyser.reading import Text
+    from comealps_datasets.models.reading import Text
     from comealps_datasets.tools.aligners.segments import SegmentScores
 
 
@@ -43,7 +43,7 @@ class Analyser(TrainedTool):
         self, pairs: Sequence[tuple[Side, Side]], vectors: dict[Sentences, Any] | None = None
     ) -> list[RawAnalysis]:
         """Of segmented sides. `vectors` gets the sources' word vectors, for a resolver on the same model."""
-        from comealps_datasets.models.analyser.reading import read
+        from comealps_datasets.models.reading import read
         from comealps_datasets.tools.aligners.segments import segment_scores
 
         model = self.model()
@@ -86,7 +86,7 @@ def _word_count(passage: _Passage) -> int:
 
 def _texts(side: Side, *, whole: bool = False) -> list["Text"]:
     """One for each segment, or for the `whole` side. No doubtful end is a cut."""
-    from comealps_datasets.models.analyser.reading import Text
+    from comealps_datasets.models.reading import Text
 
     sentences, stops = joined_sentences(side, set(side.doubtful_ends)), side.doubtful_ends
     starts, texts = [sentence.start for sentence in sentences], []

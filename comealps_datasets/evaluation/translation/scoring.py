@@ -28,9 +28,9 @@ from comealps_datasets.languages.record import Language
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.pipeline.cache import Cache, separately_cached_alignments
 from comealps_datasets.pipeline.threads import map_in_threads
+from comealps_datasets.pipeline.workers import worker_count
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.system.output import write_files
-from comealps_datasets.system.workers import worker_count
 from comealps_datasets.text.grammars import grammar_of, languages_with_rules
 from comealps_datasets.tools.aligners.registry import ALIGNERS
 from comealps_datasets.tools.protocols import Aligner, Learner

@@ -7,7 +7,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from ufal.chu_liu_edmonds import chu_liu_edmonds
 
 from comealps_datasets.models.analyser.labels import TAG_SETS, UNKNOWN, features_of
 from comealps_datasets.models.encoders.dropout import Dropout
@@ -75,25 +74,32 @@ class Parser(nn.Module):
 
 
 def best_trees(scores: np.ndarray, is_end: np.ndarray) -> np.ndarray:
-    """Each word's distance to its parent in the likeliest forest. `scores` is [words, 2 * REACH + 1]."""
+    """Each word's distance to its parent, without a cycle. `scores` is [words, 2 * REACH + 1].
+
+    Most sentences' likeliest parents are a tree already. In the others, cycles are cut where it costs least.
+    """
     distances = scores.argmax(1) - REACH
-    ancestors = np.arange(len(scores)) + distances
-    for _ in range(len(scores).bit_length()):
-        ancestors = ancestors[ancestors]
-    in_cycle = distances[ancestors] != 0
-    # Most sentences' likeliest parents are a tree already.
+    in_cycle = distances[_tops(distances)] != 0
     for start, stop in pairwise([0, *(np.flatnonzero(is_end) + 1)]) if in_cycle.any() else ():
         if in_cycle[start:stop].any():
-            distances[start:stop] = _spanning_tree(scores[start:stop])
+            _cut_cycles(distances[start:stop], scores[start:stop])
     return distances
 
 
-def _spanning_tree(scores: np.ndarray) -> np.ndarray:
-    words = np.arange(len(scores))
-    steps = words - words[:, None]
-    matrix = np.full((len(scores) + 1,) * 2, np.nan)  # [word, parent], after the artificial root
-    near = scores[words[:, None], steps.clip(-REACH, REACH) + REACH]
-    matrix[1:, 1:] = np.where((steps != 0) & (abs(steps) <= REACH), near, np.nan)
-    matrix[1:, 0] = scores[:, REACH]
-    parents = np.array(chu_liu_edmonds(matrix)[0][1:]) - 1
-    return np.where(parents < 0, 0, parents - words)
+def _tops(distances: np.ndarray) -> np.ndarray:
+    """Where each word's line of parents leads: to a root, or to a word of a cycle."""
+    ancestors = np.arange(len(distances)) + distances
+    for _ in range(len(distances).bit_length()):
+        ancestors = ancestors[ancestors]
+    return ancestors
+
+
+def _cut_cycles(distances: np.ndarray, scores: np.ndarray) -> None:
+    """A word of a cycle becomes a root, or takes a parent that leads to one."""
+    steps = np.arange(-REACH, REACH + 1)
+    while not (is_rooted := distances[tops := _tops(distances)] == 0).all():
+        words = np.unique(tops[~is_rooted])
+        is_allowed = np.pad(is_rooted, REACH)[words[:, None] + steps + REACH] | (steps == 0)
+        gains = np.where(is_allowed, scores[words] - scores[words].max(1, keepdims=True), -np.inf)
+        row, column = divmod(int(gains.argmax()), len(steps))
+        distances[words[row]] = steps[column]

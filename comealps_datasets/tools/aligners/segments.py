@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from comealps_datasets.models.analyser.reading import Reading
+from comealps_datasets.models.reading import Reading
 from comealps_datasets.records.document import Alignment, Likeness
 from comealps_datasets.tools.aligners.embedding import THRESHOLD
 from comealps_datasets.tools.aligners.matching import Encoded, Similarity, match, similarity_of

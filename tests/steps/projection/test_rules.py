@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comealps_datasets.languages.record import language_of
-from comealps_datasets.models.analyser.reading import Reading
+from comealps_datasets.models.reading import Reading
 from comealps_datasets.records.document import Alignment, Candidate, Document, Link, Side
 from comealps_datasets.steps.mentions import source_mentions
 from comealps_datasets.steps.projection.bitext import Bitext, Placement
