@@ -16,7 +16,7 @@ from comealps_datasets.pipeline.analysis import (
 from comealps_datasets.pipeline.cache import Cache, cached_alignments, cached_sentence_pairs
 from comealps_datasets.pipeline.presets import analyser_for, for_languages
 from comealps_datasets.pipeline.steps import Job, Steps
-from comealps_datasets.records.document import Alignment, Document
+from comealps_datasets.records.document import Alignment, Chain, Document
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.steps.fitted import digest, fitted
@@ -113,11 +113,10 @@ class Pipeline:
         pairs = (pair for d in segmented for pair in word_pairs(d.source, d.target))
         fit_learners(self.aligners.values(), pairs)
 
-    def annotate(self, documents: Sequence[Document]) -> list[Document]:
-        """The three stages, for a batch. A document's result does not depend on the others."""
-        return list(
-            map(self.steps.finish, self.run_models([self.steps.segmented(self.paired(d)) for d in documents]))
-        )
+    def annotate(self, document: Document, gold: Sequence[Chain] | None = None) -> Document:
+        """All three stages for one document. `gold` chains take the place of the resolvers'."""
+        (job,) = self.run_models([self.steps.segmented(self.paired(document))], resolve=gold is None)
+        return self.steps.finish(job, gold)
 
     def paired(self, document: Document) -> Document:
         """With `align_sentences`, a segment for each pair of sentences; else the document as it is."""

@@ -33,6 +33,8 @@ class Corpus(_Table):
     hold_out: bool = True
     beside_recipe: bool = False
     teacher: str | None = None
+    config: str | None = None
+    min_reliability: float = Field(default=0.5, ge=0, le=1)
 
 
 class Treebank(_Table):

@@ -42,4 +42,4 @@ def annotated(config: str, data_dir: Path) -> dict[str, dict[str, float]]:
     settings = Settings(preset=PRESET_OF_SPLIT[split], device="cpu", precision="fp32")
     pipeline = Pipeline(settings, corpus.source_lang, corpus.target_lang)
     chosen = heapq.nlargest(_DOCUMENTS, corpus.documents(split, data_dir=data_dir), key=merit)
-    return {document.doc_id: facts(document) for document in pipeline.annotate(chosen)}
+    return {document.doc_id: facts(pipeline.annotate(document)) for document in chosen}
