@@ -12,6 +12,7 @@ from comealps_datasets.dataset.store.reading import StoredDataset
 from comealps_datasets.dataset.views.links import check_min_reliability, with_reliable_links
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.treebank import Node, NodeMention, TreebankDocument
+from comealps_datasets.text.segmentation import segment
 from comealps_datasets.training.data.genders import with_genders_swapped
 from comealps_datasets.training.data.templates import read_templates
 from comealps_datasets.training.recipe import Corpus, Part
