@@ -7,10 +7,10 @@ from typing import Any, Literal
 
 from comealps_datasets.dataset.store.reading import StoredDataset
 from comealps_datasets.evaluation.language_pair import judged_pair
+from comealps_datasets.languages.record import shipped
 from comealps_datasets.records.document import Document, Mention, Side, SourceMention
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.steps.projection.bitext import Bitext
-from comealps_datasets.steps.projection.pronouns import role_of
 from comealps_datasets.text.grammars import grammar_of, languages_with_rules
 from comealps_datasets.text.grammars.antecedents import antecedent_classes, is_doubtful
 from comealps_datasets.text.grammars.base import NONE, Classes, Grammar
@@ -91,7 +91,7 @@ class ContrastiveSet:
         """An answer for each third-person pronoun that has an antecedent, in text order."""
         source = segment(document.source, self.source, tokenized=self._tokenized)
         target = segment(document.target, self.target, tokenized=self._tokenized)
-        text = Bitext(source, target, [], self.source, self.target, blocks=[])
+        text = Bitext(source, target, [], self.target, blocks=[])
         sources = {mention.mention_id: mention for mention in document.source_mentions}
         targets = {mention.mention_id: mention for mention in document.target_mentions}
         for mention in document.source_mentions:
@@ -139,15 +139,15 @@ def _variants(
         return "not_projected"
     used = grammar.pronoun(forms, index, form)
     allowed = antecedent_classes(
-        antecedent, text.source, text.source_lists, grammar, *_sentence(noun, text.target)
+        antecedent, text.source, shipped("en"), grammar, *_sentence(noun, text.target)
     )
     asked = grammar.by_source.get(form, NONE)
-    if antecedent.type == "name" and form in text.source_lists.agreement["gendered_pronouns"]:
+    if antecedent.type == "name" and form in shipped("en").agreement["gendered_pronouns"]:
         allowed = allowed or asked  # a person's name has the gender of its bearer
     if not used or not allowed or grammar.may_not_refer(forms, index):
         return "no_gender"
     agreed = used & allowed & (asked or used)
-    if not agreed or is_notional(form, antecedent, text.source_lists):
+    if not agreed or is_notional(form, antecedent, shipped("en")):
         return "disagrees"
     # A noun such as "der Arzt" or "医生" would bear either gender, but "he" does not.
     right = allowed & asked or allowed
@@ -166,12 +166,19 @@ def _sentence(mention: Mention, side: Side) -> tuple[Sequence[str], int]:
 
 def _role(mention: SourceMention, text: Bitext) -> str:
     """The first release stored no `pronoun_type`, so there the next word tells which "her" it is."""
-    lists, word = text.source_lists, text.source.words_in(mention.span).stop
+    lists, word = shipped("en"), text.source.words_in(mention.span).stop
     if mention.pronoun_type is None and mention.text in lists.possessives:
         after = "".join(text.source.forms[word : word + 1])
         if mention.text not in lists.also_personal or (after.isalpha() and not lists.is_closed_class(after)):
             return "possessive"
-    return role_of(mention, text)
+    if mention.pronoun_type == "possessive":
+        return "possessive"
+    before, after = text.source.forms[word - 2], "".join(text.source.forms[word : word + 1])
+    if mention.text.casefold() != "it":
+        return "subject" if mention.text.casefold() in ("he", "she", "they") else "object"
+    if not before.isalpha() or before in lists.conjunctions or after in lists.auxiliaries:
+        return "subject"
+    return "object" if not after.isalpha() or lists.is_closed_class(after) else "either"
 
 
 def _same_number(variant: Classes, original: Classes, grammar: Grammar) -> bool:

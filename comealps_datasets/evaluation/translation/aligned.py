@@ -30,7 +30,7 @@ def align_translations(
     alignments = dict(zip(pairs, align(pairs), strict=True))
     for target, blocks in zip(targets, needed, strict=True):
         found = [alignments[pair] for pair in blocks.values()]
-        yield Bitext(source, target, found, questions.language, language, list(blocks))
+        yield Bitext(source, target, found, language, list(blocks))
 
 
 def _forms(side: Side, words: range) -> tuple[str, ...]:

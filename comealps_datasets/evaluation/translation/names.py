@@ -11,7 +11,7 @@ _VOWELS = "aeiouyаеиійоуыьюя"
 
 def renderings(mentions: Sequence[SourceMention], aligned: Bitext) -> list[str]:
     """How each mention's head was translated, leaving out those that became a pronoun or nothing."""
-    target, lists = aligned.target, aligned.target_lists
+    target, lists = aligned.target, aligned.target_language
     found = []
     for mention in mentions:
         linked = {i: target.forms[i] for i in aligned.ranked(last_word(aligned.source, mention.head))}

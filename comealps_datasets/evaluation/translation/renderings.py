@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from comealps_datasets.evaluation.translation.questions import Pronoun, last_word
+from comealps_datasets.languages.record import shipped
 from comealps_datasets.records.document import SourceMention, Span
 from comealps_datasets.steps.projection.bitext import Bitext
 from comealps_datasets.steps.projection.pronouns import attached_pronouns
@@ -49,13 +50,11 @@ def render(pronoun: Pronoun, aligned: Bitext, grammar: Grammar | None) -> Render
         antecedent = None  # a stray link, as of `the Department ... its Division` to `seine Abteilung`
     if found is None or found.span is None:
         return Rendering(None, antecedent, _repeated(word, antecedent, aligned))
-    lists, index = aligned.target_lists, aligned.target.words_in(found.span).start
+    lists, index = aligned.target_language, aligned.target.words_in(found.span).start
     # "Wenn sie ihre Arbeit unterbrechen" has no word for the "it" of "if it stops their work".
     is_personal = found.text in lists.also_personal or key(found.text) in grammar.lists["also_personal"]
     is_stray = (
-        found.text in lists.possessives
-        and not is_personal
-        and pronoun.form not in aligned.source_lists.possessives
+        found.text in lists.possessives and not is_personal and pronoun.form not in shipped("en").possessives
     )
     return Rendering(
         found,
@@ -85,7 +84,7 @@ def _is_untranslated(word: int, aligned: Bitext) -> bool:
 
 def _linked_word(word: int, aligned: Bitext) -> Word | None:
     """In a language without rules: the linked word, which must be a pronoun if we know its pronouns."""
-    lists = aligned.target_lists
+    lists = aligned.target_language
     for index in aligned.ranked(word):
         form = aligned.target.forms[index]
         if lists.is_pronoun(form) if lists.has_word_classes else any(map(str.isalpha, form)):
@@ -94,7 +93,7 @@ def _linked_word(word: int, aligned: Bitext) -> Word | None:
 
 
 def _pronoun(word: int, form: str, aligned: Bitext, grammar: Grammar) -> Word | None:
-    forms, lists, linked = aligned.target.forms, aligned.target_lists, aligned.ranked(word)
+    forms, lists, linked = aligned.target.forms, aligned.target_language, aligned.ranked(word)
     free = [index for index in aligned.ranked(word, weak=True) if not aligned.sources(index)]
     for index in (*linked, *free):
         if (classes := grammar.pronoun(forms, index, form)) is not None:
@@ -115,7 +114,9 @@ def _attached(word: int, form: str, aligned: Bitext, grammar: Grammar) -> Word |
     for index in (*aligned.ranked(word), *aligned.ranked(word - 1)):
         host, span = aligned.target.forms[index], aligned.target.words[index]
         is_verb = grammar.is_content_word(host)
-        for start, end in attached_pronouns(host, aligned.target_lists)[-1:] if is_verb else ():
+        for start, end in (
+            attached_pronouns(host, aligned.target_language.dropping.attached)[-1:] if is_verb else ()
+        ):
             if classes := grammar.pronouns.get(key(host[start:end])):
                 return Word(host[start:end], classes, span._replace(start=span.start + start))
     return None
@@ -151,17 +152,15 @@ def _antecedent(mention: SourceMention, aligned: Bitext, grammar: Grammar) -> Wo
         index = grammar.head(forms, aligned.ranked(head, weak=True))
     if index is None:
         return None
-    classes = antecedent_classes(mention, source, aligned.source_lists, grammar, forms, index)
+    classes = antecedent_classes(mention, source, shipped("en"), grammar, forms, index)
     return _word(aligned, index, classes)
 
 
 def _rivals(mention: SourceMention, noun: Word | None, aligned: Bitext, grammar: Grammar) -> Classes:
     """After "the firm's site" or "the lid of the box", a translation may go on about the firm or the box."""
-    source, lists, forms = aligned.source, aligned.source_lists, aligned.target.forms
+    source, lists, forms = aligned.source, shipped("en"), aligned.target.forms
     head, words = last_word(source, mention.head), source.words_in(mention.span)
-    owners = [
-        word - 1 for word in range(words.start + 1, head) if source.forms[word] in lists.possessive_clitics
-    ]
+    owners = [word - 1 for word in range(words.start + 1, head) if source.forms[word] in ("'s", "'")]
     after = range(head + 2, min(words.stop, head + _LONGEST_COMPLEMENT))
     others = *owners, *(after if after and source.forms[head + 1] in lists.adpositions else ())
     places = {

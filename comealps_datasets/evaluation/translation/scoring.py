@@ -27,8 +27,6 @@ from comealps_datasets.evaluation.translation.signature import signature
 from comealps_datasets.languages.record import Language
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.pipeline.cache import Cache, separately_cached_alignments
-from comealps_datasets.pipeline.threads import map_in_threads
-from comealps_datasets.pipeline.workers import worker_count
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.system.output import write_files
 from comealps_datasets.text.grammars import grammar_of, languages_with_rules
@@ -142,7 +140,7 @@ def evaluate(
         )
         return list(findings(document, reference, translations, grammar))
 
-    judged = map_in_threads(judged_document, work, worker_count([model]))
+    judged = map(judged_document, work)
     by_document = list(tqdm(judged, "judging", len(documents), disable=None if progress else True))
 
     scores, first = [], None
