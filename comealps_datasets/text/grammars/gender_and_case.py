@@ -99,7 +99,7 @@ class GenderAndCase(Grammar):
     def _functions(self, forms: Sequence[str], index: int, role: str) -> Collection[str]:
         before, after, lists = word_at(forms, index - 1), word_at(forms, index + 1), self.lists
         has_noun = self._noun_follows(forms, index)
-        if role == "possessive" and has_noun and key(forms[index]) in self.language.possessives:
+        if role == "possessive" and has_noun:
             return {"possessive"}
         if after == "," and word_at(forms, index + 2) in lists["relatives"]:
             return ()
