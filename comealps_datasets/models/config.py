@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 FORMAT_VERSION = 4  # each version only adds keys, whose defaults describe the earlier models
+REACH = 64  # words on either side of one, within which its parent and the ends of its mention lie
 
 
 class Architecture(BaseModel):

@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-REACH = 64  # words on either side of the anchor
+from comealps_datasets.models.config import REACH
+
 IMPOSSIBLE = -1e4
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, compress, islice
 from typing import Any, NamedTuple
 
 from tqdm import tqdm
@@ -68,9 +68,8 @@ def annotating(
             for result, lengths in zip(results, sizes[split], strict=False):
                 seconds.update(result.seconds)
                 # What was there at the start counts for no speed, and so not for the time that is left.
-                bar.initial += sum(
-                    n for n, is_cached in zip(lengths, result.were_cached, strict=True) if is_cached
-                )
+                if not bar.disable:
+                    bar.initial += sum(compress(lengths, result.were_cached))
                 bar.update(sum(lengths))  # as they were read: pairing their sentences gives them others
                 yield from result.documents
 

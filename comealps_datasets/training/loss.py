@@ -4,10 +4,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from comealps_datasets.models.config import REACH
 from comealps_datasets.models.headword.gold import Gold, Syntax
 from comealps_datasets.models.headword.network import Network
 from comealps_datasets.models.headword.proposers import pointer_loss
-from comealps_datasets.models.pointer import IMPOSSIBLE, REACH, neighbourhood
+from comealps_datasets.models.pointer import IMPOSSIBLE, neighbourhood
 from comealps_datasets.models.windows import Words
 
 _ROUGH, _MENTION, _BOUNDARY = 0.5, 0.5, 0.25  # weights beside the fine scorer's 1

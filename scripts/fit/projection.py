@@ -123,7 +123,7 @@ def addition_choices(example: Example) -> Iterator[fitting.Choice]:
     settled = settle(default_outcomes(document.source_mentions, text), document)
     heads = heads_of(with_target_mentions(document, settled))
     for word, around in free_pronouns(heads, text):
-        near = antecedents(word, around, text)
+        near = antecedents(word, around, heads, text)
         if text.target.words[word].segment < scored_segments:
             span = text.target.offsets(range(word, word + 1))
             own = set().union(*(chain for chain in chains if span in chain))

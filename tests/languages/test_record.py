@@ -37,10 +37,9 @@ def test_person_ignores_case_and_the_kind_of_apostrophe(lang, forms):
 
 def test_a_form_can_be_in_several_classes():
     french = language_of("fra")
-    assert french.is_pronoun("le") and "le" in french.articles and french.is_function_word("le")
-    assert french.is_pronoun("dont") and french.person("dont") is None
+    assert french.is_pronoun("le") and "le" in french.articles
     assert "d’" in french.adpositions and "d’" not in french.articles
-    assert not french.is_pronoun("homme") and not french.is_function_word("homme")
+    assert not french.is_closed_class("homme")
 
 
 def test_a_users_file_adds_to_each_language_without_changing_ours(tmp_path):
@@ -86,9 +85,9 @@ def test_classes_of_format_1_do_not_change_how_text_is_cut(first_line, sentences
         ('[uk]\narticle = "a"', "did you mean 'articles'"),
         ("[uk]\narticles = 3", "list of strings"),
         ('[ukrainian]\narticles = "a"', "unknown language"),
-        ("format = 3", "format = 1 or 2"),
-        ("format = [2]", "format = 1 or 2"),
-        ('[uk.heads]\ndirection = "final"', "'heads' needs format = 2"),
+        ("format = 4", "format = 1 to 3"),
+        ("format = [2]", "format = 1 to 3"),
+        ('[uk.heads]\ndirection = "final"', "'heads' needs format = 3"),
         ('format = 2\n[uk.heads]\ndirecton = "final"', "did you mean 'direction'"),
         ('format = 2\n[uk.heads]\nrule = "first"', "'last_noun'.*not 'first'"),
         ('format = 2\n[uk.heads.lists]\ntitle = "пан"', "'titles'.*not 'title'"),
@@ -104,3 +103,16 @@ def test_a_faulty_file_is_named(tmp_path, text, message):
     with pytest.raises(InputError, match=f"lists.toml.*{message}") as error:
         language_of("uk", read_records(path))
     assert "\n" not in str(error.value)
+
+
+def test_keys_that_format_3_retired_are_dropped_and_named(caplog):
+    text = """format = 2
+    [cs]
+    third_person = "on"
+    models.span_model = "headword-multi#gum"
+    """
+    with caplog.at_level("INFO"):
+        assert with_own("cs", text).person("on") == 3
+    assert "ignored: models.span_model" in caplog.text
+    with pytest.raises(InputError, match="unknown key"):
+        with_own("cs", text.replace("format = 2", "format = 3"))

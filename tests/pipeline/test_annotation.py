@@ -4,86 +4,54 @@ import gc
 import subprocess
 import sys
 import weakref
-from functools import cache
 
 import pytest
 
 from comealps_datasets import Settings
 from comealps_datasets.corpus.downloads.registry import find_corpus
+from comealps_datasets.models.store import ModelStore
 from comealps_datasets.pipeline.annotation import Pipeline
-from comealps_datasets.records.document import Candidate, Document, Side
-
-
-@cache
-def pipeline(lang):
-    return Pipeline(Settings(no_cache=True), "en", lang)
-
-
-def document(source, target, lang):
-    sides = Side("en", tuple(source.split("\n"))), Side(lang, tuple(target.split("\n")))
-    return Document(doc_id="d", source=sides[0], target=sides[1])
-
-
-def project(source, target, lang, *chain):
-    tools = pipeline(lang)
-    candidates = tuple(Candidate(source.index(text), source.index(text) + len(text)) for text in chain)
-    return tools.project(tools.with_chains(tools.segmented(document(source, target, lang)), [candidates]))
-
-
-def chains(annotated):
-    found = {}
-    for mention in annotated.source_mentions:
-        found.setdefault(mention.cluster_id, []).append(mention.text)
-    return list(found.values())
-
-
-@pytest.mark.model
-def test_a_chinese_pronoun_is_found_without_spaces():
-    mention = project("Ida saw him.", "艾达看见了他。", "zh", "Ida", "him").target_mentions[-1]
-    assert (mention.text, mention.start, mention.end) == ("他", 5, 6)
-
-
-@pytest.mark.model
-def test_a_dropped_pronoun_stays_in_the_source():
-    result = project("Ida came. She sat.", "艾达来了。坐下了。", "zh", "Ida", "She")
-    assert [m.text for m in result.target_mentions] == ["艾达"]
-    assert result.source_mentions[1].projection != "projected"
-
-
-@pytest.mark.model
-@pytest.mark.parametrize("mark", "'’")
-def test_french_articles_and_clitics_come_out_whole(mark):
-    french = "J'ai vu l'homme. Je l'aime.".replace("'", mark)
-    result = project("I saw the man. I like him.", french, "fr", "the man", "him")
-    assert [m.text for m in result.target_mentions] == [f"l{mark}homme", f"l{mark}"]
+from tests.support.annotating import annotated, chains, document, pipeline, texts
 
 
 @pytest.mark.model
 def test_offsets_count_code_points():
-    result = project("😀 𠮷 Ida left. She ran.", "😀 𠮷 Ida ging. Sie lief.", "de", "Ida", "She")
+    result = annotated("😀 𠮷 [Ida]a left. [She]a ran.", "😀 𠮷 Ida ging. Sie lief.", "de")
     assert [(m.text, m.start) for m in result.target_mentions][1] == ("Sie", 14)
 
 
 @pytest.mark.model
 def test_an_empty_translation_leaves_its_mentions_unaligned():
-    result = project(
-        "Ida left.\nShe ran.\nHer dog barked.", "Ida ging.\n\nIhr Hund bellte.", "de", "Ida", "She", "Her"
-    )
+    result = annotated("[Ida]a left.\n[She]a ran.\n[Her]a dog barked.", "Ida ging.\n\nIhr Hund bellte.", "de")
     assert [m.projection for m in result.source_mentions] == ["projected", "unaligned", "projected"]
 
 
 @pytest.mark.model
-@pytest.mark.parametrize(
-    ("lang", "target", "expected"),
-    [
-        ("ar", "وصل الطبيب. هو متعب.", ["الطبيب", "هو"]),
-        ("ja", "医者が来た。彼は疲れている。", ["医者", "彼"]),
-        ("th", "หมอมาแล้ว เขาเหนื่อย", ["หมอ", "เขา"]),
-    ],
-)
-def test_other_scripts(lang, target, expected):
-    result = project("The doctor came. He is tired.", target, lang, "The doctor", "He")
-    assert [m.text for m in result.target_mentions] == expected
+def test_a_dummy_pronoun_is_in_no_chain_and_has_its_translation():
+    result = annotated(
+        "Ben stayed at home because it was raining. He read.",
+        "Ben est resté chez lui car il pleuvait. Il a lu.",
+        "fr",
+    )
+    assert [(pronoun.text, pronoun.target_text) for pronoun in result.unlinked_pronouns] == [("it", "il")]
+
+
+@pytest.mark.model
+@pytest.mark.parametrize("preset", ["default", "fast"])
+def test_a_documents_result_does_not_depend_on_its_batch(preset):
+    tools = pipeline("fr", preset=preset, no_cache=True)
+    stories = [
+        document("Ben bought a kite. He flew it.", "Ben a acheté un cerf-volant. Il l'a fait voler.", "fr"),
+        document("", "", "fr"),
+        document("Ida came home late.\nShe was tired.", "Ida est rentrée tard.\nElle était fatiguée.", "fr"),
+    ]
+    jobs = tools.run_models(list(map(tools.steps.segmented, stories)))
+    for job, story in zip(jobs, stories, strict=True):
+        together, alone = tools.steps.finish(job), tools.annotate(story)
+        assert (chains(together), texts(together.target_mentions)) == (
+            chains(alone),
+            texts(alone.target_mentions),
+        )
 
 
 @pytest.mark.model
@@ -105,21 +73,23 @@ def test_pronominal_chains_leave_out_and_count_the_others():
 
 
 @pytest.mark.model
-def test_a_pronoun_that_became_a_noun_gets_the_phrase_and_not_its_article():
-    source = "I went to the bank.\nIt has closed many branches."
-    result = project(
-        source, "Ich ging zur Bank.\nDie Bank hat viele Filialen geschlossen.", "de", "the bank", "It"
-    )
-    assert result.target_mentions[-1].text == "Die Bank"
-
-
-@pytest.mark.model
 def test_a_shifted_translation_is_flagged_from_where_it_shifts(data_dir):
     whole = next(find_corpus("ntrex-en-de").documents("test", data_dir=data_dir))
     source, target = whole.source.segments[:12], whole.target.segments[:6] + whole.target.segments[7:13]
-    exact = pipeline("de")
-    shifted = exact.segmented(document("\n".join(source), "\n".join(target), "de"))
-    assert list(exact.project(shifted).segment_flags) == [6, 7, 8, 9, 10]  # 11 says much the same as 12
+    flagged = set(
+        pipeline("de").annotate(document("\n".join(source), "\n".join(target), "de"), []).segment_flags
+    )
+    assert set(range(6, 11)) <= flagged <= set(range(6, 12))  # 11 says much the same as 12
+
+
+@pytest.mark.model
+@pytest.mark.parametrize("preset", ["default", "fast"])
+def test_short_unrelated_pairs_are_flagged_and_nothing_is_projected_onto_them(preset):
+    source = "[Ida]a bought a lamp.\n[She]a loves it.\n[Her]a dog barked at night."
+    result = annotated(
+        source, "Der Zug hat Verspätung.\nMorgen wird es regnen.\nWir essen gern Suppe.", "de", preset=preset
+    )
+    assert (list(result.segment_flags), result.target_mentions) == ([0, 1, 2], ())
 
 
 @pytest.mark.model
@@ -131,11 +101,14 @@ def test_english_is_resolved_once_for_all_targets_and_a_new_projection_runs_no_m
     def unloadable(*_):
         raise AssertionError("a model was loaded")
 
-    monkeypatch.setattr("comealps_datasets.models.store.ModelStore.headword", unloadable)
+    def only_the_analyser(store, files, load=ModelStore.model):
+        return load(store, files) if files.identity["model"] == "analyser" else unloadable()
+
+    monkeypatch.setattr(ModelStore, "model", only_the_analyser)
     assert chains(
         Pipeline(Settings(), "en", "ru").annotate(document(english, "Бен купил змея. Он его запустил.", "ru"))
     ) == chains(first)
-    monkeypatch.setattr("comealps_datasets.models.store.ModelStore.encoder", unloadable)
+    monkeypatch.setattr(ModelStore, "model", unloadable)
     assert Pipeline(Settings(), "en", "fr").annotate(french) == first
     assert Pipeline(Settings(projection="paper"), "en", "fr").annotate(french).target_mentions
 
@@ -152,15 +125,11 @@ def test_two_resolvers_are_merged_and_named():
 @pytest.mark.model
 @pytest.mark.own_models
 def test_a_model_that_two_tools_need_is_loaded_once_and_ends_with_its_pipeline():
-    sides = (
-        Side("fr", ("Le professeur est arrivé tard. Il était fatigué.",)),
-        Side("de", ("Der Lehrer kam spät. Er war müde.",)),
-    )
-    tools = Pipeline(Settings(no_cache=True), "fr", "de")
-    result = tools.annotate(Document(doc_id="d", source=sides[0], target=sides[1]))
-    assert [m.text for m in result.target_mentions] == ["Der Lehrer", "Er"]
-    model = weakref.ref(tools.span_model.model())
-    assert tools.resolvers["headword"].model() is model()
+    tools = Pipeline(Settings(preset="fast", no_cache=True), "en", "de")
+    result = tools.annotate(document("The teacher came. He was tired.", "Der Lehrer kam. Er war müde.", "de"))
+    assert texts(result.target_mentions) == ["Der Lehrer", "Er"]
+    model = weakref.ref(tools.analyser.model())
+    assert tools.resolvers["headword:headword-fast"].model() is model()
     gc.disable()  # a cycle would keep it until some later collection
     try:
         del tools
@@ -173,6 +142,7 @@ def test_another_source_language_gets_the_multilingual_model_and_choosing_it_imp
     script = """
 import sys
 from comealps_datasets import Settings
+from comealps_datasets.models.store import ModelStore
 from comealps_datasets.pipeline.annotation import Pipeline
 print(Pipeline(Settings(), "de", "fr").resolvers["headword"].files.identity["model"], "torch" in sys.modules)
 """

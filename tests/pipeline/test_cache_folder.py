@@ -113,6 +113,7 @@ def test_a_draft_that_a_kill_left_goes_and_other_files_stay(folder):
     assert sorted((cache.path / "ab").iterdir()) == [new, other]
 
 
+@pytest.mark.model
 def test_a_failed_build_keeps_its_results_past_the_limit_and_a_finished_one_does_not(
     folder, tmp_path, monkeypatch
 ):
@@ -122,7 +123,7 @@ def test_a_failed_build_keeps_its_results_past_the_limit_and_a_finished_one_does
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(tqdm, "update", lambda *_: 1 / 0)
         annotate(["Ida left."], ["Ida ging."], target_lang="de", settings=settings)
-    assert len(list(cache.entries())) == 1
+    assert len(list(cache.entries())) == 2  # the analysis, and the chains
     annotate(["Ida left."], ["Ida ging."], target_lang="de", settings=settings)
     assert not list(cache.entries())
 

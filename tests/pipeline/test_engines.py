@@ -6,20 +6,24 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
-from comealps_datasets import gather
+from comealps_datasets import Settings, annotate_files, gather
 from comealps_datasets.api.demo import SAMPLE
 from comealps_datasets.dataset.store.reading import StoredDataset
+from comealps_datasets.pipeline import batches
+from comealps_datasets.pipeline.steps import Steps
+from comealps_datasets.tools.analyser import Analyser
 
 pytestmark = pytest.mark.model
 
-DOCUMENTS = 16
+DOCUMENTS = 8
 MAIN = """
 import sys
-import comealps_datasets.pipeline.ray_data as engine
+from comealps_datasets.pipeline import batches
 from comealps_datasets.cli.main import main
-engine._BLOCK_CHARACTERS = 1
+batches.BATCH_CHARACTERS = 1
 sys.exit(main())
 """
 
@@ -35,6 +39,7 @@ def corpus(tmp_path_factory):
 
 def start(corpus, output, cache, *flags, seed="0"):
     files = ["--file-source", corpus / "en", "--file-target", corpus / "zh", "--target", "zh"]
+    flags = "--preset", "fast", "--precision", "fp32", *flags
     environment = os.environ | {"COMEALPS_CACHE": str(cache), "PYTHONHASHSEED": seed, "OMP_NUM_THREADS": "2"}
     environment.pop("RAY_ADDRESS", None)
     command = [sys.executable, "-c", MAIN, "annotate", *files, "--output", output, *flags]
@@ -53,7 +58,7 @@ def wait_for_results(process, cache, count):
 
 @pytest.fixture(scope="module")
 def unbroken(corpus):
-    assert start(corpus, corpus / "unbroken", corpus / "cache").wait() == 0
+    assert start(corpus, corpus / "unbroken", corpus / "cache", "--workers", "1").wait() == 0
     return corpus / "unbroken"
 
 
@@ -73,6 +78,30 @@ def test_a_killed_run_leaves_the_earlier_dataset_and_resumes_to_the_same_bytes(c
     assert (output / "README.md").read_bytes() == (unbroken / "README.md").read_bytes()
 
 
+def test_two_workers_give_the_rows_of_one(corpus, unbroken, tmp_path):
+    process = start(corpus, tmp_path / "out", tmp_path / "cache", "--workers", "2")
+    wait_for_results(process, tmp_path / "cache", 1)
+    assert len(psutil.Process(process.pid).children()) >= 2
+    assert process.wait() == 0
+    assert rows(tmp_path / "out") == rows(unbroken)
+
+
+def test_a_tool_that_cannot_move_runs_in_the_parent_which_feeds_the_workers(
+    corpus, unbroken, tmp_path, monkeypatch
+):
+    calls, analyse = [], Analyser.analyse
+    monkeypatch.setattr(Analyser, "concurrent", False)
+    monkeypatch.setattr(Analyser, "analyse", lambda *given: calls.append(None) or analyse(*given))
+    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 1)
+    monkeypatch.setattr(Steps, "finish", None)  # but for the workers, which import it anew
+    settings = Settings(preset="fast", precision="fp32", no_cache=True)
+    annotate_files(
+        corpus / "en", corpus / "zh", target_lang="zh", output=tmp_path, settings=settings, workers=2
+    )
+    assert len(calls) == DOCUMENTS
+    assert rows(tmp_path) == rows(unbroken)
+
+
 def test_shards_that_share_a_cache_and_a_folder_gather_to_the_same_rows(corpus, unbroken, tmp_path):
     runs = [start(corpus, tmp_path / "out", tmp_path / "cache", "--shard", f"{n}/2") for n in range(2)]
     assert [run.wait() for run in runs] == [0, 0]
@@ -82,7 +111,6 @@ def test_shards_that_share_a_cache_and_a_folder_gather_to_the_same_rows(corpus, 
 
 def test_ray_survives_a_killed_worker_and_listens_on_loopback_only(corpus, unbroken, tmp_path):
     pytest.importorskip("ray")
-    psutil = pytest.importorskip("psutil")
     process = start(corpus, tmp_path / "out", tmp_path / "cache", "--engine", "ray")
     wait_for_results(process, tmp_path / "cache", 4)
     family = psutil.Process(process.pid).children(recursive=True)

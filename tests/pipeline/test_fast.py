@@ -1,4 +1,4 @@
-"""`--preset fast`: one encoder does all that the default's three do."""
+"""`--preset fast`: one encoder does all that the default's two do."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -21,14 +21,14 @@ def annotated(source, target, langs=("en", "fr")):
 
 
 @pytest.mark.model
-def test_one_encoder_reads_each_side_once_and_every_column_is_filled(monkeypatch):
+def test_one_encoder_reads_both_sides_at_once_and_every_column_is_filled(monkeypatch):
     passes, forward = [], BertEncoder.forward
     monkeypatch.setattr(BertEncoder, "forward", lambda *given: passes.append(given[0]) or forward(*given))
     document = annotated(
         ["Ida likes the lamp she bought.", "It is very old."],
         ["Ida aime la lampe qu'elle a achetée.", "Elle est très vieille."],
     )
-    assert len(passes) == 2 and passes[0] is passes[1]
+    assert len(passes) == 1
     it = document.source_mentions[-1]
     assert (it.text, it.pronoun_type) == ("It", "personal") and 0.3 < it.reliability < 1
     assert document.target_mentions[-1].text == "Elle"
@@ -62,10 +62,10 @@ def test_a_dropped_pronoun_gets_its_place():
     assert [(zero.segment, zero.position) for zero in document.target_zeros] == [(1, 7)]
 
 
-@pytest.mark.parametrize(("lang", "scheme"), [("de", "pcc"), ("fr", "democrat"), ("zh", "ontonotes")])
-def test_another_source_gets_a_scheme_with_chains(lang, scheme):
-    (resolver,) = Pipeline(FAST, lang, "en").resolvers.values()
-    assert resolver.scheme == scheme
+@pytest.mark.parametrize("preset", ["fast", "accurate"])
+def test_another_source_gets_the_multilingual_resolver(preset):
+    (resolver,) = Pipeline(Settings(preset=preset), "de", "en").resolvers.values()
+    assert resolver.name == "headword-multi"
 
 
 @pytest.mark.model

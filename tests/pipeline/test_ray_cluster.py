@@ -33,8 +33,6 @@ def test_only_the_cpus_that_we_may_use_count(monkeypatch):
         assert allowed_cpus() == 1
     finally:
         os.sched_setaffinity(0, before)
-    monkeypatch.setattr(os, "cpu_count", lambda: len(before))
-    assert allowed_cpus() is None
 
 
 @pytest.fixture

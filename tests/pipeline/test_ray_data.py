@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from huggingface_hub import constants
 
 from comealps_datasets.dataset.store.reading import StoredDataset
 from comealps_datasets.pipeline.ray_data import _Worker
@@ -47,6 +48,7 @@ finally:
 """
 
 
+@pytest.mark.model
 def test_a_head_without_cpus_waits_for_a_node_with_a_gpu_whose_fingerprint_is_recorded(tmp_path):
     pytest.importorskip("ray")
     record = tmp_path / "where-1.dist-info"
@@ -58,6 +60,7 @@ def test_a_head_without_cpus_waits_for_a_node_with_a_gpu_whose_fingerprint_is_re
     (tmp_path / "de").write_text("Ida ging.\n\nBen lief.\n")
     environment = {k: v for k, v in os.environ.items() if k not in ("RAY_ADDRESS", "CUDA_VISIBLE_DEVICES")}
     environment |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
+    environment["HF_HUB_CACHE"] = constants.HF_HUB_CACHE
     environment["HOME"] = str(tmp_path)  # where Ray keeps the cluster's token
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))
     printed = subprocess.check_output(

@@ -44,7 +44,7 @@ def test_other_resolvers_get_no_rating(resolvers):
 
 def test_the_large_resolver_is_for_english():
     with pytest.raises(InputError, match="reads English and not 'de'"):
-        Pipeline(Settings(preset="accurate"), "de", "fr")
+        Pipeline(Settings(coreference="headword:headword-en-large"), "de", "fr")
 
 
 @pytest.mark.model

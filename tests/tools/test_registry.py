@@ -1,7 +1,6 @@
 """Tools that another package adds by entry point."""
 
 import sys
-import threading
 
 import pytest
 
@@ -10,10 +9,9 @@ from comealps_datasets.dataset.store.reading import StoredDataset
 from comealps_datasets.pipeline.annotation import Pipeline
 
 PLUGIN = """
-import threading
 from comealps_datasets.protocols import Alignment, Link
 
-threads, made = set(), []
+calls, made = [], []
 
 class Diagonal:
     def __init__(self, argument):
@@ -23,13 +21,13 @@ class Diagonal:
         return {}
 
     def align(self, pairs):
-        threads.add(threading.current_thread())
+        calls.append(pairs)
         return [Alignment(tuple(Link(i, i) for i in range(min(map(len, pair))))) for pair in pairs]
 
-class Threaded(Diagonal):
+class Concurrent(Diagonal):
     concurrent = True
 
-class Unthreaded(Diagonal):
+class Serial(Diagonal):
     concurrent = False
 
 class Absent(Diagonal):
@@ -60,7 +58,7 @@ def plugin(tmp_path, monkeypatch):
     record = tmp_path / "plugin-1.dist-info"
     record.mkdir()
     (record / "METADATA").write_text("Name: plugin\nVersion: 1\n")
-    names = "Diagonal", "Threaded", "Unthreaded", "Absent", "Learning"
+    names = "Diagonal", "Concurrent", "Serial", "Absent", "Learning"
     points = "".join(f"{name.lower()} = some_aligners:{name}\n" for name in names)
     (record / "entry_points.txt").write_text(f"[comealps.aligners]\n{points}")
     (tmp_path / "some_aligners.py").write_text(PLUGIN)
@@ -69,14 +67,11 @@ def plugin(tmp_path, monkeypatch):
     del sys.modules["some_aligners"]
 
 
-@pytest.mark.parametrize(
-    ("name", "in_threads"), [("diagonal", False), ("unthreaded", False), ("threaded", True)]
-)
-def test_only_a_tool_that_says_so_runs_in_threads(plugin, monkeypatch, name, in_threads):
-    monkeypatch.setattr("torch.get_num_threads", lambda: 2)
-    monkeypatch.setattr("torch.set_num_threads", lambda _: None)
-    assert [len(each.links) for each in align(PAIRS, method=name, cache=False)] == [2, 2]
-    assert (plugin.threads != {threading.current_thread()}) == in_threads
+@pytest.mark.parametrize(("name", "stays"), [("diagonal", True), ("serial", True), ("concurrent", False)])
+def test_only_a_tool_that_says_so_goes_to_the_workers(plugin, name, stays):
+    found = align(PAIRS * 100, method=name, cache=False, workers=2, device="cpu")
+    assert [len(each.links) for each in found] == [2] * 200
+    assert bool(plugin.calls) == stays
 
 
 def test_the_list_shows_what_is_missing(plugin, cli):
@@ -90,6 +85,7 @@ def test_a_learner_gets_its_arguments_and_then_all_the_pairs(plugin):
     assert (learner.arguments, learner.corpus) == (("x", "cpu", "fp32"), PAIRS)
 
 
+@pytest.mark.model
 def test_a_shard_fits_on_the_whole_corpus_and_a_build_records_the_unfitted_fingerprint(plugin, tmp_path):
     (tmp_path / "en").write_text("Ida left\n\nShe ran\n")
     (tmp_path / "de").write_text("Ida ging\n\nSie lief\n")

@@ -6,9 +6,12 @@ import torch
 from safetensors.torch import load_file
 
 from comealps_datasets import InputError, align, resolve, score, train
+from comealps_datasets.records.errors import ModelError
 from comealps_datasets.training import trainer
-from comealps_datasets.training.links import read_passages
+from comealps_datasets.training.data.corpora import read_corpus
+from comealps_datasets.training.pinned import pinned_model
 from comealps_datasets.training.recipe import read_recipe
+from tests.support.annotating import annotated
 
 FOLDER = Path(__file__).parents[2] / "scripts/recipes"
 RECIPES = sorted(set(FOLDER.rglob("*.toml")) - {FOLDER / "english-texts.toml"})
@@ -82,7 +85,7 @@ def test_a_stopped_run_goes_on_to_the_weights_of_an_unbroken_one(recipe, tmp_pat
 @pytest.mark.model
 def test_fine_tuning_adds_a_scheme_and_keeps_the_others(cli, recipe, tmp_path):
     out = cli("train", recipe('start_from = "headword-en"', epochs=1, scheme="mine"), "--output", "tuned")
-    assert "mine: held-out CoNLL F1" in out
+    assert "on the held-out part" in out and out.startswith("mine: ")
     schemes = json.loads((tmp_path / "tuned/config.json").read_text())["schemes"]
     assert list(schemes) == ["mine", "ontonotes", "gum", "litbank"]
 
@@ -102,7 +105,7 @@ def test_a_misspelt_key_gets_the_nearest(recipe):
 
 @pytest.mark.parametrize("path", RECIPES, ids=lambda path: path.stem)
 def test_our_recipes_are_valid(path):
-    assert read_recipe(path).corpus
+    assert read_recipe(path).corpus or read_recipe(path).treebank
 
 
 def test_the_shipped_models_never_train_or_choose_on_what_is_kept_for_reporting(data_dir):
@@ -110,7 +113,8 @@ def test_the_shipped_models_never_train_or_choose_on_what_is_kept_for_reporting(
     for scheme, count in (("litbank", 10), ("pcc", 17)):
         openings = {
             part: {
-                tuple(node.form for node in d.nodes[:12]) for d in corpora[scheme].documents(part, data_dir)
+                tuple(node.form for node in d.nodes[:12])
+                for d in read_corpus(corpora[scheme], part, data_dir)
             }
             for part in ("train", "dev", "test")
         }
@@ -134,7 +138,38 @@ def test_a_model_that_learnt_links_aligns_by_them(recipe, tmp_path):
     ("line", "message"),
     [("a\tb", "expected words"), ("a\tb\t0:0", "expected words"), ("a\tb\t1-1", "from 0")],
 )
-def test_a_bad_line_of_links_is_named(tmp_path, line, message):
-    (tmp_path / "pairs.tsv").write_text(f"a\tb\t0-0\n{line}\n")
+@pytest.mark.model
+def test_a_bad_line_of_links_is_named(recipe, tmp_path, line, message):
+    (tmp_path / "links").mkdir()
+    (tmp_path / "links/pairs.tsv").write_text(f"a\tb\t0-0\n{line}\n")
     with pytest.raises(InputError, match=f"line 2: .*{message}"):
-        list(read_passages(tmp_path / "pairs.tsv"))
+        train(recipe(model(link_width=32) + '[links]\ntrain = "links"\n'), tmp_path / "m", data_dir=tmp_path)
+
+
+@pytest.mark.model
+def test_the_analyser_learns_a_treebank_of_ones_own(cli, tmp_path):
+    """Its labels are wrong on purpose, so that only learning can give them."""
+    rows = [
+        "Ida PROPN Gender=Neut 2 nsubj",
+        "bought VERB _ 0 root",
+        "lamps NOUN Gender=Com 2 obj",
+        ". PUNCT _ 2 punct",
+    ]
+    line = "{}\t{}\t_\t{}\t_\t{}\t{}\t{}\t_\t_\n"
+    Path("own.conllu").write_text(
+        ("".join(line.format(n, *row.split()) for n, row in enumerate(rows, 1)) + "\n") * 3
+    )
+    recipe = (
+        'start_from = "analyser"\n[training]\nepochs = 14\n[[treebank]]\nlang = "sv"\ntrain = "own.conllu"\n'
+    )
+    Path("recipe.toml").write_text(recipe)
+    cli("train", "recipe.toml", "--output", "tuned")
+    result = annotated(
+        "[Ida]a bought [lamps]a.", "", "en", "sv", method="coref", analyser=str(tmp_path / "tuned")
+    )
+    assert [mention.gender for mention in result.source_mentions] == ["neuter", "common"]
+
+
+def test_a_commit_that_the_history_lacks_is_named():
+    with pytest.raises(ModelError, match=r"headword-en@0000000.*clone"):
+        pinned_model("headword-en@0000000")

@@ -9,8 +9,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from comealps_datasets.models.analyser.labels import TAG_SETS, UNKNOWN, features_of
+from comealps_datasets.models.config import REACH
 from comealps_datasets.models.encoders.dropout import Dropout
-from comealps_datasets.models.pointer import IMPOSSIBLE, REACH, Pointer, neighbourhood
+from comealps_datasets.models.pointer import IMPOSSIBLE, Pointer, neighbourhood
 from comealps_datasets.records.parse import RELATIONS, UPOS, Token
 
 _NOMINAL = [UPOS.index(tag) for tag in ("NOUN", "PROPN", "PRON")]

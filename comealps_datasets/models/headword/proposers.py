@@ -7,9 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from comealps_datasets.models.config import REACH
 from comealps_datasets.models.headword.gold import Gold
 from comealps_datasets.models.headword.spans import SpanPredictor
-from comealps_datasets.models.pointer import IMPOSSIBLE, REACH
+from comealps_datasets.models.pointer import IMPOSSIBLE
 
 MAX_SPAN_WORDS = 30
 _HIDDEN = 256

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from comealps_datasets.languages.record import Language
+from comealps_datasets.models.config import REACH
 from comealps_datasets.models.headword.analysis import Analysis, Prediction
-from comealps_datasets.models.pointer import REACH
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "ADJ", "DET")
 _NO_PHRASE_ENDS_IN = ("ADP", "AUX", "CCONJ", "SCONJ", "PART", "VERB")

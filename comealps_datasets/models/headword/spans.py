@@ -5,7 +5,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from comealps_datasets.models.pointer import IMPOSSIBLE, REACH, Pointer, neighbourhood
+from comealps_datasets.models.config import REACH
+from comealps_datasets.models.pointer import IMPOSSIBLE, Pointer, neighbourhood
 
 
 class Boundaries(NamedTuple):

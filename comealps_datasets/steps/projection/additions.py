@@ -72,7 +72,7 @@ def _pronouns(heads: Heads, text: Bitext) -> Iterator[Addition]:
             owner = next((heads[h] for h in near if _end(heads[h], text) == word), None)
             if owner and parse[word].relation not in ("obj", "iobj"):
                 yield Addition(own, word, owner, _EMPHATIC)
-        elif options := antecedents(word, near, text):
+        elif options := antecedents(word, near, heads, text):
             odds: dict[str, float] = defaultdict(float)
             for head in options:
                 odds[heads[head].cluster_id] += exp(score(weights, evidence(word, head, heads, text)))
@@ -89,14 +89,32 @@ def free_pronouns(heads: Heads, text: Bitext) -> Iterator[tuple[int, list[int]]]
             yield word, places[bisect_left(places, word - _BEFORE) : bisect_left(places, stop)]
 
 
-def antecedents(word: int, near: Sequence[int], text: Bitext) -> list[int]:
+def antecedents(word: int, near: Sequence[int], heads: Heads, text: Bitext) -> list[int]:
     """Those of the heads `near` a third-person or relative pronoun that grammar allows it."""
     parse, kind = text.target.parse, pronoun_type(text.target.parse[word])
+    others = [head for head in near if person(parse[head]) not in (1, 2)]
     if kind == "relative":
-        return [head for head in near if head < word and head in text.sentence_of(word)]
+        before = (head for head in near if head < word and head in text.sentence_of(word))
+        return [head for head in before if head in others or _follows(word, heads[head], text)]
     if kind not in ("personal", "possessive") or person(parse[word]) in (1, 2):
         return []
-    return [h for h in near if person(parse[h]) not in (1, 2) and agrees(parse[word], parse[h]) is not False]
+    clashing = [head for head in others if agrees(parse[word], parse[head]) is False]
+    # A name seldom shows its gender, but the pronouns of its chain do.
+    barred = {heads[head].cluster_id for head in clashing if is_pronoun(parse[head])}
+    barred -= {
+        heads[head].cluster_id
+        for head in others
+        if agrees(parse[word], parse[head]) and is_pronoun(parse[head])
+    }
+    return [head for head in others if head not in clashing and heads[head].cluster_id not in barred]
+
+
+def _follows(word: int, mention: Mention, text: Bitext) -> bool:
+    """Whether only punctuation and prepositions stand between the two."""
+    end = _end(mention, text)
+    return end <= word and all(
+        text.target.parse[other].upos in ("PUNCT", "ADP") for other in range(end, word)
+    )
 
 
 def _end(mention: Mention, text: Bitext) -> int:
@@ -125,7 +143,7 @@ def evidence(word: int, head: int, heads: Heads, text: Bitext) -> Features:
         f"translates {origin}": 1.0,
         "distance": log(1 + len(between)),
         "rivals": min(len(rivals), 3),
-        "follows it at once": head < word and all(parse[w].upos in ("PUNCT", "ADP") for w in between),
+        "follows it at once": _follows(word, mention, text),
         "precedes it": head > word,
         "in another sentence": head not in text.sentence_of(word),
         "same word": forms[word].casefold() == forms[head].casefold(),

@@ -5,11 +5,12 @@ A log-linear model chooses the three together, by the links and by the target's 
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from math import exp
 from typing import NamedTuple
 
 from comealps_datasets.records.document import SourceMention
+from comealps_datasets.records.parse import Token
 from comealps_datasets.steps.fitted import Features, score
 from comealps_datasets.steps.projection.bitext import Bitext, Outcome, Placement
 from comealps_datasets.text.morphology import FUNCTION_WORDS, is_pronoun, mention_type
@@ -71,9 +72,8 @@ class Phrase:
     def __init__(self, mention: SourceMention, text: Bitext) -> None:
         self.mention, self.text, self.parse = mention, text, text.target.parse
         self.head, self.own = text.source.words_in(mention.head).start, text.source.words_in(mention.span)
-        last = text.source.parse[self.own[-1]]
         # A possessive clitic has no word of its own in most languages, so its links stray.
-        if self.own[-1] > self.head and (last.relation, last.upos) == ("case", "PART"):
+        if self.own[-1] > self.head and _marks_possessor(text.source.parse[self.own[-1]]):
             self.own = self.own[:-1]
         self.linked, self.weak = text.targets(self.own), text.targets(self.own, weak=True)
         self.kind = "nominal" if mention.type else "clause" if len(self.own) > 1 else "verb"
@@ -129,7 +129,7 @@ class Phrase:
         opening: dict[str, float] = defaultdict(float)
         for label in labels.values():
             opening[f"leaves {label}"] += 1
-        for word in (word for word in words if word in sentence):
+        for word in takewhile(lambda word: word in sentence and not self._governs(word, head), words):
             upos, branch = parse[word].upos, branch_of.get(word)
             taking = opening if word == head else self._links_of(word)
             if word in labels:
@@ -156,6 +156,11 @@ class Phrase:
                 stopping[f"{side} splits a dependent"] = 1.0
             yield Boundary(word, taking, stopping)
 
+    def _governs(self, word: int, head: int) -> bool:
+        """A span ends at its own verb, though a relative clause may follow that: `ein Haus gebaut, das`."""
+        is_verb = word == self.parse.parent(head) and self.parse[word].upos == "VERB"
+        return is_verb and self.kind == "nominal" and self._pull(word) < 0
+
     def _label(self, child: int, below: list[int]) -> str:
         pull = sum(map(self._pull, list(filter(self._is_content, below)) or below))
         status = "unlinked" if not pull else "linked inside" if pull > 0 else "linked outside"
@@ -166,6 +171,9 @@ class Phrase:
         parse, source = self.parse, self.mention
         while parse.parent(head) in words and parse[head].relation in INSIDE_A_NOMINAL:
             head += parse[head].parent
+        is_copied = source.text.endswith(self.text.target.forms[words[-1]])
+        if words[-1] > head and _marks_possessor(parse[words[-1]]) and not is_copied:
+            words = words[:-1]
         kind = mention_type(parse[head], len(words)) if source.type else None
         # A foreign name looks like a common word to a tagger, above all in a script without capitals.
         if source.type == "name" and kind != "pronoun" and self.head in self.text.sources(head):
@@ -175,6 +183,10 @@ class Phrase:
         support = max((self.linked.get(word, 0.2) for word in words), default=0.2)
         missed = sum(score for w, score in self.linked.items() if w not in words and self._is_content(w))
         return Placement(balanced(words, self.text), head, share * support * 0.8**missed, kind)
+
+
+def _marks_possessor(token: Token) -> bool:
+    return (token.relation, token.upos) == ("case", "PART")
 
 
 def balanced(words: range, text: Bitext) -> range:

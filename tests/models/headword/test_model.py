@@ -11,6 +11,7 @@ from comealps_datasets import ModelError, resolve
 from comealps_datasets.models.catalogue import SHIPPED, find_model
 from comealps_datasets.models.encoders.subwords import Subwords
 from comealps_datasets.models.files import ModelFiles
+from comealps_datasets.models.store import ModelStore
 from comealps_datasets.models.windows import cut
 from comealps_datasets.tools.headword import HeadwordTool
 
@@ -34,7 +35,7 @@ def test_a_chain_runs_through_a_document_of_several_subdocuments(monkeypatch):
     monkeypatch.setattr("comealps_datasets.models.headword.model.SUBDOCUMENT_WINDOWS", 1)
     filler = [f"Rain fell on day {day} and roads flooded .".split() for day in range(90)]
     sentences = [["Ida", "Lindqvist", "left", "."], *filler, ["Ida", "Lindqvist", "returned", "."]]
-    found = HeadwordTool("headword-en", None, "en").predict(sentences).chains
+    found = HeadwordTool("headword-en", None, None, ModelStore()).predict(sentences).chains
     assert [0, 4 + 90 * 9] in [[mention.start for mention in chain] for chain in found]
     assert max(Counter((m.start, m.end) for chain in found for m in chain).values()) == 1
 
@@ -57,8 +58,8 @@ def test_a_checkpoint_without_its_head_weights_names_them(copy):
 def test_a_damaged_or_newer_model_is_named(cli, copy):
     (copy / "model.safetensors").write_bytes(b"not weights")
     assert "cannot load the model 'model'" in cli("resolve", "story.txt", "--model", "model", fails=True)
-    (copy / "config.json").write_text(json.dumps({"format_version": 4}))
-    assert "format version 4" in cli("resolve", "story.txt", "--model", "model", fails=True)
+    (copy / "config.json").write_text(json.dumps({"format_version": 5}))
+    assert "format version 5" in cli("resolve", "story.txt", "--model", "model", fails=True)
 
 
 @pytest.mark.parametrize("name", SHIPPED)

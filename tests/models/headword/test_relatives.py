@@ -2,14 +2,14 @@ import pytest
 
 from comealps_datasets.records.document import Side
 from comealps_datasets.text.segmentation import segment
-from comealps_datasets.tools.resolvers.headword import HeadwordResolver
+from tests.support.annotating import pipeline
 
 pytestmark = pytest.mark.model
 
 
 @pytest.fixture(scope="module")
 def resolver():
-    return HeadwordResolver()
+    return pipeline("de").resolvers["headword"]
 
 
 def chains(resolver, text):
@@ -33,5 +33,8 @@ def test_a_relative_pronoun_joins_its_noun_whose_mention_ends_before_it(resolver
 
 
 def test_a_scheme_that_is_named_is_kept_to():
-    found = chains(HeadwordResolver("#ontonotes"), "We met the doctor who lives here. She was tired.")
+    found = chains(
+        pipeline("de", coreference="headword:#ontonotes").resolvers["headword:#ontonotes"],
+        "We met the doctor who lives here. She was tired.",
+    )
     assert found == [["the doctor who lives here", "She"]]

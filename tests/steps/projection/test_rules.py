@@ -1,192 +1,137 @@
-"""The rules on links that are given, so no model runs."""
-
-from dataclasses import replace
+"""The rules on links and parses that are given, so no model runs."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from comealps_datasets import Settings
+from comealps_datasets.dataset.schema.features import to_row
+from comealps_datasets.dataset.store.validation import row_problems
 from comealps_datasets.languages.record import language_of
-from comealps_datasets.models.reading import Reading
 from comealps_datasets.records.document import Alignment, Candidate, Document, Link, Side
-from comealps_datasets.steps.mentions import source_mentions
+from comealps_datasets.steps.mentions import cross, source_mentions
 from comealps_datasets.steps.projection.bitext import Bitext, Placement
-from comealps_datasets.steps.projection.paper import project_by_hull
-from comealps_datasets.steps.projection.rules import default_outcomes
-from comealps_datasets.steps.projection.settling import merge_projections, settle, with_target_mentions
+from comealps_datasets.steps.projection.projecting import projected
+from comealps_datasets.steps.projection.pronouns import attached_pronouns
+from comealps_datasets.steps.projection.settling import merge_projections
+from comealps_datasets.steps.projection.unlinked import with_all_pronouns, with_unlinked_apart
 from comealps_datasets.text.segmentation import segment
+from tests.support.parsed import parsed, with_any_parse
+
+MALL = parsed("en", "the/DET/det+1 mall/NOUN ,/PUNCT/punct-1 it/PRON/conj-2/Prs,3")
+IDA_SAT = parsed("en", "Ida/PROPN/nsubj+1 came/VERB", "She/PRON/nsubj+1/Prs,3 sat/VERB//Fin")
 
 
-def prepared(source, target, lang, links, chain):
-    """`links` are Pharaoh links or `Link`s; `chain` has the first and last word of each mention."""
-    sides = segment(Side("en", (source,)), tokenized=True), segment(Side(lang, (target,)), tokenized=True)
+def prepared(source, target, links, chain):
+    """`links` are Pharaoh links, with `;` between segments. A mention is its first and last word."""
     if isinstance(links, str):
-        links = [Link(*map(int, link.split("-"))) for link in links.split()]
-    text = Bitext(*sides, [Alignment(tuple(links))], language_of("en"), language_of(lang))
-    candidates = tuple(Candidate(*sides[0].offsets(range(first, last + 1))) for first, last in chain)
-    mentions, _ = source_mentions("d", sides[0], [candidates], language_of("en"))
-    return Document(doc_id="d", source=sides[0], target=sides[1], source_mentions=mentions), text
+        links = [[Link(*map(int, link.split("-"))) for link in line.split()] for line in links.split(";")]
+    text = Bitext(source, target, [Alignment(tuple(line)) for line in links], language_of(target.lang))
+    candidates = tuple(Candidate(*source.offsets(range(first, last + 1))) for first, last in chain)
+    mentions, _ = source_mentions("d", source, [candidates])
+    return Document(doc_id="d", source=source, target=target, source_mentions=mentions), text
 
 
-def by_paper(document, text):
-    return [project_by_hull(mention, text) for mention in document.source_mentions]
-
-
-def by_default(document, text):
-    return default_outcomes(document.source_mentions, text, None)
-
-
-def projected(rule, *case):
+def outcomes(*case, **settings):
     document, text = prepared(*case)
-    document = with_target_mentions(document, settle(rule(document, text)), text.target_lists)
+    document = projected(document, [text], Settings(**settings))
     found = {mention.mention_id: mention.text for mention in document.target_mentions}
     return [found.get(mention.mention_id, mention.projection) for mention in document.source_mentions]
 
 
-def test_the_papers_rule_fills_gaps():
-    case = "the mall , it", "le grand centre , il", "fr", "0-0 1-2 3-4", [(0, 1), (3, 3)]
-    assert projected(by_paper, *case) == ["le grand centre", "il"]
+def test_the_papers_rule_fills_gaps_and_drops_a_lone_function_word_but_no_pronoun():
+    target = parsed("fr", "le/DET/det+2 grand/ADJ/amod+1 centre/NOUN ,/PUNCT/punct-1 le/PRON/conj-2/Prs,3")
+    chain = [(0, 1), (3, 3)]
+    assert outcomes(MALL, target, "0-0 1-2 3-4", chain, projection="paper") == ["le grand centre", "le"]
+    assert outcomes(MALL, target, "0-0 3-4", chain, projection="paper") == ["function_word", "le"]
 
 
-@pytest.mark.parametrize("lang", ["fr", "wo"])
-def test_a_lone_function_word_is_dropped_with_or_without_a_list_but_a_pronoun_is_not(lang):
-    case = "the mall , it", "le centre , le", lang, "0-0 3-3", [(0, 1), (3, 3)]
-    assert projected(by_paper, *case) == ["function_word", "le"]
-
-
-@pytest.mark.parametrize("rule", [by_paper, by_default])
+@pytest.mark.parametrize("rule", ["paper", Settings().projection])
 def test_two_mentions_on_one_word_collide_and_the_surer_keeps_it(rule):
-    case = "Ida hurt herself", "Ida blessée", "fr", [Link(0, 0, 0.9), Link(2, 0, 0.4)], [(0, 0), (2, 2)]
-    assert projected(rule, *case) == ["Ida", "collision"]
+    source = parsed("en", "Ida/PROPN/nsubj+1 hurt/VERB Ida/PROPN/obj-1")
+    target, links = parsed("fr", "Ida/PROPN/nsubj+1 souffre/VERB"), [[Link(0, 0, 0.9), Link(2, 0, 0.4)]]
+    assert outcomes(source, target, links, [(0, 0), (2, 2)], projection=rule) == ["Ida", "collision"]
 
 
 def test_one_stray_link_does_not_swallow_the_sentence():
-    source, target = "the cat saw three big dogs and it ran", "kot uvidel tri bolshih psa i on ubezhal tot"
-    case = source, target, "wo", "0-8 1-0 2-1 3-2 4-3 5-4 6-5 7-6 8-7", [(0, 1), (7, 7)]
-    assert projected(by_paper, *case) == [target, "on"]
-    assert projected(by_default, *case) == ["kot", "on"]
-
-
-def test_a_dropped_pronoun_does_not_go_to_its_verb():
-    case = "Ida came . She sat", "艾达 来 了 。 坐下", "zh", "0-0 1-1 3-4 4-4", [(0, 0), (3, 3)]
-    assert projected(by_default, *case) == ["艾达", "unaligned"]
-
-
-def test_a_name_takes_in_its_weakly_linked_rest():
-    sides = (
-        segment(Side("en", ("Kavanaugh , he",)), tokenized=True),
-        segment(Side("zh", ("卡瓦 诺 ， 他",)), tokenized=True),
-    )
-    document, _ = prepared("Kavanaugh , he", "卡瓦 诺 ， 他", "zh", "", [(0, 0), (2, 2)])
-    links = Alignment((Link(0, 0), Link(1, 2), Link(2, 3)), weak=(Link(0, 1, 0.5),))
-    text = Bitext(*sides, [links], language_of("en"), language_of("zh"))
-    assert by_default(document, text)[0][0].words == range(2)
-
-
-@pytest.mark.parametrize(("form", "expected"), [("这样", "unaligned"), ("它", "unaligned"), ("自己", "自己")])
-def test_you_is_neither_a_chinese_demonstrative_nor_the_third_person(form, expected):
-    case = "you , you", f"你 ， {form}", "zh", "0-0 2-2", [(0, 0), (2, 2)]
-    assert projected(by_default, *case) == ["你", expected]
-
-
-def test_a_pronoun_keeps_its_person():
-    case = "Mum came , she sat", "Maman vint , ma mère", "fr", "0-0 3-3", [(0, 0), (3, 3)]
-    assert projected(by_default, *case) == ["Maman", "unaligned"]
+    source = parsed("en", "the/DET/det+1 cat/NOUN/nsubj+1 saw/VERB dogs/NOUN/obj-1", "it/PRON//Prs,3")
+    target = parsed("wo", "kot/NOUN/nsubj+1 videl/VERB psov/NOUN/obj-1 teh/DET/det-1", "ego/PRON//Prs,3")
+    case = source, target, "0-3 1-0 2-1 3-2; 0-0", [(0, 1), (4, 4)]
+    assert outcomes(*case, projection="paper") == [target.segments[0], "ego"]
+    assert outcomes(*case) == ["kot", "ego"]
 
 
 @pytest.mark.parametrize(
-    ("lang", "target", "links", "expected"),
+    ("lang", "verb", "expected"),
     [
-        ("it", "Ida , l' ho vista , alzò la mano", "0-0 3-4 4-2 6-6 7-6 8-7 9-8", ["Ida", "l'"]),
-        ("pt", "Ida , eu vi - a , ergueu a mão", "0-0 3-3 4-5 6-7 7-7 8-8 9-9", ["Ida", "a"]),
+        ("cs", "sedla/VERB//Fin,3", "dropped"),
+        ("cs", "sedam/VERB//Fin,1", "unaligned"),  # the clause is about someone else
+        ("cs", "sednout/VERB//Inf", "unaligned"),
+        ("de", "sass/VERB//Fin,3", "unaligned"),  # German drops no subject
     ],
 )
-def test_a_clitic_is_a_pronoun_but_neither_a_verb_nor_an_article_is(lang, target, links, expected):
-    case = "Ida , I saw her , she raised her hand", target, lang, links, [(0, 0), (4, 4), (6, 6), (8, 8)]
-    assert projected(by_default, *case) == [*expected, "unaligned", "unaligned"]
+def test_a_missing_pronoun_never_goes_to_its_verb_and_is_a_zero_where_that_shows_it(lang, verb, expected):
+    target = parsed(lang, "Ida/PROPN/nsubj+1 prisla/VERB", verb)
+    assert outcomes(IDA_SAT, target, "0-0 1-1; 0-0 1-0", [(0, 0), (2, 2)]) == ["Ida", expected]
 
 
-def test_a_pronoun_that_is_fused_with_its_preposition():
-    case = "Art , I live in it", "Kunst , ich lebe darin", "de", "0-0 2-2 3-3 4-4", [(0, 0), (5, 5)]
-    assert projected(by_default, *case) == ["Kunst", "darin"]
+def test_a_zero_that_is_less_likely_than_not_is_not_written():
+    target = parsed("cs", "Ida/PROPN/nsubj+1 prisla/VERB", "sedla/VERB//Fin,3")
+    links = [[Link(0, 0)], [Link(1, 0, 0.45)]]
+    assert outcomes(IDA_SAT, target, links, [(0, 0), (2, 2)]) == ["Ida", "unaligned"]
+
+
+@pytest.mark.parametrize(("features", "expected"), [("Prs,3", "x"), ("Prs,1", "unaligned")])
+def test_a_third_person_does_not_become_the_speaker(features, expected):
+    target = parsed("de", "Ida/PROPN/nsubj+1 kam/VERB", f"x/PRON/nsubj+1/{features} sass/VERB")
+    assert outcomes(IDA_SAT, target, "0-0 1-1; 0-0 1-1", [(0, 0), (2, 2)]) == ["Ida", expected]
+
+
+def test_an_unlinked_pronoun_is_projected_and_stays_out_of_the_chains():
+    target = parsed("fr", "Ida/PROPN/nsubj+1 vint/VERB", "Elle/PRON/nsubj+1/Prs,3,Fem,Sing dort/VERB")
+    document, text = prepared(IDA_SAT, target, "0-0 1-1; 0-0 1-1", [])
+    document = with_unlinked_apart(projected(with_all_pronouns(document), [text], Settings()))
+    (she,) = document.unlinked_pronouns
+    assert (she.text, she.target_text, she.target_gender) == ("She", "Elle", "feminine")
+    assert document.source_mentions == document.target_mentions == ()
 
 
 @pytest.mark.parametrize(
-    ("lang", "target", "links", "expected"),
-    [
-        ("zh", "艾达 的 台灯 坏 了 ， 她", "0-0 1-2 2-2 3-3 5-6", "艾达"),
-        ("es", "la lámpara de Ida cayó , ella", "0-3 1-0 1-2 2-1 3-4 5-6", "Ida"),
-        (
-            "tr",
-            "Ida'nın lambası kırıldı , o",
-            [Link(0, 0), Link(0, 1, 0.4), Link(2, 1), Link(5, 4)],
-            "Ida'nın",
-        ),
-    ],
+    ("form", "pronouns"), [("verlos", ["los"]), ("diciéndoselo", ["se", "lo"]), ("casa", [])]
 )
-def test_a_possessor_is_not_what_it_possesses(lang, target, links, expected):
-    case = "Ida 's lamp broke , she", target, lang, links, [(0, 1), (5, 5)]
-    assert projected(by_default, *case)[0] == expected
-
-
-@pytest.mark.parametrize(
-    ("lang", "target"), [("fr", "le toit de Ben tomba , il"), ("de", "das Dach von Ben fiel , er")]
-)
-def test_the_span_model_cannot_give_a_possessor_its_possession(lang, target):
-    def whole_phrase(side, words):
-        """Whatever the anchor, it wants the first four words."""
-        starts, ends = ([[-12.0] * n + [0.0] for n in distances] for distances in (range(4), (3, 2, 1, 0)))
-        return {word: Reading("NOUN", 0.0, 0, starts[word], ends[word]) for word in words}
-
-    def rule(document, text):
-        return default_outcomes(document.source_mentions, text, whole_phrase)
-
-    case = "Ben 's roof fell , he", target, lang, "0-3 1-0 1-2 2-1 3-4 5-6", [(0, 1), (5, 5)]
-    assert projected(rule, *case)[0] == "Ben"
-
-
-def test_a_german_noun_for_a_nominal_is_no_name():
-    document, text = prepared("the doctor , she", "die Ärztin , sie", "de", "", [(0, 1), (3, 3)])
-    settled = [Placement(range(2), 1, 0.9, "name"), "unaligned"]
-    assert with_target_mentions(document, settled, text.target_lists).target_mentions[0].type == "nominal"
-
-
-def test_an_event_may_be_an_auxiliary_in_the_translation():
-    document, text = prepared("Ida wants , that", "Ida will , das", "de", "0-0 1-1 3-3", [(1, 1), (3, 3)])
-    verb = replace(document.source_mentions[0], type=None)
-    assert default_outcomes([verb], text, None)[0][0].words == range(1, 2)
+def test_the_pronouns_at_a_verbs_end(form, pronouns):
+    found = attached_pronouns(form, language_of("es").dropping.attached)
+    assert [form[start:end] for start, end in found] == pronouns
 
 
 def test_aligners_that_disagree_on_a_place_leave_it_out():
-    document, _ = prepared("Ida , she , her", "Ida , elle , la , lui", "fr", "", [(0, 0), (2, 2), (4, 4)])
-    one, two = ([Placement(range(n, n + 1), n, 0.8) for n in words] for words in ((0, 2, 4), (0, 2, 6)))
+    sides = parsed("en", "Ida/PROPN she/PRON her/PRON"), parsed("fr", "Ida/PROPN elle/PRON la/PRON lui/PRON")
+    document, _ = prepared(*sides, "", [(0, 0), (1, 1), (2, 2)])
+    one, two = ([Placement(range(n, n + 1), n, 0.8) for n in words] for words in ((0, 1, 2), (0, 1, 3)))
     merged = merge_projections(document, [one, two], strategy="agreement", alpha=0.5)
-    assert [place if isinstance(place, str) else place.head for place in merged] == [0, 2, "low_confidence"]
+    assert [place if isinstance(place, str) else place.head for place in merged] == [0, 1, "low_confidence"]
 
 
-WORDS = st.lists(
-    st.sampled_from(["the", "it", "le", "de", "lamp", "Ida", ",", "(", ")"]), min_size=6, max_size=6
-)
+WORDS = st.lists(st.sampled_from(["it", "dámelo", "Ida", ",", ".", "(", ")"]), min_size=6, max_size=6)
 INDEX = st.integers(0, 5)
 
 
 @given(
-    st.sampled_from([by_paper, by_default]),
-    st.sampled_from(["fr", "wo"]),
-    WORDS,
-    WORDS,
+    st.data(),
+    st.sampled_from(["paper", Settings().projection]),
+    st.sampled_from(["fr", "es", "zh", "ja", "wo"]),
     st.lists(st.builds(Link, INDEX, INDEX, st.floats(0.1, 1)), max_size=10),
-    st.lists(st.tuples(INDEX, INDEX).map(sorted), max_size=5),
-    st.floats(0, 1),
+    st.lists(st.tuples(INDEX, INDEX).map(sorted) | INDEX.map(lambda n: (n, n)), max_size=5),
+    st.sampled_from([0, 0, 0.3, 0.9]),
 )
-def test_each_mention_is_projected_once_or_has_a_reason(rule, lang, source, target, links, chain, floor):
-    document, text = prepared(" ".join(source), " ".join(target), lang, links, chain)
-    document = with_target_mentions(document, settle(rule(document, text)), text.target_lists, floor)
-    assert all(mention.projection for mention in document.source_mentions)
-    kept = [m.mention_id for m in document.source_mentions if m.projection == "projected"]
-    assert sorted(kept) == sorted(m.mention_id for m in document.target_mentions)
-    assert len({m.span for m in document.target_mentions}) == len(kept)
-    for m in document.target_mentions:
-        assert m.text == document.target.text_of(m.span)
-        assert m.start <= m.head_start < m.head_end <= m.end
-        assert floor <= m.confidence <= 1
+def test_any_parses_and_links_give_a_valid_row(data, rule, lang, links, chain, floor):
+    sides = (segment(Side(code, (" ".join(data.draw(WORDS)),)), tokenized=True) for code in ("en", lang))
+    document, text = prepared(*(data.draw(with_any_parse(side)) for side in sides), [links], chain)
+    settings = Settings(projection=rule, min_confidence=floor)
+    document = with_unlinked_apart(projected(with_all_pronouns(document), [text], settings))
+    assert row_problems(to_row(document)) == []
+    assert all(mention.projection for mention in (*document.source_mentions, *document.unlinked_pronouns))
+    spans = [mention.span for mention in (*document.target_mentions, *document.target_only_mentions)]
+    assert len(set(spans)) == len(spans) and not any(cross(one, other) for one in spans for other in spans)
+    assert all(floor <= mention.confidence <= 1 for mention in document.target_mentions)
+    assert all(zero.confidence >= 0.5 for zero in document.target_zeros)
