@@ -10,11 +10,11 @@ from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.parallel.reading import read_parallel
 from comealps_datasets.records.document import Document, Side
 
-_TALKS = ("dev2010", *(f"tst{year}" for year in range(2011, 2016)))  # ParCorFull's talks are in tst2010
+TALKS = ("dev2010", *(f"tst{year}" for year in range(2011, 2016)))  # ParCorFull's talks are in tst2010
 
 
 def talks(data_dir: Path, lang: str) -> Iterator[Document]:
-    return find_corpus(f"iwslt17-en-{lang}").documents("validation", subsets=_TALKS, data_dir=data_dir)
+    return find_corpus(f"iwslt17-en-{lang}").documents("validation", subsets=TALKS, data_dir=data_dir)
 
 
 def news(data_dir: Path, lang: str) -> Iterator[Document]:

@@ -1,13 +1,14 @@
 """Prints a headword model's CoNLL F1, without singletons, on the test sets of `coreference/` and on MMC.
 
-A corpus is resolved in the model's scheme of its name, or else in the default one for its language.
+A model that lacks a corpus's scheme takes its default one for the language. Where a corpus marks only some
+mentions, the model's other mentions do not count against it.
 """
 
 import argparse
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.evaluation.coreference import score_documents
@@ -18,52 +19,56 @@ from comealps_datasets.models.store import ModelStore
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document, Side, Span
 from comealps_datasets.records.settings import Settings
+from comealps_datasets.records.treebank import TreebankDocument
 from comealps_datasets.tools.headword import HeadwordTool
 from comealps_datasets.training.data.corpora import read_corpus
 from comealps_datasets.training.pinned import pinned_model
-from comealps_datasets.training.recipe import Corpus
+from comealps_datasets.training.recipe import Corpus, read_recipe
 from scripts.data import gold_sets, running
 
 
-class TestSet(NamedTuple):
-    lang: str
-    path: str
-    is_whole: bool = True  # else every tenth document, as a recipe holds them out
+def _set(scheme: str, lang: str, path: str, *, partial: bool = False, tenth: bool = False) -> Corpus:
+    """With `tenth`, every tenth document, as a recipe holds them out."""
+    path = f"coreference/{path}"
+    test = None if tenth else path
+    return Corpus(scheme=scheme, lang=lang, singletons=False, partial=partial, train=path, test=test)
 
 
 SETS = {
-    "gum": TestSet("en", "gum/test"),
-    "ontonotes": TestSet("en", "ontogum/test"),
-    "litbank": TestSet("en", "corefud/CorefUD_English-LitBank"),
-    "codi-crac": TestSet("en", "codi-crac/test.conll.gz"),
-    "wikicoref": TestSet("en", "wikicoref/test.conll.gz"),
-    "fantasycoref": TestSet("en", "fantasycoref/test.conll.gz"),
-    "tne": TestSet("en", "tne/test.conll.gz"),
-    "vispro": TestSet("en", "vispro/test.conll.gz"),
-    "gicoref": TestSet("en", "gicoref/test.conll.gz"),
-    "democrat": TestSet("fr", "democrat/dem1921_sg.test.conll"),
-    "ancor": TestSet("fr", "fr-ancor/test.conll.gz"),
-    "pcc": TestSet("de", "pcc/coreference-conll", is_whole=False),
-    "gerdracor": TestSet("de", "de-gerdracor/test.conll.gz"),
-    "openboek": TestSet("nl", "nl-openboek/test.conll.gz"),
-    "ecmt": TestSet("ko", "ko-ecmt/test.conll.gz"),
-    "ancora": TestSet("es", "corefud/CorefUD_Spanish-AnCora", is_whole=False),
-    "rucor": TestSet("ru", "corefud/CorefUD_Russian-RuCor", is_whole=False),
+    "gum": _set("gum", "en", "gum/test"),
+    "ontogum": _set("ontonotes", "en", "ontogum/test"),
+    "litbank": _set("litbank", "en", "corefud/CorefUD_English-LitBank"),
+    "codi-crac": _set("gum", "en", "codi-crac/test.conll.gz"),
+    "wikicoref": _set("ontonotes", "en", "wikicoref/test.conll.gz"),
+    "fantasycoref": _set("ontonotes", "en", "fantasycoref/test.conll.gz"),
+    "tne": _set("gum", "en", "tne/test.conll.gz", partial=True),
+    "vispro": _set("ontonotes", "en", "vispro/test.conll.gz", partial=True),
+    "gicoref": _set("ontonotes", "en", "gicoref/test.conll.gz", partial=True),
+    "democrat": _set("democrat", "fr", "democrat/dem1921_sg.test.conll"),
+    "ancor": _set("ancor", "fr", "fr-ancor/test.conll.gz"),
+    "pcc": _set("pcc", "de", "pcc/coreference-conll", tenth=True),
+    "gerdracor": _set("gerdracor", "de", "de-gerdracor/test.conll.gz"),
+    "openboek": _set("openboek", "nl", "nl-openboek/test.conll.gz"),
+    "ecmt": _set("ecmt", "ko", "ko-ecmt/test.conll.gz"),
+    "ancora": _set("ancora", "es", "corefud/CorefUD_Spanish-AnCora", tenth=True),
+    "rucor": _set("rucor", "ru", "corefud/CorefUD_Russian-RuCor", tenth=True),
 }
 MMC = "mmc-zh"
 
 
-def corpus_row(name: str, model: str, models: ModelStore, data_dir: Path) -> str:
-    lang, path, is_whole = SETS[name]
-    tool = HeadwordTool(model, None, language_of(lang), models)
-    tool.scheme = name if name in tool.config.schemes else tool.scheme
-    corpus = Corpus(scheme=name, lang=lang, singletons=False, train=path, test=path if is_whole else None)
-    key, scheme = read_corpus(corpus, "test", data_dir / "coreference"), tool.config.schemes[tool.scheme]
+def corpus_row(corpus: Corpus, key: Sequence[TreebankDocument], model: str, models: ModelStore) -> str:
+    tool = HeadwordTool(model, None, language_of(corpus.lang), models)
+    tool.scheme = corpus.scheme if corpus.scheme in tool.config.schemes else tool.scheme
     texts = [tuple(tuple(node.form for node in sentence) for sentence in d.sentences) for d in key]
-    found = (as_entities(link(evidence, scheme, tool.language).chains) for evidence in tool.evidence(texts))
-    response = [replace(document, entities=each) for document, each in zip(key, found, strict=True)]
+    response = []
+    for document, evidence in zip(key, tool.evidence(texts), strict=True):
+        entities = as_entities(link(evidence, tool.config.schemes[tool.scheme], tool.language).chains)
+        if corpus.partial:
+            marked = {mention.head for entity in document.entities for mention in entity}
+            entities = tuple(filter(None, (tuple(m for m in e if m.head in marked) for e in entities)))
+        response.append(replace(document, entities=entities))
     head, exact = (100 * score_documents(key, response, match=m).conll for m in ("head", "exact"))
-    return f"{lang} | {tool.scheme} | {len(key)} | {head:.1f} | {exact:.1f}"
+    return f"{corpus.lang} | {tool.scheme} | {len(key)} | {head:.1f} | {exact:.1f}"
 
 
 def mmc_row(model: str, data_dir: Path) -> str:
@@ -90,13 +95,24 @@ def main() -> None:
     parser.add_argument("model", help="a shipped resolver, perhaps as NAME@COMMIT, or a model's folder")
     parser.add_argument("--data-dir", type=Path, required=True)
     parser.add_argument("--set", action="append", choices=[*SETS, MMC], help="default: all")
+    parser.add_argument("--held-out", type=Path, metavar="RECIPE", help="its held-out documents instead")
     args = parser.parse_args()
     model, models = pinned_model(args.model).name if "@" in args.model else args.model, ModelStore()
     print(
         "| Test set | Language | Scheme | Documents | Head match | Exact match |\n|---|---|---|--:|--:|--:|"
     )
+    if args.held_out:
+        for corpus in (corpus for corpus in read_recipe(args.held_out).corpus if corpus.hold_out):
+            key = read_corpus(corpus, "dev", args.held_out.parent if corpus.beside_recipe else args.data_dir)
+            print(
+                f"| {corpus.config or corpus.train} | {corpus_row(corpus, key, model, models)} |", flush=True
+            )
+        return
     for name in args.set or [*SETS, MMC]:
-        row = mmc_row(model, args.data_dir) if name == MMC else corpus_row(name, model, models, args.data_dir)
+        if name == MMC:
+            row = mmc_row(model, args.data_dir)
+        else:
+            row = corpus_row(SETS[name], read_corpus(SETS[name], "test", args.data_dir), model, models)
         print(f"| {name} | {row} |", flush=True)
 
 
