@@ -3,13 +3,14 @@
   align     `comealps align` against awesome-align's command, on the pairs with gold links
   links     whether our `awesome` back end gives the links of that command
   pipeline  `comealps annotate` against NeuralCoref with awesome-align, on TED talks
-  document  `comealps annotate` on those talks as one document
+  release   `comealps annotate` against that of another installation, named by --against
+  workers   one worker against --threads of them: memory, and the parent's share of the work
+  documents `comealps annotate` on those talks as one document, and as documents of two segments
   scale     `comealps annotate` on --words words and on ten times as many
-  cache     `comealps build` from a warm cache against a cold one
-  get       `comealps get` against a cold build
+  others    the other commands and functions, on a talk and on --words words
 
-Each command is a process of its own, timed once from start to exit. Parts that are named together
-share their runs. It needs the `paper` extra, and `pipeline` needs NeuralCoref's environment.
+Each command is a process of its own, timed from start to exit. Parts that are named together share
+their runs. The rivals need the `paper` extra and NeuralCoref's environment.
 """
 
 import argparse
@@ -22,9 +23,8 @@ from comealps_datasets.system.locations import cache_root
 from comealps_datasets.tools.resolvers.neuralcoref import NeuralCoref
 from scripts.benchmark.commands import Commands
 from scripts.benchmark.processes import limit_threads, machine
-from scripts.benchmark.texts import TALKS
 
-PARTS = ("align", "links", "pipeline", "document", "scale", "cache", "get")
+PARTS = ("align", "links", "pipeline", "release", "workers", "documents", "scale", "others")
 
 
 def main() -> None:
@@ -34,15 +34,12 @@ def main() -> None:
         "--preset",
         action="append",
         choices=PRESETS,
-        help="repeat it for align and pipeline (default: default)",
+        help="may repeat (default: default)",
     )
-    parser.add_argument("--fcoref", action="store_true", help="add F-coref to the rivals of pipeline")
+    parser.add_argument("--against", type=Path, metavar="PROGRAM", help="another installation's `comealps`")
+    parser.add_argument("--repeat", type=int, default=1, help="take the best of so many runs of `annotate`")
     parser.add_argument("--pairs", type=int, help="for align and links (default: all 897)")
-    parser.add_argument(
-        "--words", type=int, default=10_000, help="for pipeline, document and scale (default: %(default)s)"
-    )
-    parser.add_argument("--config", default=TALKS, help="for cache and get (default: %(default)s)")
-    parser.add_argument("--subset", help="for cache and get (default: the whole test split)")
+    parser.add_argument("--words", type=int, default=10_000, help="of the talks (default: %(default)s)")
     parser.add_argument("--alone", action="store_true", help="leave the rivals out of align and pipeline")
     data_dir = os.environ.get("COMEALPS_DATA", "../shared/data")
     parser.add_argument("--data-dir", type=Path, default=data_dir, help="has alignment/ and iwslt17/")
@@ -54,6 +51,9 @@ def main() -> None:
     args.preset = args.preset or ["default"]
     if "pipeline" in args.parts and not args.alone and (step := NeuralCoref.missing()):
         parser.error(f"NeuralCoref is not installed: {step}")
+
+    if "release" in args.parts and not args.against:
+        parser.error("release needs --against")
 
     limit_threads(args.threads)
     print(machine(args.threads), flush=True)

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from comealps_datasets.records.document import Alignment, Link
-from scripts.benchmark import report, rivals
+from scripts.benchmark import others, report, rivals
 from scripts.benchmark.processes import Cost, apart, installed, run
 from scripts.benchmark.texts import (
     GOLD_SETS,
@@ -20,6 +20,7 @@ from scripts.benchmark.texts import (
 )
 
 SCALE = 10
+_TALK_WORDS = 2_000
 
 
 class Commands:
@@ -27,6 +28,8 @@ class Commands:
 
     def __init__(self, args: Namespace, scratch: Path) -> None:
         self._args, self._scratch = args, scratch
+        self._texts: dict[int, Talks] = {}
+        self._costs: dict[object, Cost] = {}
 
     def align(self) -> None:
         pairs = self._gold
@@ -55,63 +58,69 @@ class Commands:
         report.row(*(f"{count:,}" for count in (len(pairs), same, both, sum(len(a ^ b) for a, b in pairs))))
 
     def pipeline(self) -> None:
-        talks, first = self._talks, self._annotated
+        talks, first = self._talks, self._annotate(self._args.preset[0])
         report.cost_heading(f"Annotating {talks}", "Download, MB")
         for preset in self._args.preset:
-            cost = first if preset == self._args.preset[0] else self._annotate(talks, preset)
             download = f"{apart(_download_bytes, preset) / 1e6:,.0f}"
-            report.cost_row(f"`comealps annotate --preset {preset}`", cost, talks.words, first, download)
+            report.cost_row(f"`--preset {preset}`", self._annotate(preset), talks.words, first, download)
         if self._args.alone:
             return
         awesome = rivals.awesome_align(talks.folder / "pairs.txt", talks.folder / "links", self._args.models)
-        resolvers = {"NeuralCoref": rivals.neuralcoref(talks)}
-        if self._args.fcoref:
-            resolvers["F-coref"] = rivals.fcoref(talks, self._args.models)
-            resolvers["NeuralCoref + F-coref"] = resolvers["NeuralCoref"].then(resolvers["F-coref"])
-        for name, cost in resolvers.items():
-            report.cost_row(f"{name} + awesome-align", cost.then(awesome), talks.words, first, "")
+        both = rivals.neuralcoref(talks).then(awesome)
+        report.cost_row("NeuralCoref, then awesome-align", both, talks.words, first, "")
         report.cost_heading("Aligning the same talks")
-        ((name, (ours, _)),) = self._aligned(talks.folder / "pairs.txt", self._args.preset[:1]).items()
-        report.cost_row(name, ours, talks.words, ours)
-        report.cost_row("`awesome-align`", awesome, talks.words, ours)
+        runs = {name: cost for name, (cost, _) in self._aligned(talks.folder / "pairs.txt").items()}
+        self._rows(runs | {"`awesome-align`": awesome})
 
-    def document(self) -> None:
-        talks, parted = self._talks, self._annotated
-        whole = self._annotate(talks, self._args.preset[0], as_one=True)
-        report.cost_heading(f"The talks as one document, with --preset {self._args.preset[0]}")
-        report.cost_row(f"{talks.documents} documents", parted, talks.words, parted)
-        report.cost_row("one document", whole, talks.words, parted)
+    def release(self) -> None:
+        for preset in self._args.preset:
+            report.cost_heading(f"--preset {preset} on {self._talks}")
+            self._rows(
+                {"this one": self._annotate(preset), "--against": self._annotate(preset, self._args.against)}
+            )
+
+    def workers(self) -> None:
+        for preset in self._args.preset:
+            report.cost_heading(f"--preset {preset} on {self._talks}", "The parent's share of the CPU time")
+            many = self._annotate(preset)
+            for name, cost in (("default", many), ("`--workers 1`", self._annotate(preset, workers=1))):
+                share = f"{cost.parent_cpu_seconds / cost.cpu_seconds:.1%}"
+                report.cost_row(name, cost, self._talks.words, many, share)
+
+    def documents(self) -> None:
+        talks, preset = self._talks, self._args.preset[0]
+        report.cost_heading(f"The same text in other documents, with --preset {preset}")
+        self._rows(
+            {
+                f"{talks.documents} talks": self._annotate(preset),
+                "one document": self._annotate(preset, ids="one-id.txt"),
+                f"{talks.segments // 2:,} documents of two segments": self._annotate(
+                    preset, ids="short-ids.txt"
+                ),
+            }
+        )
 
     def scale(self) -> None:
-        small, large = self._talks, self._write_talks(SCALE * self._args.words)
-        first, second = self._annotated, self._annotate(large, self._args.preset[0])
-        report.cost_heading(f"{SCALE} times the input; {large}", "Peak / first row's")
-        for talks, cost in ((small, first), (large, second)):
-            peak = f"{cost.peak_bytes / first.peak_bytes:.2f}"
-            report.cost_row(f"{talks.words:,} words", cost, talks.words, first, peak)
-        more = second.seconds - first.seconds
-        print(
-            f"\nStart-up aside: {(large.words - small.words) / more:,.0f} words, "
-            f"or {(large.segments - small.segments) / more:,.1f} segment pairs, a second"
-        )
+        report.cost_heading(f"{SCALE} times the input, with --preset {self._args.preset[0]}")
+        for words in (self._args.words, SCALE * self._args.words):
+            cost = self._annotate(self._args.preset[0], words=words)
+            report.cost_row(f"{words:,} words", cost, words, self._annotate(self._args.preset[0]))
 
-    def cache(self) -> None:
-        cold, words = self._cold_build
-        warm = self._build("warm")
-        report.cost_heading(f"Building {self._corpus} again, {words:,} English words")
-        report.cost_row("`comealps build`, warm cache", warm, words, warm)
-        report.cost_row("`comealps build`, cold cache", cold, words, warm)
-
-    def get(self) -> None:
-        cold, words = self._cold_build
-        config, release = self._args.config, self._scratch / "release"
-        apart(_write_release, self._scratch / "cold", release, config)
-        got = self._comealps(
-            "get", config, "--from", release, "--data-dir", self._args.data_dir, output="got"
+    def others(self) -> None:
+        sizes = _TALK_WORDS, self._args.words
+        report.heading(
+            "The other commands", "", *(f"{unit}, {n:,} words" for n in sizes for unit in ("Seconds", "GB"))
         )
-        report.cost_heading(f"Getting {self._corpus} from stand-off in a folder, {words:,} English words")
-        report.cost_row("`comealps get`", got, words, got)
-        report.cost_row("`comealps build`, cold cache", cold, words, got)
+        folders = [self._write_talks(words).folder for words in sizes]
+        for words in sizes:
+            self._annotate(self._args.preset[0], words=words)
+        for name, command in others.COMMANDS.items():
+            costs = [run(command, folder=folder) for folder in folders]
+            report.row(name, *(f"{n:.1f}" for cost in costs for n in (cost.seconds, cost.peak_bytes / 1e9)))
+
+    def _rows(self, costs: dict[str, Cost]) -> None:
+        for name, cost in costs.items():
+            report.cost_row(name, cost, self._talks.words, next(iter(costs.values())))
 
     def _comealps(self, *arguments: str | Path, output: str) -> Cost:
         return run([installed("comealps"), *arguments, "--output", self._scratch / output])
@@ -130,46 +139,45 @@ class Commands:
         return rivals.awesome_align(self._gold_file, links, self._args.models), links
 
     def _write_talks(self, words: int) -> Talks:
-        return apart(write_talks, self._args.data_dir, words, self._scratch / f"talks-{words}")
+        if words not in self._texts:
+            self._texts[words] = apart(
+                write_talks, self._args.data_dir, words, self._scratch / f"talks-{words}"
+            )
+        return self._texts[words]
 
-    @cached_property
+    @property
     def _talks(self) -> Talks:
         return self._write_talks(self._args.words)
 
-    @cached_property
-    def _annotated(self) -> Cost:
-        return self._annotate(self._talks, self._args.preset[0])
-
-    def _annotate(self, talks: Talks, preset: str, *, as_one: bool = False) -> Cost:
-        return self._comealps(
-            *("annotate", "--preset", preset, "--no-cache", "--target", TARGET_LANG),
-            *(() if as_one else ("--doc-ids", talks.folder / "ids.txt")),
-            *("--file-source", talks.folder / "source.txt", "--file-target", talks.folder / "target.txt"),
-            output=f"annotated-{talks.words}",
+    def _annotate(
+        self,
+        preset: str,
+        program: Path | None = None,
+        *,
+        words: int = 0,
+        ids: str = "ids.txt",
+        workers: int = 0,
+    ) -> Cost:
+        """The quickest of --repeat runs. The usual ones write the dataset that `others` reads."""
+        folder = self._write_talks(words or self._args.words).folder
+        command = (
+            *(program or installed("comealps"), "annotate", "--preset", preset, "--no-cache"),
+            *("--file-source", "source.txt", "--file-target", "target.txt", "--target", TARGET_LANG),
+            *("--doc-ids", ids, *["--workers", str(workers)] * bool(workers)),
+            *("--output", f"{ids}-{bool(program)}" if program or ids != "ids.txt" else "comealps"),
         )
+        if (folder, command) not in self._costs:
+            self._costs[folder, command] = min(run(command, folder=folder) for _ in range(self._args.repeat))
+        return self._costs[folder, command]
 
-    def _aligned(self, pairs: Path, presets: Sequence[str] = ()) -> dict[str, tuple[Cost, Path]]:
+    def _aligned(self, pairs: Path) -> dict[str, tuple[Cost, Path]]:
         return {
             f"`comealps align --preset {preset}`": (
                 self._comealps("align", pairs, "--preset", preset, "--no-cache", output=f"{preset}.txt"),
                 self._scratch / f"{preset}.txt",
             )
-            for preset in presets or self._args.preset
+            for preset in self._args.preset
         }
-
-    @property
-    def _corpus(self) -> str:
-        return " ".join(filter(None, (self._args.config, self._args.subset)))
-
-    def _build(self, output: str) -> Cost:
-        subset = ["--subset", self._args.subset] if self._args.subset else []
-        return self._comealps(
-            "build", self._args.config, *subset, "--data-dir", self._args.data_dir, output=output
-        )
-
-    @cached_property
-    def _cold_build(self) -> tuple[Cost, int]:
-        return self._build("cold"), apart(_source_words, self._scratch / "cold", self._args.config)
 
 
 def _read_links(path: Path) -> list[Alignment]:
@@ -193,27 +201,11 @@ def _download_bytes(preset: str) -> int:
     from comealps_datasets.models.files import ModelFiles
     from comealps_datasets.pipeline.annotation import Pipeline
     from comealps_datasets.records.settings import Settings
-    from comealps_datasets.tools.aligners.embedding import EmbeddingAligner
-    from comealps_datasets.tools.headword import HeadwordTool
+    from comealps_datasets.tools.trained import TrainedTool
 
     tools = Pipeline(Settings(preset=preset), "en", TARGET_LANG).tools
-    ours = [tool.name for tool in tools if isinstance(tool, HeadwordTool)]
+    ours = [tool.name for tool in tools if isinstance(tool, TrainedTool)]
     configs = [read_config(find_model(name)) for name in (*ours, *filter(None, map(PARTNERS.get, ours)))]
     encoders = {ModelFiles(config.architecture.encoder, config.encoder_revision) for config in configs}
-    encoders |= {tool.files for tool in tools if isinstance(tool, EmbeddingAligner)}
     names = ("config.json", "tokenizer.json", "model.safetensors")
     return sum(files.path(name).stat().st_size for files in encoders for name in names)
-
-
-def _source_words(dataset: Path, config: str) -> int:
-    from comealps_datasets.dataset.store.reading import StoredDataset
-
-    return sum(
-        len(line.split()) for row in StoredDataset(dataset).rows(config, "test") for line in row["source"]
-    )
-
-
-def _write_release(dataset: Path, release: Path, config: str) -> None:
-    from comealps_datasets.dataset.publishing.release import write_release
-
-    write_release(dataset, config, "test", release)

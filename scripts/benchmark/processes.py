@@ -2,30 +2,37 @@
 
 import os
 import platform
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from multiprocessing import get_context
 from pathlib import Path
+from select import select
 from typing import Any, NamedTuple, TypeVar
+
+import psutil
 
 T = TypeVar("T")
 
 THREAD_VARIABLES = ("OMP", "MKL", "OPENBLAS", "BLIS", "RAYON")
 
 
+_SAMPLE_SECONDS = 0.5
+
+
 class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
     peak_bytes: int
+    parent_cpu_seconds: float  # the part that no worker did
 
     def then(self, other: "Cost") -> "Cost":
         """The cost of running one after the other."""
         peak = max(self.peak_bytes, other.peak_bytes)
-        return Cost(self.seconds + other.seconds, self.cpu_seconds + other.cpu_seconds, peak)
+        return Cost(self.seconds + other.seconds, self.cpu_seconds + other.cpu_seconds, peak, 0.0)
 
 
 def limit_threads(threads: int) -> None:
@@ -40,28 +47,32 @@ def installed(program: str) -> Path:
 
 
 def run(
-    command: Sequence[str | Path], *, stdin: Path = Path(os.devnull), stdout: Path = Path(os.devnull)
+    command: Sequence[str | Path],
+    *,
+    stdin: Path = Path(os.devnull),
+    stdout: Path = Path(os.devnull),
+    folder: Path | None = None,
 ) -> Cost:
-    """From start to exit. The peak is the resident size of the largest process, mapped files included."""
+    """From start to exit, on Linux. Memory is that of all its processes, with what they share counted once."""
     with stdin.open("rb") as source, stdout.open("wb") as sink, tempfile.TemporaryFile() as log:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdin=source, stdout=sink, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
+        start, peak = time.perf_counter(), 0
+        process = psutil.Popen(command, stdin=source, stdout=sink, stderr=log, cwd=folder)
+        with open(os.pidfd_open(process.pid)) as end:
+            while not select([end], [], [], _SAMPLE_SECONDS)[0]:
+                with suppress(psutil.Error):
+                    family = process, *process.children(recursive=True)
+                    peak = max(peak, sum(member.memory_full_info().pss for member in family))
+        seconds, times = time.perf_counter() - start, process.cpu_times()
+        if process.wait():
             log.seek(0)
             last_words = log.read().decode(errors="replace")[-2000:]
             raise RuntimeError(f"`{' '.join(map(str, command))}` failed:\n{last_words}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit)
+    own = times.user + times.system
+    return Cost(seconds, own + times.children_user + times.children_system, peak, own)
 
 
 def apart(function: Callable[..., T], *arguments: Any) -> T:
-    """Calls `function` in a new process.
-
-    A child's peak memory starts from its parent's, so the measuring process must load nothing large.
-    """
+    """Calls `function` in a new process, so that this one shares no library's memory with a contestant."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
 

@@ -14,16 +14,16 @@ def row(*cells: str) -> None:
 
 
 def cost_heading(title: str, *more: str) -> None:
-    heading(title, "", "Seconds", "CPU seconds", "Words a second", "Peak GB", "Time / first row's", *more)
+    heading(title, "", "Seconds", "Busy cores", "Words a second", "Peak GB", "Time / first row's", *more)
 
 
 def cost_row(name: str, cost: Cost, words: int, first: Cost, *more: str) -> None:
     row(
         name,
         f"{cost.seconds:.1f}",
-        f"{cost.cpu_seconds:.1f}",
+        f"{cost.cpu_seconds / cost.seconds:.2f}",
         f"{words / cost.seconds:,.0f}",
         f"{cost.peak_bytes / 1e9:.2f}",
-        f"{cost.seconds / first.seconds:.1f}",
+        f"{cost.seconds / first.seconds:.2f}",
         *more,
     )

@@ -3,22 +3,11 @@
 import json
 import os
 import shutil
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from scripts.benchmark.processes import Cost, apart, installed, run
 from scripts.benchmark.texts import Talks, read_lines
-
-# fastcoref's training defaults, on an encoder of DistilRoBERTa's shape.
-FCOREF_LAYERS = 6
-FCOREF_HEAD = {
-    "max_span_length": 30,
-    "top_lambda": 0.4,
-    "ffnn_size": 1024,
-    "dropout_prob": 0.3,
-    "max_segment_len": 512,
-}
 
 
 def awesome_align(pairs: Path, links: Path, models: Path) -> Cost:
@@ -41,13 +30,6 @@ def neuralcoref(talks: Talks) -> Cost:
     return cost
 
 
-def fcoref(talks: Talks, models: Path) -> Cost:
-    """fastcoref's `predict` over all talks. The weights are untrained, which does not change its products."""
-    model = _kept(models / "f-coref", _save_untrained_fcoref)
-    script = Path(__file__).with_name("run_fcoref.py")
-    return run([sys.executable, script, model], stdin=talks.folder / "words.jsonl")
-
-
 def _kept(folder: Path, save: Callable[[Path], None]) -> Path:
     if not folder.exists():
         unfinished = folder.with_suffix(".unfinished")
@@ -68,19 +50,3 @@ def _save_mbert(folder: Path) -> None:
     for name in ("config.json", "vocab.txt", "tokenizer_config.json"):
         shutil.copyfile(files.path(name), folder / name)
     torch.save(load_state_dict(str(files.weights)), folder / "pytorch_model.bin")
-
-
-def _save_untrained_fcoref(folder: Path) -> None:
-    import torch
-    from fastcoref.modeling import FCorefModel
-    from transformers import AutoConfig, AutoTokenizer
-
-    from comealps_datasets.tools.resolvers.fastcoref import for_transformers_5
-
-    base = "FacebookAI/roberta-base"
-    AutoTokenizer.from_pretrained(base).save_pretrained(folder)
-    config = AutoConfig.from_pretrained(base, num_hidden_layers=FCOREF_LAYERS, attn_implementation="eager")
-    config.coref_head = FCOREF_HEAD
-    config.save_pretrained(folder)
-    torch.manual_seed(0)
-    torch.save(for_transformers_5(FCorefModel)(config).state_dict(), folder / "pytorch_model.bin")

@@ -64,8 +64,9 @@ def write_talks(data_dir: Path, words: int, folder: Path) -> Talks:
         "source.txt": segments,
         "target.txt": (line for side in targets for line in side.segments),
         "ids.txt": (talk.doc_id for talk in talks for _ in talk.source.segments),
+        "one-id.txt": ["talks"] * len(segments),
+        "short-ids.txt": (f"pair-{number // 2}" for number in range(len(segments))),
         "texts.jsonl": (json.dumps("\n".join(side.segments)) for side in sources),
-        "words.jsonl": (json.dumps(side.forms) for side in sources),
         "pairs.txt": map("{} ||| {}".format, _tokenized(sources), _tokenized(targets)),
     }
     folder.mkdir()
