@@ -131,7 +131,7 @@ class _Amendment:
         )
         if not any(each.edits for each in differences.values()):
             return document
-        editor = Editor(document, tokenized=bool(self.split.info.settings.get("tokenized")))
+        editor = Editor(document, self.split.info)
         for side, apply in zip(SIDES, (editor.edit_source, editor.edit_target), strict=True):
             if each := differences.get(side):
                 edits = {_digest(number, each.base, edit): edit for edit in each.edits}

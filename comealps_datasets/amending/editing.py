@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from comealps_datasets.amending.differences import Difference, Edit
-from comealps_datasets.amending.guesses import guessed_fields
+from comealps_datasets.amending.guesses import guessed_fields, unlinked_fields
 from comealps_datasets.amending.marks import Change, Mark
 from comealps_datasets.amending.merging import Merge, conflict, majority
+from comealps_datasets.dataset.schema.features import Row
+from comealps_datasets.dataset.schema.manifest import ConfigInfo
 from comealps_datasets.export.base import id_tag, is_corrected, span_of
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.records.document import Document, Mention, SourceMention, Span, UnlinkedPronoun, Zero
@@ -26,8 +28,9 @@ class Editor:
     Until then a moved source mention keeps its id, by which its projection or its zero names it.
     """
 
-    def __init__(self, document: Document, *, tokenized: bool) -> None:
+    def __init__(self, document: Document, info: ConfigInfo) -> None:
         self.document, self.changes = document, list[Change]()
+        self._has_unlinked, tokenized = info.is_analysed, bool(info.settings.get("tokenized"))
         self._sides = {
             name: replace(segment(side, tokenized=tokenized), sentences=side.sentences)
             for name, side in (("source", document.source), ("target", document.target))
@@ -68,6 +71,7 @@ class Editor:
             fields = placed | {"confidence": None}
         if is_new_head:
             fields |= guessed_fields(side, words, word, lists, is_source=name == "source")
+            fields |= unlinked_fields(self.document, name, side.words[word])
         fields |= {key: value for key, value in values.items() if value != getattr(stored, key, None)}
         if fields:
             self._note(
@@ -258,14 +262,14 @@ class Editor:
 
     def _unlinked(self, heads: set[Span]) -> tuple[UnlinkedPronoun, ...]:
         """Without the pronouns that have joined a chain, and with those that have left theirs."""
+        pronouns = {Span(p.segment, p.start, p.end): p for p in self.document.unlinked_pronouns}
         places = places_of(self.document)
-        # A mention has a number only in a split that has this column filled.
-        left = (
-            as_unlinked(m, places.get(m.mention_id))
-            for m in self.document.source_mentions
-            if m.number and m.person == 3 and m.pronoun_type in ("personal", "possessive")
-        )
-        pronouns = {Span(p.segment, p.start, p.end): p for p in (*self.document.unlinked_pronouns, *left)}
+        for m in self.document.source_mentions if self._has_unlinked else ():
+            if m.head not in heads and m.person == 3 and m.pronoun_type in ("personal", "possessive"):
+                # The word alone, as `they` of `they all`.
+                word: Row = m.head._asdict() | {"text": self.document.source.text_of(m.head)}
+                alone = replace(m, mention_id=self._ids["source"].of(m.head, "m"), **word)
+                pronouns[m.head] = as_unlinked(alone, places.get(m.mention_id))
         return tuple(pronouns[span] for span in sorted(pronouns.keys() - heads))
 
     def result(self) -> Document:

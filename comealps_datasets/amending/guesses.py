@@ -3,7 +3,7 @@
 from typing import Any
 
 from comealps_datasets.languages.record import Language
-from comealps_datasets.records.document import MentionType, Side
+from comealps_datasets.records.document import Document, MentionType, Side, Span
 from comealps_datasets.records.parse import Token
 from comealps_datasets.text import morphology
 from comealps_datasets.text.word_classes import listed_pronoun
@@ -25,6 +25,17 @@ def guessed_fields(
         pronoun_type = "possessive"
     own = {"person": morphology.person(token) or 3, "pronoun_type": pronoun_type}
     return fields | {"type": "pronoun"} | (own if is_source else {})
+
+
+def unlinked_fields(document: Document, side: str, head: Span) -> dict[str, Any]:
+    """What the analyser said of a word that is an unlinked pronoun, or the translation of one."""
+    for p in document.unlinked_pronouns:
+        if side == "source" and head == (p.segment, p.start, p.end):
+            features = {"pronoun_type": p.pronoun_type, "gender": p.gender, "number": p.number}
+            return features | {"type": "pronoun", "person": 3}
+        if side == "target" and head == (p.segment, p.target_start, p.target_end):
+            return {"gender": p.target_gender, "number": p.target_number}
+    return {}
 
 
 def _type_by_spelling(side: Side, head: int, language: Language) -> MentionType | None:

@@ -79,7 +79,7 @@ class Merge:
         """A corrected mention must be as it was exported or as the editor wants it, in one of `chains`."""
         wanted = edit.after.values if edit.after else {}
         is_in_place = edit.before is not None and edit.before.span == now.span
-        earlier = dict(zip(EDITABLE, edit.before.values, strict=True)) if edit.before and is_in_place else {}
+        earlier = dict(zip(EDITABLE, edit.before.values, strict=False)) if edit.before and is_in_place else {}
         differs = any(
             getattr(now, key, None) not in [values[key] for values in (earlier, wanted) if key in values]
             for key in {*earlier, *wanted}

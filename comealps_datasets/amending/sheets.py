@@ -22,14 +22,14 @@ from comealps_datasets.corpus.markup.xml_text import parse_xml
 from comealps_datasets.dataset.schema.features import SIDES
 from comealps_datasets.export.base import EDITABLE, KEY, Base
 from comealps_datasets.export.tagged import FORMAT_VERSION
-from comealps_datasets.records.document import MentionType, PronounType, Side, Span
+from comealps_datasets.records.document import Gender, MentionType, Number, PronounType, Side, Span
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.validated import validated
 
 _ONLY_MENTIONS = "amend changes mentions only, so put the text back as it was"
 _BASE_COMMENT = re.compile(rf"#\s*{KEY}\s*=(.*)")
 # Tools write 3 as 3.0 or "3" too, but `true` is no 1.
-_Number = Annotated[int, BeforeValidator(lambda value: str(value) if isinstance(value, bool) else value)]
+_Integer = Annotated[int, BeforeValidator(lambda value: str(value) if isinstance(value, bool) else value)]
 
 
 def read_sheets(path: Path, encoding: str | None) -> list[Sheet]:
@@ -127,15 +127,17 @@ class _Item(BaseModel):
 
     cluster_id: str
     mention_id: str | None = None
-    segment: _Number
-    start: _Number | None = None
-    end: _Number | None = None
-    position: _Number | None = None
+    segment: _Integer
+    start: _Integer | None = None
+    end: _Integer | None = None
+    position: _Integer | None = None
     text: str | None = None
-    head_start: _Number | None = None
+    head_start: _Integer | None = None
     type: MentionType | None = None
-    person: Annotated[_Number, Field(ge=1, le=3)] | None = None
+    person: Annotated[_Integer, Field(ge=1, le=3)] | None = None
     pronoun_type: PronounType | None = None
+    gender: Gender | None = None
+    number: Number | None = None
 
 
 def _of_rows(lines: Iterator[str], path: Path) -> Iterator[Sheet]:
@@ -170,7 +172,7 @@ def _of_item(item: _Item, side: str, segments: Sequence[str], place: str) -> Mar
     text = segments[item.segment][start:end]
     if item.text is not None and normalize("NFC", item.text) != text:
         raise InputError(f"{place}: its offsets give {text!r}; make `text` agree with them, or leave it out")
-    keys = EDITABLE if side == "source" else ("head_start", "type")
+    keys = EDITABLE if side == "source" else ("head_start", "type", "gender", "number")
     values = item.model_dump(include=set(keys), exclude_unset=True) if start < end else {}
     return Mark(Span(item.segment, start, end), item.cluster_id, place, item.mention_id or "", values)
 

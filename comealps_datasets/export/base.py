@@ -10,7 +10,7 @@ from comealps_datasets.records.document import Document, Mention, Span, Zero
 from comealps_datasets.records.errors import InputError
 
 KEY = "comealps_base"  # the attribute, comment or key that holds it
-EDITABLE = ("head_start", "type", "person", "pronoun_type")  # besides a mention's place and chain
+EDITABLE = ("head_start", "type", "person", "pronoun_type", "gender", "number")  # besides place and chain
 _MAX_BYTES = 100_000_000
 
 

@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ from comealps_datasets.records.document import Candidate, Document, Side
 pytestmark = pytest.mark.model
 
 SOURCE = ["Tom bought a lamp for a rug.", "He sat.", "It broke.", "He cooked."]
-TARGET = ["汤姆用一块地毯买了一盏灯。", "坐下了。", "它坏了。", "他自己做了饭。"]
+TARGET = ["汤姆用一块地毯买了一盏灯。", "坐下了。", "它坏了。", "他给自己做了饭。"]
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +29,10 @@ def original():
     given = [
         tuple(Candidate(*m.span()) for m in re.finditer(words, text)) for words in ("Tom|He", "a lamp|It")
     ]
-    return from_row(to_row(tools.project(tools.with_chains(tools.segmented(document), given))))
+    document = from_row(to_row(tools.annotate(document, given)))
+    place = {"start": 2, "end": 4, "head_start": 2, "head_end": 4, "text": "自己"}
+    himself = replace(document.target_mentions[-1], mention_id="doc-1:t1", **place)
+    return replace(document, target_only_mentions=(himself,))
 
 
 def write(document):

@@ -172,6 +172,7 @@ class Team:
                     self.copies[0].loaded = set()
 
 
+@pytest.mark.model
 @pytest.mark.parametrize("seed", range(8))
 def test_no_accepted_correction_is_ever_lost(seed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -19,23 +19,26 @@ from comealps_datasets.amending import amendment
 from comealps_datasets.dataset.schema.manifest import ConfigInfo
 from comealps_datasets.dataset.store.folder import write_config
 from comealps_datasets.dataset.store.reading import read_documents
-from comealps_datasets.languages.record import language_of
 from comealps_datasets.records.document import Candidate, Document, Mention, Side, Span, Zero
+from comealps_datasets.records.parse import Parse, Token
 from comealps_datasets.steps.mentions import place_fields, source_mentions
 from comealps_datasets.text.segmentation import segment
 
 SOURCE = ("Ida bought a lamp.", "She dusted it.", "Her son broke the thing.")
+TAGS = dict.fromkeys(("She", "it", "Her"), "PRON") | {"Ida": "PROPN", "lamp": "NOUN", "thing": "NOUN"}
 TARGET = ("Eine Lampe kaufte Ida.", "Sie säuberte sie.", "Ihr Söhnchen zerstörte das Ding.")
 PROJECTIONS = {"a lamp": "Eine Lampe", "Ida": "Ida", "She": "Sie", "Her": "Ihr", "the thing": "das Ding"}
 
 
 def lamp(doc_id="lämp", zero=False):
     source, target = segment(Side("en", SOURCE)), segment(Side("de", TARGET))
+    tokens = (Token(TAGS.get(form, "DET"), 0, "root", nominal=form in TAGS) for form in source.forms)
+    source = replace(source, parse=Parse(tokens))
     chains = [
         tuple(Candidate(*m.span()) for m in re.finditer(words, "\n".join(SOURCE)))
         for words in ("Ida|She|Her", "a lamp|it|the thing")
     ]
-    sources = {m.text: m for m in source_mentions(doc_id, source, chains, language_of("en"))[0]}
+    sources = {m.text: m for m in source_mentions(doc_id, source, chains)[0]}
     targets = []
     for text, words in PROJECTIONS.items():
         m = sources[text] = replace(sources[text], projection="projected")

@@ -2,7 +2,7 @@ import datasets
 import pytest
 from comealps_builders import Iwslt17, Ntrex
 
-from comealps_datasets.pipeline.annotation import Pipeline
+from comealps_datasets.pipeline import batches
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
 
@@ -37,7 +37,13 @@ def test_a_builder_gives_the_annotated_dataset(ntrex):
 @pytest.mark.model
 def test_a_split_is_streamed_and_not_held(ntrex, monkeypatch):
     taken = []
-    monkeypatch.setattr(Pipeline, "annotate", lambda self, d: taken.append(d.doc_id) or self.segmented(d))
+
+    def annotate(_, documents):
+        taken.extend(documents)
+        return batches.Finished(documents, [False] * len(documents), {})
+
+    monkeypatch.setattr(batches, "annotate", annotate)
+    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 1000)
     stream = ntrex(documents=200).as_streaming_dataset("test")
     assert next(iter(stream))["doc_id"] == "d0"
     assert len(taken) < 50

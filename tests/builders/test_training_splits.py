@@ -86,6 +86,7 @@ def test_an_article_is_known_under_another_segmentation_but_not_by_one_quotation
     assert held_out.same_as(document("x", "Thank you .")) == "b"
 
 
+@pytest.mark.model
 def test_the_command_builds_train_and_says_how_long_it_takes(cli, tmp_path, data_dir, caplog):
     write_commentary(
         tmp_path, "en-fr", "Ben came home.\tBen est rentré.\nHe was tired.\tIl était las.\n", data_dir

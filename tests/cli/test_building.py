@@ -78,6 +78,7 @@ def test_a_known_corpus_is_built_from_a_data_folder(cli, tmp_path):
     assert [m["text"] for m in row["target_mentions"]] == ["本", "他"]
 
 
+@pytest.mark.model
 def test_config_json_holds_any_setting_and_flags_override_it(cli):
     stored = {"File-Source": "talk.en", "file_target": "talk.zh", "target": "zh", "name": "a", "alpha": 0.3}
     stored |= {
@@ -92,6 +93,7 @@ def test_config_json_holds_any_setting_and_flags_override_it(cli):
     assert {"alpha": 0.3, "merge": "union", "method": "coref"}.items() <= info("b").settings.items()
 
 
+@pytest.mark.model
 def test_the_recorded_command_has_no_folder_and_builds_the_same(cli, tmp_path):
     cli(
         "annotate",
@@ -150,6 +152,7 @@ def test_the_papers_preset_names_neuralcorefs_set_up_step(cli, monkeypatch):
     assert "COMEALPS_NEURALCOREF_PYTHON" in cli("annotate", *FILES, "--preset", "paper", fails=True)
 
 
+@pytest.mark.model
 def test_a_failed_run_leaves_the_earlier_dataset_whole(cli):
     cli("annotate", *FILES, *FROM_FILE)
     before = {path: path.read_bytes() for path in Path("comealps").rglob("*") if path.is_file()}
@@ -164,11 +167,12 @@ def rows(split="test", folder="comealps"):
 
 @pytest.fixture
 def unannotated(tmp_path):
-    """Flags with which no model runs, whatever the text."""
+    """Flags that give no chains, whatever the text."""
     (tmp_path / "none.json").write_text("{}")
     return "--coreference", "file:none.json", "--method", "coref"
 
 
+@pytest.mark.model
 def test_a_build_shows_its_first_pair_and_says_what_it_replaced(cli, caplog):
     cli("annotate", *FILES, *FROM_FILE)
     assert caplog.messages == ["custom-en-zh test: the first pair is 'Ben came home.' -> '本回家了。'"]
@@ -181,6 +185,7 @@ def test_swapped_files_are_refused_before_any_model_loads(cli):
     assert "are swapped" in cli("annotate", *swapped, "--coreference", "file:nowhere", fails=True)
 
 
+@pytest.mark.model
 def test_a_second_corpus_in_a_config_gets_ids_of_its_own(cli, unannotated):
     for split in ("train", "dev", "train", "dev"):
         cli("annotate", *FILES, *unannotated, "--split", split)
@@ -189,6 +194,7 @@ def test_a_second_corpus_in_a_config_gets_ids_of_its_own(cli, unannotated):
     assert rows("dev", "alone") == rows("dev")
 
 
+@pytest.mark.model
 def test_given_ids_that_another_split_has_are_refused_at_once(cli, unannotated):
     Path("ids").write_text("talk\ntalk\n")
     cli("annotate", *FILES, *unannotated, "--doc-ids", "ids")
@@ -199,6 +205,7 @@ def test_given_ids_that_another_split_has_are_refused_at_once(cli, unannotated):
     assert rows("dev")[0]["doc_id"] == "dev.talk"
 
 
+@pytest.mark.model
 def test_names_and_arguments_that_are_not_utf8_build(cli):
     odd = os.fsdecode(b"caf\xe9")
     try:
@@ -210,6 +217,7 @@ def test_names_and_arguments_that_are_not_utf8_build(cli):
     assert info().command[3] == info().description == rows()[0]["subset"] == "caf\ufffd"
 
 
+@pytest.mark.model
 def test_columns_speakers_and_encodings_are_keys_of_config_json(cli):
     Path("t.csv").write_text(
         "zh-TW,zh-CN,a\n本。,本回家了。,Ben came home.\n他。,他很累。,He was tired.\n", "gbk"
@@ -224,6 +232,7 @@ def test_columns_speakers_and_encodings_are_keys_of_config_json(cli):
     assert list(StoredDataset("again").rows("custom-en-zh_CN", "test")) == [row]
 
 
+@pytest.mark.model
 def test_our_own_exports_point_to_amend(cli):
     cli("annotate", *FILES, *FROM_FILE)
     again = ("annotate", "--target", "zh", "--name", "again", *FROM_FILE, "--file-source")

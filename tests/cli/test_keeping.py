@@ -21,7 +21,7 @@ CHAINS = {"1": {"0-3": {"text": "Ben"}, "15-17": {"text": "He"}, "29-31": {"text
 
 @pytest.fixture
 def annotate(cli):
-    """Writes the two files, and annotates them without a model."""
+    """Writes the two files, and annotates them without a resolver or an aligner."""
 
     def run(*flags, more="", ending="slept", target="de", fails=False):
         Path("en").write_text(f"Ben came home.\nHe was tired.\nHe {ending}.\n{more}")
@@ -45,6 +45,7 @@ def row(folder="comealps"):
     return next(StoredDataset(folder).rows(CONFIG, "test"))
 
 
+@pytest.mark.model
 def test_another_corpus_under_one_name_is_refused_and_the_same_text_is_a_rebuild(annotate):
     annotate()
     assert re.search("other text.*--name.*--overwrite", annotate(ending="left", fails=True))
@@ -56,6 +57,7 @@ def test_another_corpus_under_one_name_is_refused_and_the_same_text_is_a_rebuild
     assert row()["source"][2:] == ["He left."]
 
 
+@pytest.mark.model
 def test_gather_and_get_replace_no_other_corpus(annotate, cli):
     annotate("--shard", "0/1", ending="left")
     annotate("--output", "other", ending="left")
@@ -67,6 +69,7 @@ def test_gather_and_get_replace_no_other_corpus(annotate, cli):
     assert row() == row("other")
 
 
+@pytest.mark.model
 @pytest.mark.parametrize("flags", [(), ("--overwrite",)])
 def test_a_build_refuses_at_its_commit_if_the_split_was_amended_meanwhile(annotate, monkeypatch, flags):
     annotate()
@@ -75,6 +78,7 @@ def test_a_build_refuses_at_its_commit_if_the_split_was_amended_meanwhile(annota
     assert len(row()["source_mentions"]) == 2
 
 
+@pytest.mark.model
 def test_get_needs_our_amendments_and_not_just_as_many(annotate, cli):
     annotate()
     correct(shutil.copytree("comealps", "theirs"), " slept")
@@ -84,12 +88,14 @@ def test_get_needs_our_amendments_and_not_just_as_many(annotate, cli):
     assert row() == row("theirs")
 
 
+@pytest.mark.model
 def test_the_default_name_keeps_a_region_or_a_script(annotate):
     for tag, split in (("de_AT", "test"), ("DE-ch", "validation"), ("deu", "test"), ("de-Latf", "test")):
         annotate("--split", split, target=tag)
     assert StoredDataset("comealps").configs == [CONFIG, f"{CONFIG}_AT", f"{CONFIG}_CH", f"{CONFIG}_Latf"]
 
 
+@pytest.mark.model
 def test_a_flag_of_one_value_is_not_given_twice(annotate):
     assert "--target is given twice" in annotate("--target", "fr", fails=True)
     Path("config.json").write_text('{"name": "a", "--Name": "b"}')
@@ -97,6 +103,7 @@ def test_a_flag_of_one_value_is_not_given_twice(annotate):
     annotate("--target", "de")
 
 
+@pytest.mark.model
 @pytest.mark.parametrize("output", ["[2024] data", "json"])
 def test_the_printed_call_loads_the_dataset(annotate, output, tmp_path):
     call = annotate("--output", output).splitlines()[-1]

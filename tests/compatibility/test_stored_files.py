@@ -115,6 +115,20 @@ def test_the_views_have_the_same_rows():
     assert_as_released(context_view(documents, k=1), "context_view")
 
 
+def test_what_version_3_added_is_null_or_empty_and_an_upgrade_keeps_the_ids(cli):
+    documents = load("dataset", STORIES, "validation")
+    mentions = mention_view(documents, unlinked=True)
+    assert len(mentions) == 13 and set(mentions["source_gender"]) | set(mentions["target_number"]) == {None}
+    assert not any(context_view(documents, k=1)["unlinked_pronouns"])
+    source, _ = export_config(STORIES, "tagged", dataset="dataset")
+    source.write_text(re.sub("(<mention[^>]*>)a lamp", r"a \1lamp", source.read_text("utf-8")), "utf-8")
+    cli("amend", STORIES, source, "--dataset", "dataset")
+    cli("validate", "--dataset", "dataset")
+    for split in TEXT:
+        assert not any(load("dataset", STORIES, split)["unlinked_pronouns"])
+    assert list(mention_view(load("dataset", STORIES, "validation"))) == list(mentions)
+
+
 def test_reading_changes_no_file(cli):
     before = contents(Path("dataset"))
     for command in (["validate"], ["view", STORIES], ["export", STORIES, "--format", "tagged"]):
@@ -157,6 +171,7 @@ def test_a_config_file_and_its_word_lists_mean_the_same(cli):
     assert pronouns == {"Він", "Вона", "його"}
 
 
+@pytest.mark.model
 def test_exported_chains_are_annotated_again(cli):
     chains = f"file:expected/export/{STORIES}.test.source.json"
     cli("annotate", *TEXT["test"].split(), "--target", "fr", "--coreference", chains, "--method", "coref")
@@ -184,5 +199,5 @@ def test_its_recipe_is_read_and_the_model_is_fine_tuned(cli):
     Path("anew.toml").write_text(recipe, "utf-8")
     schedule = recipe[recipe.index("[training]") :].replace("2e-3", "1e-5")
     Path("tune.toml").write_text(f'start_from = "model"\n{schedule}', "utf-8")
-    assert "F1 100.0" not in cli("train", "anew.toml", "--precision", "fp32")
-    assert "F1 100.0" in cli("train", "tune.toml", "--precision", "fp32")
+    assert "tiny: 100.0" not in cli("train", "anew.toml", "--precision", "fp32")
+    assert "tiny: 100.0" in cli("train", "tune.toml", "--precision", "fp32")

@@ -8,7 +8,16 @@ import pytest
 from comealps_datasets import amend, export_config
 from comealps_datasets.dataset.schema.manifest import ConfigInfo
 from comealps_datasets.dataset.store.folder import write_config
-from comealps_datasets.records.document import Document, Mention, Side, SourceMention, Span, Zero
+from comealps_datasets.records.document import (
+    Document,
+    Mention,
+    Side,
+    SourceMention,
+    Span,
+    UnlinkedPronoun,
+    Zero,
+)
+from comealps_datasets.steps.ids import Ids
 
 SOURCE = ("😀 Ida bought a lamp. It broke.", "She kept it.", "Rain fell.")
 TARGET = ("😀 Ida a acheté une lampe. Elle s'est cassée.", "Elle l'a gardée.", "")
@@ -100,6 +109,47 @@ def full_document():
         source_mentions=(ida, lamp, it, she, last),
         target_zeros=(Zero(mention_id=she.mention_id, cluster_id=she.cluster_id, segment=1, position=0),),
         target_only_mentions=(Mention(**ids, **place(document.target, 0, "s'")),),
+    )
+
+
+@pytest.fixture
+def analysed():
+    """A document with a value in every field that version 3 added. It has three unlinked pronouns."""
+    source = side("en", ("It rained on the lamp.", "They all saw it, and it fell. It is late."))
+    target = side("fr", ("Il a plu sur la lampe.", "Tous l'ont vue tomber. Tard."))
+    ids, feminine = Ids("rain", source), {"gender": "feminine", "number": "singular"}
+    lamp, it = place(source, 0, "the lamp"), place(source, 1, "it")
+    first, second = (ids.of(Span(m["segment"], m["start"], m["end"]), "m") for m in (lamp, it))
+    nominal = {"mention_id": first, "cluster_id": ids.of(Span(0, 13, 21), "c"), "type": "nominal"}
+    pronoun = nominal | {"mention_id": second, "type": "pronoun"}
+    own = {"person": 3, "projection": "projected", "number": "singular"}
+    linked = {"antecedent_id": first, "nominal_antecedent_id": first, "pronoun_type": "personal"}
+
+    def unlinked(segment, start, end, **fields):
+        span = Span(segment, start, end)
+        where = span._asdict() | {"text": source.text_of(span), "sentence": source.sentence_at(span)}
+        return UnlinkedPronoun(mention_id=ids.of(span, "m"), pronoun_type="personal", **where, **fields)
+
+    il = {"target_start": 0, "target_end": 2, "target_text": "Il", "target_gender": "masculine"}
+    return Document(
+        doc_id="rain",
+        source=source,
+        target=target,
+        source_mentions=(
+            SourceMention(**nominal, **lamp, **own),
+            SourceMention(**pronoun, **it, **own, **linked, gender="neuter"),
+        ),
+        target_mentions=(
+            Mention(**nominal, **place(target, 0, "la lampe"), **feminine),
+            Mention(**pronoun, **place(target, 1, "l'"), **feminine),
+        ),
+        unlinked_pronouns=(
+            unlinked(
+                0, 0, 2, gender="neuter", number="singular", projection="projected", confidence=0.9, **il
+            ),
+            unlinked(1, 0, 4, number="plural", projection="unaligned"),
+            unlinked(1, 21, 23, projection="dropped", target_start=15, target_end=15, confidence=0.6),
+        ),
     )
 
 

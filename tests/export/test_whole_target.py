@@ -1,28 +1,49 @@
 from dataclasses import replace
 from xml.etree import ElementTree
 
+import pyarrow as pa
 import pytest
+from datasets import Dataset
 from hypothesis import given
 from hypothesis import strategies as st
 from udtools import Validator
 
-from comealps_datasets import InputError, annotate, context_view, export_config, mention_view
+from comealps_datasets import InputError, context_view, export_config, mention_view
 from comealps_datasets.corpus.gold.treebanks import read_treebank
-from comealps_datasets.dataset.schema.features import from_row
+from comealps_datasets.dataset.schema.features import SCHEMA, from_row, to_row
 from comealps_datasets.dataset.schema.manifest import ConfigInfo
 from comealps_datasets.dataset.store.folder import write_config
 from comealps_datasets.export.conll import conllu
 from comealps_datasets.export.sides import sides_of
 from comealps_datasets.export.tagged import tagged
+from comealps_datasets.records.document import Document, Mention, Side, SourceMention, Span, Zero
+from comealps_datasets.steps.mentions import place_fields
+from comealps_datasets.text.segmentation import segment
 
-pytestmark = pytest.mark.model
-
-SOURCE, TARGET = ["Tom came.", "He sat.", "He cooked."], ["汤姆来了。", "坐下了。", "他自己做了饭。"]
+SOURCE, TARGET = ["Tom came.", "He sat.", "He cooked."], ["汤姆来了。", "坐下了。", "他给自己做了饭。"]
 
 
 @pytest.fixture(scope="module")
 def rows():
-    return annotate(SOURCE, TARGET, target_lang="zh", progress=False)
+    def mention(kind, side, name, *span, **fields):
+        place = place_fields(side, Span(*span), side.words_in(Span(*span))[0])
+        return kind(mention_id=name, cluster_id="tom", **place, **fields)
+
+    source, target = segment(Side("en", tuple(SOURCE))), segment(Side("zh", tuple(TARGET)))
+    document = Document(
+        doc_id="doc-1",
+        source=source,
+        target=target,
+        source_mentions=(
+            mention(SourceMention, source, "m0", 0, 0, 3, projection="projected"),
+            mention(SourceMention, source, "m1", 1, 0, 2, projection="dropped"),
+            mention(SourceMention, source, "m2", 2, 0, 2, projection="projected"),
+        ),
+        target_mentions=(mention(Mention, target, "m0", 0, 0, 2), mention(Mention, target, "m2", 2, 0, 1)),
+        target_zeros=(Zero(mention_id="m1", cluster_id="tom", segment=1, position=0, confidence=0.9),),
+        target_only_mentions=(mention(Mention, target, "t0", 2, 2, 4),),
+    )
+    return Dataset(pa.Table.from_pylist([to_row(document)], SCHEMA))
 
 
 @pytest.fixture
@@ -70,10 +91,8 @@ def test_a_zero_may_stand_anywhere_in_its_segment(rows, position):
     document = replace(
         document, target_zeros=(replace(document.target_zeros[0], segment=2, position=position),)
     )
-    segment = "".join(tagged(sides_of([document], "target", 0, True))).splitlines()[5]
-    assert (
-        "".join(ElementTree.fromstring(segment.replace("<zero", "|<zero")).itertext()).index("|") == position
-    )
+    line = "".join(tagged(sides_of([document], "target", 0, True))).splitlines()[5]
+    assert "".join(ElementTree.fromstring(line.replace("<zero", "|<zero")).itertext()).index("|") == position
     lines = "".join(conllu(sides_of([document], "target", 0, True), tokenized=False)).splitlines()
     assert "".join(line.split("\t")[1] for line in lines if "\t" in line).index("_") == position + len(
         TARGET[0] + TARGET[1]

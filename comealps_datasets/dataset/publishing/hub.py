@@ -198,7 +198,7 @@ def _prepare(stored: StoredDataset, config: str, scratch: Path, with_text: bool)
         return _Config(local, {path: stored.file(path) for path in local.paths()})
     splits = {}
     for name, split in local.splits.items():
-        rows, split = stored.rows(config, name), split.model_copy(update={"edits": split.history})
+        rows = stored.rows(config, name)
         if split.info.corpus not in known_corpora():  # whose ids and text anyone can download
             rows = map(without_digests, rows) if split.form == "text" and not has_text else rows
             rows, split = anonymous_rows(name, rows, ids[name]), anonymous_split(split)

@@ -121,6 +121,16 @@ def poor_ids(source_mentions: Iterable[Row]) -> set[str]:
     return passed_over((m["antecedent_id"], m["nominal_antecedent_id"]) for m in source_mentions)
 
 
+def unlinked_texts(pronoun: Row, row: Row) -> Row:
+    """An unlinked pronoun's two fields of text, as its offsets give them."""
+    source, target = (row[side][pronoun["segment"]] for side in SIDES)
+    translation = target[pronoun["target_start"] : pronoun["target_end"]]
+    return {
+        "text": source[pronoun["start"] : pronoun["end"]],
+        "target_text": translation if pronoun["projection"] == "projected" else None,
+    }
+
+
 def to_row(document: Document) -> Row:
     source, target = document.source, document.target
     segments = _Segments(

@@ -44,6 +44,11 @@ class ConfigInfo(BaseModel):
     def origin(self) -> str:
         return f"{self.corpus} {self.source_lang}-{self.target_lang}"
 
+    @property
+    def is_analysed(self) -> bool:
+        """Whether it was built as version 3 or later. An older split may have been rewritten as one."""
+        return "analyser" in self.tools
+
 
 class Split(BaseModel):
     """Splits are built at different times, so each has its own `info`."""

@@ -13,6 +13,7 @@ from comealps_datasets.dataset.schema.features import (
     checksum,
     poor_ids,
     to_row,
+    unlinked_texts,
 )
 from comealps_datasets.dataset.schema.privacy import with_digests
 from comealps_datasets.languages.record import language_of
@@ -52,18 +53,8 @@ def with_text(row: Row, document: Document, place: str) -> Row:
         _check_text(f"{place}, document {row['doc_id']!r}", side, given, row[f"{side}_checksums"])
     row = row | {column.name: given[column.name] for column in COLUMNS if column.stored.is_text}
     row = _update_mentions(row, lambda side, m: {"text": row[side][m["segment"]][m["start"] : m["end"]]})
-    unlinked = [pronoun | _texts_of(pronoun, row) for pronoun in row["unlinked_pronouns"]]
+    unlinked = [pronoun | unlinked_texts(pronoun, row) for pronoun in row["unlinked_pronouns"]]
     return with_digests(row | {"unlinked_pronouns": unlinked})
-
-
-def _texts_of(pronoun: Row, row: Row) -> Row:
-    source, target = (row[side][pronoun["segment"]] for side in SIDES)
-    translation = (
-        target[pronoun["target_start"] : pronoun["target_end"]]
-        if pronoun["projection"] == "projected"
-        else None
-    )
-    return {"text": source[pronoun["start"] : pronoun["end"]], "target_text": translation}
 
 
 def paired_as(row: Row, document: Document, *, tokenized: bool) -> Document:

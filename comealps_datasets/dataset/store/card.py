@@ -19,7 +19,7 @@ from comealps_datasets.dataset.schema.manifest import CONFIG_NAME, DATA, ConfigI
 from comealps_datasets.dataset.schema.statistics import Statistics
 from comealps_datasets.dataset.store.licenses import CorpusNotes, known_corpora, license_metadata
 from comealps_datasets.dataset.store.quality import figures_for
-from comealps_datasets.records.document import Mention, SourceMention, Zero
+from comealps_datasets.records.document import Mention, SourceMention, UnlinkedPronoun, Zero
 from comealps_datasets.records.errors import InputError
 
 CARD = "README.md"
@@ -116,7 +116,9 @@ def render_card(manifests: Iterable[Manifest], repo_id: str | None = None) -> st
         example_location=repo_id if repo_id and example.form == "text" else "comealps",
         versions={manifest.name: manifest.format_version for manifest in ordered},
         columns=COLUMNS,
-        fields={record.__name__: fields_of(record) for record in (Mention, SourceMention, Zero)},
+        fields={
+            record.__name__: fields_of(record) for record in (Mention, SourceMention, Zero, UnlinkedPronoun)
+        },
         **_quality(parts),
     )
     return f"{_front_matter(_metadata(ordered, parts))}\n{prose}"

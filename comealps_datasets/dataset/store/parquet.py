@@ -35,7 +35,9 @@ def write_rows(
                 num_bytes += group.nbytes
         files.append(f"{stem}-{len(files):05d}-{content_digest(partial)}.parquet")
         partial.replace(folder / files[-1])
-    return split.model_copy(update={"files": files, "num_bytes": num_bytes, "form": form})
+    # The `history` of an old split follows from the names of its files, so it is written down now.
+    written = {"files": files, "num_bytes": num_bytes, "form": form, "edits": split.history}
+    return split.model_copy(update=written)
 
 
 def _groups(rows: Iterable[Row], group_size: int) -> Iterator[pa.Table]:

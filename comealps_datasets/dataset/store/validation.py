@@ -18,6 +18,7 @@ from comealps_datasets.dataset.schema.features import (
     antecedent_ids,
     checksum,
     poor_ids,
+    unlinked_texts,
 )
 from comealps_datasets.dataset.store.parquet import repeated_strings
 from comealps_datasets.dataset.store.reading import StoredDataset
@@ -70,9 +71,9 @@ def validate(
                     continue
                 report.documents[config, name] += 1
                 own = manifest.splits[name]
-                # Splits from before the analyser never promised these, even if they were rewritten since.
-                checks = {"has_text": own.form == "text", "is_analysed": "analyser" in own.info.tools}
-                for problem in row_problems(row, **checks):
+                for problem in row_problems(
+                    row, has_text=own.form == "text", is_analysed=own.info.is_analysed
+                ):
                     report.add(f"{config} {name}, document {row['doc_id']!r}", problem)
                 ids["doc_id"].append(pa.array([row["doc_id"]], pa.string()))
                 for key in ("mention_id", "cluster_id"):
@@ -187,15 +188,15 @@ def _mention_problems(row: Row, has_text: bool) -> Iterator[str]:
 
 
 def _unlinked_problems(row: Row, has_text: bool) -> Iterator[str]:
-    linked = {mention["mention_id"] for mention in row["source_mentions"]}
+    ids = Counter(m["mention_id"] for m in row["source_mentions"] + row["unlinked_pronouns"])
     for pronoun in row["unlinked_pronouns"]:
         name, segment = f"unlinked pronoun {pronoun['mention_id']}", pronoun["segment"]
         start, end = pronoun["target_start"], pronoun["target_end"]
-        if pronoun["mention_id"] in linked:
-            yield f"{name} is a source mention too"
+        if ids[pronoun["mention_id"]] > 1:
+            yield f"{name} shares its id with a source mention or another pronoun"
         if not _is_span(row["source"], pronoun):
             yield f"{name} is not inside its segment"
-        elif has_text and pronoun["text"] != row["source"][segment][pronoun["start"] : pronoun["end"]]:
+        elif has_text and pronoun != pronoun | unlinked_texts(pronoun, row):
             yield f"{name} has a text that its offsets do not give"
         has_place = (
             start is not None and end is not None and 0 <= start <= end and _fits(row["target"], segment, end)

@@ -1,6 +1,7 @@
 """A dataset of documents as one row for each mention, or one for each segment with its context."""
 
 import heapq
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -29,8 +30,16 @@ _MENTION = SCHEMA.field("source_mentions").type.value_type
 def mention_view(dataset: "Dataset", *, min_reliability: float = 0.0, unlinked: bool = False) -> "Dataset":
     """One row for each source mention, beside its projection and its antecedents on both sides.
 
-    Above 0, `min_reliability` keeps only the rows whose `reliability` is at least that.
-    With `unlinked`, the pronouns that are in no chain have rows too, whose `cluster_id` is null.
+    Args:
+        dataset: One split of a config.
+        min_reliability: Above 0, only the mentions whose `reliability` is at least that.
+        unlinked: Give the pronouns that are in no chain rows too, whose `cluster_id` is null.
+
+    Returns:
+        The rows, in text order; docs/dataset.md has the columns.
+
+    Example:
+        >>> mention_view(documents, unlinked=True).filter(lambda row: row["source_text"] == "it")
     """
     fields = [_MENTION.field(name) for name in _OF_PAIR]
     fields += [(f"{antecedent}_id", pa.string()) for antecedent in _ANTECEDENTS]
@@ -46,9 +55,18 @@ def mention_view(dataset: "Dataset", *, min_reliability: float = 0.0, unlinked: 
 
 
 def context_view(dataset: "Dataset", k: int, *, min_reliability: float = 0.0) -> "Dataset":
-    """One row for each segment, with the `k` segments before it in its document.
+    """One row for each segment, with the segments before it in its document.
 
-    Above 0, `min_reliability` keeps every segment, and cuts the chains at each link not rated so high.
+    Args:
+        dataset: One split of a config.
+        k: How many segments of context.
+        min_reliability: Above 0, the chains are cut at each link that is not rated so high.
+
+    Returns:
+        The rows, in text order; docs/dataset.md has the columns.
+
+    Example:
+        >>> context_view(documents, k=2)[2]["source_context"]
     """
     if k < 0:
         raise InputError(f"k is a number of segments of context and cannot be {k}")
@@ -119,6 +137,9 @@ def _unlinked_row(pronoun: Row, document: Row) -> Row:
             "target_zero_confidence": pronoun["confidence"],
         }
     row |= {name: value for name, value in pronoun.items() if name.startswith("target_")}
+    place, sentences = itemgetter("segment", "start"), document["target_sentences"]
+    if pronoun["projection"] == "projected":
+        row["target_sentence"] = bisect_right(sentences, (row["segment"], row["target_start"]), key=place) - 1
     return row | {"target_confidence": pronoun["confidence"]}
 
 

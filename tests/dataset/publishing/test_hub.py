@@ -218,7 +218,8 @@ UNIT = """<tu><prop type="x-filename">C:\\Clients\\Dismissal{0}.docx</prop>
 <tuv xml:lang="pt-PT"><seg>A Ida veio. Sentou-se.</seg></tuv></tu>"""
 
 
-def test_a_private_corpus_goes_up_without_its_names_and_gets_them_back_from_its_files(hub, cli):
+@pytest.mark.model
+def test_a_private_corpus_goes_up_without_its_names_and_gets_them_back_from_its_files(request, cli):
     units = [UNIT.format(number, verb) for number, verb in enumerate(("came", "left", "came"))]
     Path("Dismissal.tmx").write_text(TMX.format("".join(units)))
     documents = read_parallel("Dismissal.tmx", source_lang="en", target_lang="pt-BR")
@@ -226,7 +227,7 @@ def test_a_private_corpus_goes_up_without_its_names_and_gets_them_back_from_its_
     Path("Dismissal.json").write_text(json.dumps(chains))
     tools = "--coreference", "file:Dismissal.json", "--method", "coref"
     cli("annotate", "--file-source", "Dismissal.tmx", "--target", "pt-BR", *tools, "--license", "proprietary")
-    config = "custom-en-pt_BR"
+    config, hub = "custom-en-pt_BR", request.getfixturevalue("hub")  # only now, since it has no models
     own = list(StoredDataset("comealps").rows(config, "test"))
     cli("publish", REPO)
     texts = [data for path, data in hub.repositories[REPO].files.items() if not path.endswith(".parquet")]

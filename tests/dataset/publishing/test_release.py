@@ -49,7 +49,8 @@ def rows(draw):
         for index, chain in enumerate(draw(st.text("abc", max_size=6)))
     ]
     projected = [mention for mention in draw(st.permutations(mentions)) if draw(st.booleans())]
-    sources = [m | offsets() | ids for m, ids in zip(mentions, antecedent_ids(mentions), strict=True)]
+    poor = {mention["mention_id"] for mention in mentions if draw(st.booleans())}
+    sources = [m | offsets() | ids for m, ids in zip(mentions, antecedent_ids(mentions, poor), strict=True)]
     targets = [m | offsets() for m in projected]
     return {"source_mentions": sources, "target_mentions": targets, "target_only_mentions": [offsets()]}
 

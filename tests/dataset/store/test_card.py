@@ -15,6 +15,7 @@ from comealps_datasets.dataset.schema.statistics import Statistics
 from comealps_datasets.dataset.store import card, quality
 from comealps_datasets.dataset.store.folder import write_config
 from comealps_datasets.dataset.store.licenses import hub_license, license_metadata
+from comealps_datasets.pipeline import batches
 from comealps_datasets.pipeline.annotation import Pipeline
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -53,7 +54,7 @@ def test_every_field_and_value_is_explained():
     fields = [field for column in COLUMNS for field in (column, *column.fields)]
     assert [field.name for field in fields if f"\n| `{field.name}` |" not in text] == []
     statuses = [value for f in fields if f.name in ("projection", "segment_flags") for value in f.choices]
-    assert [value for value in statuses if text.count(f"`{value}`") < 2] == ["projected"]
+    assert [value for value in statuses if text.count(f"`{value}`") < 2] == []
 
 
 def test_the_manual_has_the_fields_of_the_card():
@@ -99,7 +100,7 @@ def test_it_says_what_made_a_config():
 )
 def test_the_preset_is_named_with_the_settings_beyond_it(cli, monkeypatch, flags, preset, recorded):
     monkeypatch.setattr(Pipeline, "fingerprints", lambda _: {})
-    monkeypatch.setattr(Pipeline, "annotate", lambda _, document: document)
+    monkeypatch.setattr(batches, "annotate", lambda _, documents: batches.Finished(documents, [False], {}))
     cli("demo", *flags.split())
     text = Path("comealps/README.md").read_text("utf-8")
     assert f"- Preset: {preset}\n" in text and f"\ncomealps demo{recorded}\n" in text

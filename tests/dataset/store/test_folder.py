@@ -45,6 +45,7 @@ def test_statistics(tmp_path, info, document):
         "target_chains": 24,
         "target_mentions": 48,
         "target_only_mentions": 0,
+        "unlinked_pronouns": 0,
         "amended_mentions": 0,
         "amendments": 0,
         "projection": {"projected": 48, "unaligned": 12},

@@ -15,13 +15,13 @@ def links(mentions):
     return {(m["mention_id"], antecedent, m["reliability"]) for m, antecedent in pairs if antecedent}
 
 
-@given(st.lists(MENTIONS, max_size=9))
-def test_exactly_the_reliable_links_and_their_ends_are_left(drawn):
+@given(st.lists(MENTIONS, max_size=9), st.sets(st.sampled_from(["m1", "m2", "m4", "m5"])))
+def test_exactly_the_reliable_links_and_their_ends_are_left(drawn, poor):
     mentions = [
         {"mention_id": f"m{index}", "cluster_id": chain, "type": kind, "reliability": rating}
         for index, (chain, kind, rating) in enumerate(drawn)
     ]
-    mentions = [m | ids for m, ids in zip(mentions, antecedent_ids(mentions), strict=True)]
+    mentions = [m | ids for m, ids in zip(mentions, antecedent_ids(mentions, poor), strict=True)]
     row = {
         "source_mentions": mentions,
         "target_mentions": mentions,
