@@ -160,7 +160,7 @@ class Commands:
     ) -> Cost:
         """The quickest of --repeat runs. The usual ones write the dataset that `others` reads."""
         folder = self._write_talks(words or self._args.words).folder
-        command = (
+        command: tuple[str | Path, ...] = (
             *(program or installed("comealps"), "annotate", "--preset", preset, "--no-cache"),
             *("--file-source", "source.txt", "--file-target", "target.txt", "--target", TARGET_LANG),
             *("--doc-ids", ids, *["--workers", str(workers)] * bool(workers)),

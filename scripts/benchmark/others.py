@@ -12,7 +12,10 @@ import comealps_datasets as comealps
 from datasets import load_dataset
 talks = load_dataset("comealps", "{_CONFIG}", split="test", cache_dir="arrow")
 """
-_TOKENIZER = "from transformers import AutoTokenizer; tokenizer = AutoTokenizer.from_pretrained('google-t5/t5-small')\n"
+_TOKENIZER = """
+from transformers import AutoTokenizer
+tokenizer = AutoTokenizer.from_pretrained("google-t5/t5-small")
+"""
 
 
 def _comealps(line: str) -> Sequence[str | Path]:

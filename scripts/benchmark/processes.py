@@ -53,11 +53,11 @@ def run(
     stdout: Path = Path(os.devnull),
     folder: Path | None = None,
 ) -> Cost:
-    """From start to exit, on Linux. Memory is that of all its processes, with what they share counted once."""
+    """From start to exit, on Linux. Memory is that of all its processes; what they share counts once."""
     with stdin.open("rb") as source, stdout.open("wb") as sink, tempfile.TemporaryFile() as log:
         start, peak = time.perf_counter(), 0
         process = psutil.Popen(command, stdin=source, stdout=sink, stderr=log, cwd=folder)
-        with open(os.pidfd_open(process.pid)) as end:
+        with os.fdopen(os.pidfd_open(process.pid)) as end:
             while not select([end], [], [], _SAMPLE_SECONDS)[0]:
                 with suppress(psutil.Error):
                     family = process, *process.children(recursive=True)
