@@ -1,12 +1,12 @@
 """Documents as the JSON that the page's script reads: see `assets/script/corpus.js`."""
 
 import json
-import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from comealps_datasets.records.document import Document, Mention, Side, Zero
+from comealps_datasets.records.document import Document, Mention, UnlinkedPronoun, Zero
+
+_NO_CHAIN = 0
 
 
 class _Place(NamedTuple):
@@ -16,11 +16,12 @@ class _Place(NamedTuple):
     start: int
     end: int  # a zero ends where it starts
     confidence: float | None
-    amended: int
+    amended: int = 0
+    features: str = ""  # gender and number
 
 
 class _Entry(NamedTuple):
-    """A mention, on both sides."""
+    """A mention or an unlinked pronoun, on both sides."""
 
     mention_id: str
     chain: int
@@ -46,17 +47,10 @@ def _document(document: Document) -> dict[str, Any]:
         "about": [fact for fact in (document.subset, document.domain) if fact],
         "speakers": document.source.speakers,
         "flags": dict(document.segment_flags),
-        "source": _side(document.source),
-        "target": _side(document.target),
+        "source": {"lang": document.source.lang, "segments": document.source.segments},
+        "target": {"lang": document.target.lang, "segments": document.target.segments},
         "entries": list(_entries(document)),
     }
-
-
-def _side(side: Side) -> dict[str, Any]:
-    # `dir="auto"` goes by the first letter, and so turns an Arabic sentence that opens with "NASA" around.
-    kinds = Counter(map(unicodedata.bidirectional, "".join(side.segments)[:2000]))
-    direction = "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
-    return {"lang": side.lang, "dir": direction, "segments": side.segments}
 
 
 def _entries(document: Document) -> Iterator[_Entry]:
@@ -82,14 +76,32 @@ def _entries(document: Document) -> Iterator[_Entry]:
         )
     for added in document.target_only_mentions:
         yield _Entry(added.mention_id, chain(added), added.type, None, _place(added))
+    yield from map(_unlinked_entry, document.unlinked_pronouns)
+
+
+def _unlinked_entry(pronoun: UnlinkedPronoun) -> _Entry:
+    features = _features(pronoun.gender, pronoun.number)
+    source, target = _Place(pronoun.segment, pronoun.start, pronoun.end, None, features=features), None
+    if pronoun.target_start is not None and pronoun.target_end is not None:
+        span = pronoun.segment, pronoun.target_start, pronoun.target_end
+        features = _features(pronoun.target_gender, pronoun.target_number)
+        target = _Place(*span, _shown(pronoun.confidence), features=features)
+    return _Entry(
+        pronoun.mention_id, _NO_CHAIN, "pronoun", source, target, pronoun.projection, pronoun.pronoun_type
+    )
 
 
 def _place(mention: Mention) -> _Place:
-    return _Place(*mention.span, _shown(mention.confidence), int(mention.amended))
+    features = _features(mention.gender, mention.number)
+    return _Place(*mention.span, _shown(mention.confidence), int(mention.amended), features)
 
 
 def _zero_place(zero: Zero) -> _Place:
-    return _Place(zero.segment, zero.position, zero.position, _shown(zero.confidence), 0)
+    return _Place(zero.segment, zero.position, zero.position, _shown(zero.confidence))
+
+
+def _features(*values: str | None) -> str:
+    return " ".join(filter(None, values))
 
 
 def _shown(probability: float | None) -> float | None:

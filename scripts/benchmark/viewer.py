@@ -13,8 +13,6 @@ from statistics import median
 
 from tests.support.chromium import Browser, chromium
 
-DRAWN = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
-
 
 def timed(browser: Browser, step: Callable[[], object]) -> tuple[float, float]:
     def busy() -> float:
@@ -26,7 +24,7 @@ def timed(browser: Browser, step: Callable[[], object]) -> tuple[float, float]:
 
     before, start = busy(), time.perf_counter()
     step()
-    browser.value(DRAWN)
+    browser.draw()
     return time.perf_counter() - start, busy() - before
 
 

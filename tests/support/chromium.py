@@ -20,7 +20,16 @@ OFFLINE_FLAGS = [
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND",
 ]
-_KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "PageUp": 33, "End": 35, "Home": 36}
+_KEY_CODES = {
+    "Tab": 9,
+    "Enter": 13,
+    "Escape": 27,
+    " ": 32,
+    "PageUp": 33,
+    "PageDown": 34,
+    "End": 35,
+    "Home": 36,
+}
 _KEY_CODES |= {"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 _SHIFT = 8
 
@@ -81,6 +90,10 @@ class Browser:
         if "exceptionDetails" in reply:
             raise RuntimeError(reply["exceptionDetails"])
         return reply["result"].get("value")
+
+    def draw(self) -> None:
+        """Waits until the page has been drawn again."""
+        self.value("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
 
     def point(self, selector: str, *, click: bool = False) -> None:
         """At the element's end, where a mention has its number and nothing that is nested in it."""

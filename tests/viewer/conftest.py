@@ -1,6 +1,6 @@
 import re
 import shutil
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import count
 
 import pytest
@@ -49,6 +49,28 @@ class Tab:
         """Whether the element is in the window, with nothing over it."""
         test = "node.contains(document.elementFromPoint(box.right - 4, box.y + box.height / 2))"
         return self.each(selector, f"((box) => Boolean(box) && {test})([...node.getClientRects()].at(-1))")[0]
+
+    def until(self, condition):
+        """Whether it comes true within ten seconds, as after a smooth scroll or a timer of the page's."""
+        return self.value(f"""new Promise((done) => {{
+            const check = () => ({condition} ? done(true) : setTimeout(check, 10));
+            check();
+            setTimeout(done, 10000, false);
+        }})""")
+
+    def scroll_to(self, segment):
+        """As with the wheel, which moves no focus: the segment comes to the top, under the languages."""
+        for _ in range(2):  # the blocks on the way get their real heights
+            by = self.box(f"[data-segment='{segment}']")["top"] - self.box("#languages")["bottom"]
+            self.value(f"document.querySelector('#text').scrollTop += {by} + 3")
+            self.draw()
+
+    def first_segment(self):
+        """The one just under the languages."""
+        x, y = (self.box("#languages")[edge] for edge in ("left", "bottom"))
+        return int(
+            self.value(f"document.elementFromPoint({x + 9}, {y + 3}).closest('.pair').dataset.segment")
+        )
 
     def drawn(self, side):
         return self.texts(f".{side} .mention:not(.filtered)")
@@ -118,9 +140,7 @@ def annotated(doc_id, lang, pairs, mentions, *, speakers=(), **fields):
         if text:
             status = {"projection": "dropped" if isinstance(target, int) else "projected"}
             sources.append(SourceMention(**ids, **place(0, segment, text), **status | others))
-    links = antecedent_ids(
-        {"mention_id": m.mention_id, "cluster_id": m.cluster_id, "type": m.type} for m in sources
-    )
+    links = antecedent_ids(map(asdict, sources), poor=())
     source, target = zip(*pairs, strict=True)
     return Document(
         doc_id=doc_id,
@@ -202,14 +222,25 @@ def documents():
     return [french, chinese, arabic]
 
 
-@pytest.fixture(scope="session")
-def folder(tmp_path_factory, documents):
+@pytest.fixture
+def view(tab, tmp_path):
+    """Puts these documents in the tab, in place of `documents`."""
+
+    def load(*documents, place=""):
+        tab.address = write_talks(tmp_path, documents).as_uri()
+        tab.go(place)
+
+    return load
+
+
+def write_talks(folder, documents):
+    """The dataset `comealps` and its page, both in `folder`."""
     info = ConfigInfo(name="talks", corpus="custom", source_lang="en", target_lang="fr")
-    write_config(dataset := tmp_path_factory.mktemp("viewer") / "comealps", info, {"test": documents})
-    return dataset
+    write_config(folder / "comealps", info, {"test": documents})
+    assert main(["view", "talks", "--dataset", str(folder / "comealps"), "--output", str(folder)]) == 0
+    return folder / "talks.html"
 
 
 @pytest.fixture(scope="session")
-def page(folder):
-    assert main(["view", "talks", "--dataset", str(folder), "--output", str(folder.parent)]) == 0
-    return folder.parent / "talks.html"
+def page(tmp_path_factory, documents):
+    return write_talks(tmp_path_factory.mktemp("viewer"), documents)

@@ -1,7 +1,7 @@
 from urllib.parse import parse_qsl
 
 
-def view(tab):
+def shown(tab):
     return {
         "chosen": tab.texts(".chosen"),
         "lit": tab.texts("#pairs .lit"),
@@ -17,8 +17,8 @@ def test_the_address_holds_the_place_the_chain_and_the_filters_through_back_and_
     tab.show("personal")
     tab.slide("reliability", 0.5)
     tab.click("[data-segment='20'] .target .mention")
-    expected, address, top = view(tab), tab.value("location.href"), tab.box(".chosen")["top"]
-    assert expected["chosen"] == ["It", "Elle"] and expected["drawn"] == ["It"]
+    expected, address, top = shown(tab), tab.value("location.href"), tab.box(".chosen")["top"]
+    assert expected["chosen"] == ["It", "Elle"] and expected["drawn"] == ["her lamp", "It"]
     assert dict(parse_qsl(address.partition("#")[2])) == {
         **{"doc": "lamp", "mention": "lamp3", "chain": "2", "side": "target"},
         **{"q": "wind", "show": "personal", "reliability": "0.5"},
@@ -28,9 +28,9 @@ def test_the_address_holds_the_place_the_chain_and_the_filters_through_back_and_
         lambda: (tab.press("a"), tab.back()),
     ):
         leave_and_return()
-        assert view(tab) == expected and abs(tab.box(".chosen")["top"] - top) <= 1
+        assert shown(tab) == expected and abs(tab.box(".chosen")["top"] - top) <= 1
     tab.open(address)
-    assert view(tab) == expected and tab.sees(".target .chosen")
+    assert shown(tab) == expected and tab.sees(".target .chosen")
 
 
 def test_back_returns_from_another_document_and_from_a_search(tab):
@@ -52,9 +52,7 @@ def test_a_key_that_is_held_down_leaves_the_last_place_in_the_address(tab):
     tab.value(
         "for (let n = 0; n < 250; n++) dispatchEvent(new KeyboardEvent('keydown', {key: 'n', repeat: true}))"
     )
-    assert tab.value("new Promise((done) => setTimeout(() => done(location.hash), 200))") == (
-        "#doc=lamp&hit=250&q=wind"
-    )
+    assert tab.until("location.hash === '#doc=lamp&hit=250&q=wind'")
 
 
 def test_an_address_of_the_first_release_still_pins_its_chain(tab):

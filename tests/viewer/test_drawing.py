@@ -49,11 +49,10 @@ CONTRAST = """(() => {
 
 def test_a_document_has_its_title_and_its_languages_stay_above_the_columns(tab):
     tab.go()
-    assert tab.read("#heading") == "The lamp lamptales322 segments"
+    assert tab.read("#heading") == "The lamp lamptales322 segments1 flagged"
     assert tab.value("document.title") == "The lamp · talks · test"
-    assert tab.read(".flag") == "These two segments may not be translations of each other."
     tab.value("document.querySelector('#text').scrollTop = 900")
-    for name, side, label in (("English", "source", ":first-child"), ("French", "target", ":last-child")):
+    for name, side, label in (("English", "source", "> :first-child"), ("French", "target", "> :last-child")):
         assert tab.read(f"#languages {label}") == name and tab.sees(f"#languages {label}")
         assert tab.box(f"#languages {label}")["x"] == tab.box(f".{side}")["x"]
 

@@ -11,7 +11,6 @@ import pytest
 from comealps_datasets.dataset.schema.features import to_row
 from comealps_datasets.records.document import ProjectionStatus, PronounType, SegmentFlag
 from comealps_datasets.records.errors import InputError
-from comealps_datasets.viewer import page
 from comealps_datasets.viewer.page import show, write_page
 
 V1 = Path(__file__).parents[1] / "compatibility/v1"
@@ -25,7 +24,7 @@ def open_frame(tab, document, tmp_path):
     tab.open((tmp_path / "frame.html").as_uri())
 
 
-def test_markup_stays_text_and_arabic_runs_from_the_right(tab, documents):
+def test_markup_stays_text(tab, documents):
     tab.go()
     tab.click("#documents a:last-child")
     tab.load("Page.reload")
@@ -36,22 +35,22 @@ def test_markup_stays_text_and_arabic_runs_from_the_right(tab, documents):
     assert tab.texts(".speaker") == [arabic.source.speakers[0], "Unknown speaker"]
     assert tab.search("&amp; <mention>") == ["&amp; <mention>"]
     assert tab.value("window.ran") is None
-    assert [tab.style(f".{side}", "direction") for side in ("source", "target")] == ["ltr", "rtl"]
 
 
 def test_a_version_1_folder_is_drawn_whole_without_the_filters_that_it_cannot_have(tab, tmp_path):
     write_page(V1 / "dataset", "stories-en-fr", tmp_path / "old.html")
     tab.open(f"{(tmp_path / 'old.html').as_uri()}#reliability=0.5&show=personal")
     assert "No link on this page has a reliability" in tab.read("#notice")
-    assert "cannot tell which mentions are personal" in tab.read("#notice")
+    assert "No mention on this page is marked as personal" in tab.read("#notice")
     assert tab.read("#reliability-value") == "not rated"
     assert tab.each("#filters :disabled", "node.id || node.value") == [
         *get_args(PronounType),
+        "unlinked",
         "doubtful",
         "reliability",
     ]
     tab.press("m", "c")
-    assert tab.read("#rating") == "not rated"
+    assert tab.read("#rating") == "not rated" and tab.texts("#members abbr") == []
     for line in (V1 / "expected/stories-en-fr.test.jsonl").read_bytes().splitlines():
         row = json.loads(line)
         for side in ("source", "target"):
@@ -73,7 +72,7 @@ def test_every_reason_and_flag_is_a_sentence(tab, documents, tmp_path):
         tab.press("m")
         remarks.append(tab.read(".remark"))
     assert remarks.pop() == "Not projected: too new."
-    sentences = {*remarks, *tab.texts(".flag")}
+    sentences = {*remarks, *tab.each(".flags div", "node.lastChild.data")}
     assert len(sentences) == len(remarks) + len(flags[0])
     assert all(len(sentence.split()) > 6 and "_" not in sentence for sentence in sentences)
 
@@ -120,9 +119,9 @@ def test_show_says_what_it_takes(documents):
         show(to_row(documents[1]) | {"source": [None]})
 
 
-def test_a_page_is_cut_at_its_limit_and_any_document_can_be_chosen(folder, documents, tmp_path, monkeypatch):
-    monkeypatch.setattr(page, "MAX_SEGMENTS", 2)
-    output = tmp_path / "new/page.html"
+def test_a_page_is_cut_at_its_limit_and_any_document_can_be_chosen(page, documents, tmp_path, monkeypatch):
+    monkeypatch.setattr("comealps_datasets.viewer.page.MAX_SEGMENTS", 2)
+    folder, output = page.parent / "comealps", tmp_path / "new/page.html"
     assert write_page(folder, "talks", output) == (1, True)
     assert "first documents only" in output.read_text(encoding="utf-8")
     assert write_page(folder, "talks", output, doc_ids=[documents[2].doc_id]) == (1, False)

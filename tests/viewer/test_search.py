@@ -1,6 +1,7 @@
 import json
 import unicodedata
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -65,7 +66,7 @@ def test_any_stretch_of_a_text_is_found_in_it_as_often_as_it_is_counted(tab):
         text = before + query + after
         hits, counted = tab.value(f"""{{
             const [source, target] = [{json.dumps(text)}, ""].map((text) => ({{ segments: [text] }}));
-            const doc = {{ index: 0, about: [], source, target }};
+            const doc = {{ index: 0, about: [], speakers: [], flags: {{}}, source, target }};
             const search = new Search([doc], {{ q: {json.dumps(query)} }});
             [search.hits(doc), search.total];
         }}""")
@@ -74,3 +75,39 @@ def test_any_stretch_of_a_text_is_found_in_it_as_often_as_it_is_counted(tab):
 
     tab.go()
     check()
+
+
+@pytest.mark.parametrize("query", ["nasally", "windy", "zzz"])
+def test_a_search_that_finds_nothing_leaves_the_reader_where_it_began(tab, query):
+    """On the way, `nasa` is found in another document, and `wind` further down."""
+    tab.go("mention=lamp3")
+    tab.scroll_to(5)
+    tab.press("/", *query)
+    assert (tab.read("#hits"), tab.read("#heading h2")) == ("No hits", "The lamp")
+    assert (tab.first_segment(), tab.texts(".chosen")) == (5, ["It", "Elle"])
+
+
+@pytest.mark.parametrize("keys", [("Escape", "/"), ("Enter",)], ids=["replaced", "stepped"])
+def test_a_search_begins_anew_once_it_is_replaced_or_stepped_through(tab, keys):
+    tab.go()
+    tab.press("/", *"nasa", *keys, *"zz")
+    assert (tab.read("#hits"), tab.each(".target", "node.lang")[0]) == ("No hits", "ar")
+
+
+def test_the_next_hit_is_the_one_after_what_was_clicked_or_scrolled_to(tab):
+    def after(*keys):
+        tab.press(*keys)
+        return int(tab.read("#hits").split()[0])
+
+    tab.go("q=rain")
+    tab.click("[data-segment='6'] mark")
+    assert [after(), after("n"), after("N", "N")] == [5, 6, 4]
+    tab.scroll_to(12)
+    assert after("n") == 11
+    tab.go("q=ida")
+    tab.click(".target mark")
+    assert tab.texts(".chosen") == ["Ida", "Ida"] and [after(), after("n")] == [2, 3]
+    tab.go("q=ida&mention=lamp1")
+    assert after("n") == 2
+    tab.go("q=rain&mention=lamp3")
+    assert after("N") == 18

@@ -1,6 +1,8 @@
 // What the buttons and keys do.
 
 class Actions {
+  #typing; // where a search that is still being typed began, and the state that its last letter left
+
   constructor(viewer) {
     this.viewer = viewer;
   }
@@ -19,21 +21,21 @@ class Actions {
     this.say(summary(mention.mark(side)), { isSeen: false });
   }
 
-  open(doc) {
+  /** The keyboard stays in the list if it `canStay`, to go on to the next row. */
+  open(doc, { canStay = true } = {}) {
     const { viewer } = this;
     viewer.update({ doc: doc.id, ...(viewer.search.counts[doc.index] && { hit: 1 }) });
-    viewer.listFold.makeWay();
-    if (!viewer.listFold.isOpen || !document.activeElement.closest("#list")) this.skip();
+    if (viewer.listFold.makeWay() || !canStay || !document.activeElement.closest("#list")) this.skip();
     this.say(doc.name, { isSeen: false });
   }
 
-  /** The next of the open document's mentions that pass `test`: from the chosen one, or from what is in sight. */
+  /** The next of the open document's mentions that pass `test`: from the chosen one if it is in sight. */
   #mentionAfter(step, test) {
     const { doc, mention, state, text } = this.viewer;
     const all = doc?.inOrder(state.side) ?? [];
-    const { segment } = text.anchor;
-    const [at, top] = [all.indexOf(mention), all.findIndex((other) => other.segment >= segment)];
-    const cut = mention ? at + (step > 0) : top < 0 ? all.length : top;
+    const cut = mention?.marks.some((mark) => text.isInSight(mark))
+      ? all.indexOf(mention) + (step > 0)
+      : text.countAbove(all.map((other) => other.mark(state.side)));
     return step > 0 ? all.slice(cut).find(test) : all.slice(0, cut).findLast(test);
   }
 
@@ -57,8 +59,8 @@ class Actions {
   }
 
   #stepInChain(step) {
-    const { filter, state } = this.viewer;
-    if (!state.chain) return this.say("Choose a mention first.");
+    const { filter, isPinned, state } = this.viewer;
+    if (!isPinned) return this.say("Choose a mention first.");
     const mention = this.#mentionAfter(step, (other) => other.chain === state.chain && filter.keeps(other));
     if (mention) this.choose(mention);
     else this.say(`The chain has no ${step > 0 ? "later" : "earlier"} mention to show.`);
@@ -70,32 +72,38 @@ class Actions {
     else this.say(`This is the ${step > 0 ? "last" : "first"} document of the list.`);
   }
 
-  /** The first hit from what is in sight on, or else the next document's, round the end of the page. */
-  #hitAfter(search, step, current) {
+  /** The next hit after `cursor`, or from the top of the text; or else the next document's, round the page's end. */
+  #hitAfter(search, step, cursor) {
     const { doc, text } = this.viewer;
-    const [hits, { segment }] = [search.hits(doc), text.anchor];
-    const above = hits.filter((hit) => hit.segment < segment).length;
-    const hit = current ? current + step : above + (step > 0);
+    const hits = search.hits(doc);
+    const isBehind = (hit) => readingOrder(hit, cursor) < Number(step > 0);
+    const hit = (cursor ? hits.filter(isBehind).length : text.countAbove(hits)) + (step > 0);
     if (hit >= 1 && hit <= hits.length) return { hit };
-    if (!current && hits.length) return { hit: step > 0 ? 1 : hits.length };
+    if (search !== this.viewer.search && hits.length) return { hit: 1 }; // a new search stays in the document
     const found = search.listed.filter((other) => search.counts[other.index]);
     const isBeyond = (other) => Math.sign(other.index - (doc?.index ?? -1)) === step;
     const next = step > 0 ? (found.find(isBeyond) ?? found[0]) : (found.findLast(isBeyond) ?? found.at(-1));
-    return next ? { doc: next.id, hit: step > 0 ? 1 : search.counts[next.index] } : { hit: 0 };
+    return { doc: next.id, hit: step > 0 ? 1 : search.counts[next.index] };
   }
 
   #stepHit(step) {
-    const { search, state } = this.viewer;
+    const { search, cursorInSight } = this.viewer;
     if (!search.isActive) this.focusSearch();
-    else if (search.total) this.viewer.update(this.#hitAfter(search, step, state.hit));
+    else if (search.total) this.viewer.update(this.#hitAfter(search, step, cursorInSight));
     else if (search.listed.length) this.open(this.#docsAfter(step)[0] ?? search.listed.at(step > 0 ? 0 : -1));
   }
 
-  /** Back leads to where the search began, wherever its first letters took the page. */
+  /** Wherever a search's first letters took the page, Back leads to where it began, and so does finding nothing. */
   search(changes) {
     const { viewer } = this;
-    const search = viewer.searchFor({ ...viewer.state, ...changes });
-    viewer.update({ ...changes, ...this.#hitAfter(search, 1, 0) }, { isStep: !viewer.state.q });
+    const { state, text } = viewer;
+    const search = viewer.searchFor({ ...state, ...changes });
+    const goesOn = this.#typing?.left === state && state.q && changes.q?.startsWith(state.q) && viewer.cursorInSight;
+    const origin = goesOn ? this.#typing.origin : { state, anchor: text.anchor };
+    const isStep = !state.q;
+    if (search.total) viewer.update({ ...changes, ...this.#hitAfter(search, 1) }, { isStep });
+    else viewer.update({ ...origin.state, ...changes, hit: 0 }, { isStep, anchor: origin.anchor });
+    this.#typing = { origin, left: viewer.state };
   }
 
   nextMention = () => this.#stepMention(1);
@@ -112,7 +120,7 @@ class Actions {
 
   antecedent() {
     const { mention, state } = this.viewer;
-    if (!mention?.antecedent) this.say(mention ? "This mention opens its chain." : "Choose a mention first.");
+    if (!mention?.antecedent) this.say(mention ? whyNoAntecedent(mention) : "Choose a mention first.");
     else this.choose(mention.antecedent, { from: state.from || mention.id, isStep: true });
   }
 
@@ -133,12 +141,12 @@ class Actions {
     this.viewer.update({ mention: "", chain: 0, from: "" });
   }
 
-  /** Undoes one thing: a list that covers the text, the pin, or the search. */
+  /** Leads to the text, and from there undoes one thing: the pin, or the search. */
   escape() {
-    const { listFold, filterFold, state } = this.viewer;
-    const isInSearch = document.activeElement === one("#search");
-    if (listFold.makeWay() || filterFold.makeWay() || isInSearch) this.skip();
-    else if (state.chain) this.unpin();
+    const { listFold, filterFold, isPinned, state } = this.viewer;
+    const isInControl = document.activeElement.closest("header, #list, #filters, #panel");
+    if (listFold.makeWay() || filterFold.makeWay() || isInControl) this.skip();
+    else if (isPinned) this.unpin();
     else if (state.q) this.search({ q: "" });
   }
 

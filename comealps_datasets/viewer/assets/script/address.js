@@ -1,6 +1,6 @@
 // All that the page shows follows from one state, and the address holds it. docs/viewer.md lists the keys.
 
-const NO_PLACE = { mention: "", chain: 0, from: "", hit: 0, segment: 0 };
+const NO_PLACE = { mention: "", chain: 0, from: "", hit: 0, segment: -1 };
 const NO_FILTER = { show: "all", reliability: 0, confidence: 0 };
 const BLANK_STATE = { doc: "", ...NO_PLACE, side: "source", q: "", whole: 0, ...NO_FILTER };
 

@@ -1,12 +1,16 @@
 // The documents, as payload.py writes them. A mention has a mark on one side or both, and a mark is a
-// stretch of a segment, in code points.
+// stretch of a segment, in code points. Unlinked pronouns count as mentions, with the chain 0.
 
 const FIELDS = ["id", "chain", "type", "source", "target", "projection", "pronounType", "link", "reliability"];
 const SIDES = ["source", "target"];
 const otherSide = (side) => (side === "source" ? "target" : "source");
 
+/** Compares two marks or hits by where they start. A segment's source is read before its target. */
+const readingOrder = (a, b) =>
+  a.segment - b.segment || SIDES.indexOf(a.side) - SIDES.indexOf(b.side) || a.start - b.start;
+
 class Mark {
-  constructor(mention, side, [segment, start, end, confidence, amended]) {
+  constructor(mention, side, [segment, start, end, confidence, amended, features]) {
     this.mention = mention;
     this.side = side;
     this.segment = segment;
@@ -14,11 +18,24 @@ class Mark {
     this.end = end;
     this.confidence = confidence;
     this.isAmended = Boolean(amended);
+    this.features = features;
     this.isZero = start === end;
   }
 
+  #characters(start, end) {
+    return [...this.mention.doc[this.side].segments[this.segment]].slice(start, end);
+  }
+
   get text() {
-    return [...this.mention.doc[this.side].segments[this.segment]].slice(this.start, this.end).join("");
+    return this.#characters(this.start, this.end).join("");
+  }
+
+  /** Digits run with the letters before them, as the 9 of "Max 9" does in Hebrew. */
+  get direction() {
+    const hasLetter = (text) => /\p{L}/u.test(text);
+    const before = () => this.#characters(0, this.start).findLast(hasLetter) ?? "";
+    const letters = this.isZero || hasLetter(this.text) ? this.text : before();
+    return directionOf(letters, this.mention.doc.direction(this.side));
   }
 }
 
@@ -49,6 +66,7 @@ class Mention {
 class Doc {
   #mentions;
   #orders = {};
+  #directions = {};
 
   constructor(data, index) {
     Object.assign(this, data, { index, name: data.title || data.id, size: data.source.segments.length });
@@ -57,6 +75,10 @@ class Doc {
   /** Made when first needed, so that a page of a thousand documents opens as quickly as one of ten. */
   get mentions() {
     return (this.#mentions ??= this.entries.map((entry) => new Mention(this, entry)));
+  }
+
+  direction(side) {
+    return (this.#directions[side] ??= mainDirection(this[side].segments));
   }
 
   find(id) {

@@ -7,6 +7,7 @@ const KINDS = new Map([
   ["all", ["All mentions", () => true]],
   ["pronoun", ["Pronouns", (mention) => mention.type === "pronoun"]],
   ...PRONOUN_TYPES.map((type) => [type, [`Pronouns: ${type}`, (mention) => mention.pronounType === type]]),
+  ["unlinked", ["Pronouns in no chain", (mention) => !mention.chain]],
   ["name", ["Names", (mention) => mention.type === "name"]],
   ["nominal", ["Nominals", (mention) => mention.type === "nominal"]],
   ["doubtful", ["Rated under 0.50", ({ reliability }) => reliability !== null && reliability < 0.5]],
@@ -14,6 +15,7 @@ const KINDS = new Map([
   ["zero", ["Zeros", (mention) => Boolean(mention.target?.isZero)]],
   ["target-only", ["Target-only", (mention) => !mention.source]],
   ["amended", ["Amended", (mention) => mention.marks.some((mark) => mark.isAmended)]],
+  ["flagged", ["In flagged segments", ({ doc, segment }) => segment in doc.flags]],
 ]);
 
 class Filter {

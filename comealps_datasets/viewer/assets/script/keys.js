@@ -17,6 +17,13 @@ const KEYS = [
 ];
 const BINDINGS = new Map(KEYS.flatMap(([keys]) => Object.entries(keys)));
 
+/** The browser scrolls only around the focus. These keys go to the text from where they would do nothing. */
+const SCROLL_KEYS = new Map([
+  ...["PageDown", "PageUp"].map((key) => [key, "body, button:not(#members *), #search"]),
+  ...["ArrowDown", "ArrowUp", "Home", "End"].map((key) => [key, "body, button:not(#members *)"]),
+  [" ", "body"],
+]);
+
 const keyName = (key) => (/^[A-Z]$/.test(key) ? `Shift ${key.toLowerCase()}` : key.replace("Escape", "Esc"));
 
 /** Caps Lock changes nothing, and a keyboard without Latin letters goes by their usual places. */
@@ -40,6 +47,7 @@ function bindKeys(viewer, actions) {
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || one("#help").open) return;
     const [key, isTyping] = [keyOf(event), event.target === one("#search")];
+    if (SCROLL_KEYS.has(key) && document.activeElement.matches(SCROLL_KEYS.get(key))) actions.skip();
     let action = key === "Escape" || (!isTyping && one("#letters").checked) ? BINDINGS.get(key) : null;
     if (isTyping && key === "Enter") action = event.shiftKey ? "previousHit" : "nextHit";
     if (!action) return;

@@ -1,5 +1,7 @@
 // The list of documents.
 
+const SCREENFUL = 50; // rows, on a tall screen
+
 class DocumentList {
   #list = one("#documents");
 
@@ -29,7 +31,7 @@ class DocumentList {
         search.isActive && (hits ? counted(hits, "hit") : "found in its id or details"),
         filter.isActive && `${number(filter.count(doc))} of ${counted(doc.entries.length, "mention")}`,
       ].filter(Boolean);
-      const facts = (counts.length ? counts : [...doc.about, counted(doc.size, "segment")]).join(" · ");
+      const facts = (counts.length ? counts : documentFacts(doc)).join(" · ");
       if (link.lastChild.textContent !== facts) link.lastChild.textContent = facts;
     }
     const all = counted(this.docs.length, "document");
@@ -37,8 +39,11 @@ class DocumentList {
   }
 
   setCurrent(doc) {
-    const isListed = this.links[doc?.index]?.hidden === false;
-    setStop(this.#list, isListed ? this.links[doc.index] : this.links.find((link) => !link.hidden), isListed);
+    const listed = this.links.filter((link) => !link.hidden);
+    const at = listed.indexOf(this.links[doc?.index]);
+    // The rows above it get their real heights, or they would push it out of sight after it was scrolled to.
+    for (const link of listed.slice(Math.max(at - SCREENFUL, 0), at + 1)) link.classList.add("laid-out");
+    setStop(this.#list, listed[Math.max(at, 0)], at >= 0);
   }
 
   focus() {

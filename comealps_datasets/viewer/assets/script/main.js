@@ -12,21 +12,22 @@ function start() {
     const { action, doc, mention } = event.target.closest("[data-action], [data-doc], [data-mention]")?.dataset ?? {};
     if (action || doc) event.preventDefault();
     if (action) actions[action]();
-    else if (doc) actions.open(docs[doc]);
+    else if (doc) actions.open(docs[doc], { canStay: !event.detail }); // Enter's click has no count
     else if (mention) actions.choose(viewer.doc.find(mention), { isStep: true });
   });
   on("#text", "click", (event) => {
-    const { mark } = text.markAt(event.target);
+    const { mark, hit } = text.around(event.target);
     const isSelecting = !getSelection().isCollapsed;
-    if (viewer.listFold.makeWay() || !mark || isSelecting) return;
-    actions.choose(mark.mention, { side: mark.side, isStep: true });
+    if (viewer.listFold.makeWay() || isSelecting) return;
+    if (mark) actions.choose(mark.mention, { side: mark.side, isStep: true });
+    if (hit) viewer.update({ hit: viewer.search.hits(viewer.doc).indexOf(hit) + 1 });
   });
   on("#text", "mouseover", (event) => {
-    const { mark, span } = text.markAt(event.target);
+    const { mark, span } = text.around(event.target);
     if (mark) span.title = summary(mark);
-    text.giveChain("pointed", mark?.mention.chain);
+    text.giveChain("pointed", mark?.mention.chain, mark?.mention);
   });
-  on("#text", "mouseleave", () => text.giveChain("pointed", null));
+  on("#text", "mouseleave", () => text.give("pointed", []));
   on("#help", "click", (event) => event.target === one("#help") && one("#help").close());
 
   // Half-typed Chinese or Japanese is not searched for.
@@ -39,7 +40,8 @@ function start() {
     on(`#${name}`, "change", () => viewer.remember());
   }
 
-  on("#text", "scroll", () => viewer.rememberSoon());
+  on("#text", "scroll", () => viewer.follow());
+  new ResizeObserver(() => viewer.follow()).observe(text.main);
   addEventListener("popstate", () => viewer.recall());
   bindKeys(viewer, actions);
   viewer.recall();

@@ -4,14 +4,18 @@ class Panel {
   #members = one("#members");
   #rows = new Map(); // by mention
   #listed = []; // what `#members` was made from
+  #chosen;
 
   constructor() {
     moveWithArrows(this.#members, "button");
   }
 
-  render({ doc, mention, from, filter, state: { chain, side } }) {
+  render({ doc, mention, from, filter, isPinned, state: { chain, side } }) {
     const chains = doc?.chains(side) ?? new Map();
-    const size = chain ? counted(chains.get(chain).length, "mention") : counted(chains.size, "chain");
+    const members = isPinned ? chains.get(chain) : [];
+    const size = isPinned
+      ? counted(members.length, chain ? "mention" : "unlinked pronoun")
+      : counted(chains.size - chains.has(0), "chain");
     fill(one("#panel-head h2"), [chain > 0 && this.#chip(chain), size]);
     const hint = "The annotations are automatic. Choose a mention to see its antecedent, or press\u00a0? for the keys.";
     fill(
@@ -20,15 +24,18 @@ class Panel {
         ? [this.#mention(mention, from, filter), this.#antecedent(mention)]
         : [!chain && chains.size > 0 && element("p", { class: "hint" }, hint)],
     );
-    const listed = [doc, chain, chain && side, chain && filter];
+    const listed = isPinned ? [doc, chain, side, filter] : [doc, null];
     if (listed.some((value, index) => value !== this.#listed[index])) {
       this.#listed = listed;
-      this.#rows = new Map(chains.get(chain)?.map((member) => [member, this.#memberRow(member, filter)]));
-      const bySize = () => [...chains.values()].sort((a, b) => b.length - a.length);
-      fill(this.#members, chain ? [...this.#rows.values()] : bySize().map((members) => this.#chainRow(members)));
+      this.#rows = new Map(members.map((member) => [member, this.#memberRow(member, filter)]));
+      const rank = (some) => (some[0].chain ? some.length : 0); // the unlinked pronouns come last
+      const bySize = () => [...chains.values()].sort((a, b) => rank(b) - rank(a));
+      fill(this.#members, isPinned ? [...this.#rows.values()] : bySize().map((some) => this.#chainRow(some)));
       this.#members.scrollTop = 0;
     }
     setStop(this.#members, this.#rows.get(mention) ?? this.#members.firstChild, Boolean(mention));
+    if (mention !== this.#chosen) one("#panel").scrollTop = 0;
+    this.#chosen = mention;
   }
 
   #chip(chain) {
@@ -36,17 +43,18 @@ class Panel {
   }
 
   #words(mention, side) {
-    const { lang, dir } = mention.doc[side];
-    if (mention[side]) return element("bdi", { lang, dir }, markText(mention[side]));
+    const mark = mention[side];
+    if (mark) return element("bdi", { lang: mention.doc[side].lang, dir: mark.direction }, markText(mark));
     return element("i", {}, side === "source" ? "none" : "not projected");
   }
 
   #sides(mention, hasConfidence) {
     const row = (side) => {
-      const confidence = hasConfidence ? mention[side]?.confidence?.toFixed(2) : null;
+      const confidence = hasConfidence && mention[side]?.confidence?.toFixed(2);
+      const facts = [mention[side]?.features, confidence && `confidence ${confidence}`].filter(Boolean);
       return [
         element("dt", {}, languageName(mention.doc[side].lang)),
-        element("dd", {}, this.#words(mention, side), confidence && element("small", {}, `confidence ${confidence}`)),
+        element("dd", {}, this.#words(mention, side), facts.map((fact) => element("small", {}, fact))),
       ];
     };
     return element("dl", {}, SIDES.flatMap(row));
@@ -60,7 +68,7 @@ class Panel {
   #mention(mention, from, filter) {
     const speaker = mention.doc.speakers[mention.segment];
     const facts = [`segment ${mention.segment}`, speaker && `said by ${speaker}`].filter(Boolean).join(", ");
-    const notes = [...remarks(mention), !filter.keeps(mention) && "The filters hide this mention."];
+    const notes = [...remarks(mention), !filter.keeps(mention) && "It does not pass the filters."];
     return element(
       "section",
       { id: "chosen" },
@@ -73,7 +81,7 @@ class Panel {
 
   #antecedent(mention) {
     const { antecedent, reliability } = mention;
-    if (!antecedent) return element("p", { class: "hint" }, "It opens its chain, so it has no antecedent.");
+    if (!antecedent) return element("p", { class: "hint" }, whyNoAntecedent(mention));
     const rating =
       reliability === null
         ? [element("i", {}, "not rated")]
@@ -91,11 +99,16 @@ class Panel {
 
   #memberRow(mention, filter) {
     const classes = filter.keeps(mention) ? "member" : "member faint";
+    const cell = (side) => {
+      const features = mention[side]?.features;
+      const glossed = features && element("abbr", { title: features }, gloss(features));
+      return element("span", {}, this.#words(mention, side), glossed);
+    };
     return element(
       "button",
       { type: "button", tabindex: -1, class: classes, "data-mention": mention.id },
       element("small", {}, mention.segment),
-      SIDES.map((side) => this.#words(mention, side)),
+      SIDES.map(cell),
     );
   }
 
@@ -104,8 +117,9 @@ class Panel {
     return element(
       "button",
       { type: "button", tabindex: -1, class: "chain", "data-mention": members[0].id },
-      this.#chip(named.chain),
-      this.#words(named, named.marks[0].side),
+      named.chain
+        ? [this.#chip(named.chain), this.#words(named, named.marks[0].side)]
+        : element("i", {}, "Unlinked pronouns"),
       element("small", { "aria-label": counted(members.length, "mention") }, members.length),
     );
   }

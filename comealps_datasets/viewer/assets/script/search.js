@@ -71,7 +71,8 @@ const foldedDocs = new Map();
 function foldedDoc(doc) {
   if (!foldedDocs.has(doc)) {
     const text = fold([...doc.source.segments, ...doc.target.segments].join("\0"));
-    const about = fold([doc.id, doc.title, ...doc.about, ...new Set(doc.speakers)].join("\0"));
+    const flags = Object.values(doc.flags).flat();
+    const about = fold([doc.id, doc.title, ...doc.about, ...new Set([...doc.speakers, ...flags])].join("\0"));
     foldedDocs.set(doc, { text, about });
   }
   return foldedDocs.get(doc);

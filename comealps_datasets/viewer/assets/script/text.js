@@ -8,7 +8,7 @@ const hueOf = (chain) => `--hue: ${(chain * GOLDEN_ANGLE + 110) % 360}`;
 
 class TextView {
   main = one("#text");
-  #marks = new WeakMap(); // by span
+  #stretches = new WeakMap(); // the mark or hit of each element
   #classes = new Map(); // the marks or hits that have each class
   #markedUp = new Set(); // blocks, by index
 
@@ -31,33 +31,39 @@ class TextView {
     this.cellHits = Map.groupBy(hits, (hit) => this.#cell(hit));
     for (let index = 0; index < FIRST_BLOCKS; index++) this.#markUp(index);
     fill(one("#heading"), doc ? this.#heading() : []);
-    fill(one("#languages"), doc ? SIDES.map((side) => element("span", {}, languageName(doc[side].lang))) : []);
+    fill(one("#languages"), doc ? SIDES.map((side) => this.#language(side)) : []);
     fill(one("#pairs"), this.blocks);
     this.main.scrollTop = 0;
   }
 
   #heading() {
-    const { title, id, name, about, size, source } = this.doc;
-    const facts = [title && id, ...about, counted(size, "segment")].filter(Boolean);
+    const { title, id, name, source } = this.doc;
+    const facts = [title && id, ...documentFacts(this.doc)].filter(Boolean);
     return [
       element("h2", { lang: title && source.lang }, element("bdi", {}, name)),
       element("p", {}, facts.map((fact) => element("bdi", {}, fact))),
     ];
   }
 
+  #language(side) {
+    return element("span", { dir: this.doc.direction(side) }, element("bdi", {}, languageName(this.doc[side].lang)));
+  }
+
   #pair(segment) {
     const { speakers, flags } = this.doc;
     const cell = (side) => {
-      const { lang, dir, segments } = this.doc[side];
+      const { lang, segments } = this.doc[side];
+      const dir = directionOf(segments[segment], this.doc.direction(side));
       return element("p", { class: side, lang, dir }, segments[segment]);
     };
+    const note = (flag) => element("div", {}, element("code", {}, flag), " ", flagSentence(flag));
     const isNewTurn = (speakers[segment] ?? null) !== (speakers[segment - 1] ?? null);
     return element(
       "div",
-      { class: "pair", "data-segment": segment },
+      { class: segment in flags ? "pair flagged" : "pair", "data-segment": segment },
       SIDES.map(cell),
       isNewTurn && element("bdi", { class: "speaker" }, speakers[segment] ?? "Unknown speaker"),
-      (flags[segment] ?? []).map((flag) => element("div", { class: "flag" }, flagSentence(flag))),
+      segment in flags && element("div", { class: "flags" }, flags[segment].map(note)),
     );
   }
 
@@ -73,26 +79,31 @@ class TextView {
 
   #draw(cell) {
     const [marks, hits] = [this.cellMarks.get(cell) ?? [], this.cellHits.get(cell) ?? []];
-    for (const [stretch, nodes] of markUp(cell, cell.textContent, marks, hits, (mark) => this.#span(mark))) {
+    const text = cell.textContent;
+    const isMixed = RTL_LETTER.test(text) && LTR_LETTER.test(text);
+    const newSpan = (mark) => this.#span(mark, isMixed && mark.direction !== cell.dir);
+    for (const [stretch, nodes] of markUp(cell, text, marks, hits, newSpan)) {
       this.pieces.set(stretch, nodes);
+      for (const node of nodes) this.#stretches.set(node, stretch);
       for (const [name, holders] of this.#classes) {
         if (holders.has(stretch)) nodes.forEach((node) => node.classList.add(name));
       }
     }
   }
 
-  #span(mark) {
+  #span(mark, isEmbedded) {
     const { chain, source, isUnprojected } = mark.mention;
     const span = element("span", {
       class: "mention",
       style: hueOf(chain),
       "data-chain": chain,
-      "data-label": `${chain}${source ? "" : "+"}${mark.isAmended ? "✎" : ""}`,
+      "data-label": `${chain || ""}${source ? "" : "+"}${mark.isAmended ? "✎" : ""}`,
     });
     if (mark.isZero) span.classList.add("zero");
     else if (isUnprojected) span.classList.add("unprojected");
     else if (!source) span.classList.add("target-only");
-    this.#marks.set(span, mark);
+    if (!chain) span.classList.add("unlinked");
+    if (isEmbedded) span.classList.add(`embedded-${mark.direction}`);
     return span;
   }
 
@@ -106,26 +117,29 @@ class TextView {
     }
   }
 
-  applyFilter(filter) {
-    this.give("filtered", this.marks.filter((mark) => !filter.draws(mark)));
+  /** The mentions that are `spared` are drawn whatever the filter says. */
+  applyFilter(filter, spared) {
+    this.give("filtered", this.marks.filter((mark) => !filter.draws(mark) && !spared.includes(mark.mention)));
   }
 
   /** Gives a class to these marks or hits, and takes it from all others. */
   give(name, stretches) {
-    const nodes = (some) => [...some].flatMap((stretch) => this.pieces.get(stretch) ?? []);
-    for (const node of nodes(this.#classes.get(name) ?? [])) node.classList.remove(name);
-    for (const node of nodes(stretches)) node.classList.add(name);
-    this.#classes.set(name, new Set(stretches));
+    const holders = new Set(stretches);
+    for (const stretch of [...(this.#classes.get(name) ?? []), ...holders]) {
+      for (const node of this.pieces.get(stretch) ?? []) node.classList.toggle(name, holders.has(stretch));
+    }
+    this.#classes.set(name, holders);
   }
 
-  giveChain(name, chain) {
-    this.give(name, this.marks.filter((mark) => mark.mention.chain === chain));
+  /** To a chain's marks or, if there is no chain, to those of `mention` alone. */
+  giveChain(name, chain, mention) {
+    this.give(name, chain ? this.marks.filter((mark) => mark.mention.chain === chain) : mention?.marks);
   }
 
-  /** The innermost mark that is drawn around `node`, and its span. */
-  markAt(node) {
+  /** The innermost mark that is drawn around `node`, its span, and the hit that `node` is in. */
+  around(node) {
     const span = node.closest(".mention:not(.filtered)");
-    return { span, mark: this.#marks.get(span) };
+    return { span, mark: this.#stretches.get(span), hit: this.#stretches.get(node.closest("mark")) };
   }
 
   focus(mark) {
@@ -148,26 +162,52 @@ class TextView {
     }
   }
 
-  /** Scrolls a mark or a hit to the middle, unless it is in plain sight. */
-  reveal(stretch) {
-    this.#layOut(stretch.segment);
-    const [box, view] = [this.pieces.get(stretch)[0].getBoundingClientRect(), this.#view()];
-    if (box.top >= view.top + 8 && box.bottom <= view.bottom - 8) return;
-    this.main.scrollTop += Math.min(box.top - view.top - 8, (box.top + box.bottom - view.top - view.bottom) / 2);
+  /** The top and the bottom of marks or hits of one segment. A hit that is not drawn yet goes by its cell. */
+  #extent(...stretches) {
+    this.#layOut(stretches[0].segment);
+    const nodes = stretches.flatMap((stretch) => this.pieces.get(stretch) ?? this.#cell(stretch));
+    const boxes = nodes.map((node) => node.getBoundingClientRect());
+    return { top: Math.min(...boxes.map(({ top }) => top)), bottom: Math.max(...boxes.map(({ bottom }) => bottom)) };
   }
 
-  /** The first segment in sight, and how far it is scrolled past. */
+  isInSight(stretch) {
+    const [box, view] = [this.#extent(stretch), this.#view()];
+    return box.bottom > view.top && box.top < view.bottom;
+  }
+
+  /** How many of these marks or hits, which are in reading order, are scrolled past. */
+  countAbove(stretches) {
+    const [{ segment }, { top }] = [this.anchor, this.#view()];
+    const first = stretches.findIndex(
+      (stretch) => stretch.segment > segment || (stretch.segment === segment && this.#extent(stretch).bottom > top),
+    );
+    return first < 0 ? stretches.length : first;
+  }
+
+  /** Scrolls a mark or a hit to the middle, unless it is in plain sight. Its counterpart comes too, if both fit. */
+  reveal(stretch) {
+    const [both, view] = [this.#extent(...(stretch.mention?.marks ?? [stretch])), this.#view()];
+    const [top, bottom] = [view.top + 8, view.bottom - 8];
+    const box = both.bottom - both.top <= bottom - top ? both : this.#extent(stretch);
+    if (box.top >= top && box.bottom <= bottom) return;
+    this.main.scrollTop += Math.min(box.top - top, (box.top + box.bottom - top - bottom) / 2);
+  }
+
+  /** The first segment in sight, and the share of it that is scrolled past, which holds at any width. */
   get anchor() {
     const { top } = this.#view();
     const isInSight = (node) => node.getBoundingClientRect().bottom > top + 1;
     const pair = [...(this.blocks.find(isInSight)?.children ?? [])].find(isInSight);
-    if (!pair) return { segment: 0, offset: 0 };
-    return { segment: Number(pair.dataset.segment), offset: top - pair.getBoundingClientRect().top };
+    if (!pair) return { segment: 0, share: 0 };
+    const box = pair.getBoundingClientRect();
+    return { segment: Number(pair.dataset.segment), share: (top - box.top) / box.height };
   }
 
-  set anchor({ segment, offset }) {
+  set anchor({ segment, share }) {
     if (!this.pairs[segment]) return;
     this.#layOut(segment);
-    this.main.scrollTop += this.pairs[segment].getBoundingClientRect().top - this.#view().top + offset;
+    const { top, height } = this.pairs[segment].getBoundingClientRect();
+    if (segment > 0 || share > 0) this.main.scrollTop += top + share * height - this.#view().top;
+    else this.main.scrollTop = 0; // with the heading
   }
 }

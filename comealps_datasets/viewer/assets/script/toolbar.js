@@ -5,16 +5,17 @@ const SLIDERS = ["reliability", "confidence"];
 class Toolbar {
   constructor(docs) {
     fill(one("#show"), [...KINDS].map(([value, [label]]) => element("option", { value }, label)));
-    // Version 1 of the dataset has neither, and some resolvers are not rated.
-    const has = (field) => docs.some((doc) => doc.entries.some((entry) => entry[FIELDS.indexOf(field)] !== null));
+    // Older versions of the dataset lack these, and some resolvers are not rated.
+    const has = (field, test = (value) => value !== null) =>
+      docs.some((doc) => doc.entries.some((entry) => test(entry[FIELDS.indexOf(field)])));
     this.hasRatings = has("reliability");
-    this.hasPronounTypes = has("pronounType");
+    this.lacking = [
+      ...(has("pronounType") ? [] : PRONOUN_TYPES),
+      ...(has("chain", (chain) => !chain) ? [] : ["unlinked"]),
+      ...(this.hasRatings ? [] : ["doubtful"]),
+    ];
     one("#reliability").disabled = !this.hasRatings;
-    for (const option of one("#show").options) option.disabled = !this.offers(option.value);
-  }
-
-  offers(kind) {
-    return kind === "doubtful" ? this.hasRatings : this.hasPronounTypes || !PRONOUN_TYPES.includes(kind);
+    for (const option of one("#show").options) option.disabled = this.lacking.includes(option.value);
   }
 
   render({ doc, state, search, filter }) {

@@ -5,6 +5,7 @@ class Viewer {
   isKeyHeld = false;
   #searched;
   #timer;
+  #held; // where the reader was when the text last moved, and how wide it was then
   #title = document.title;
   #isEmbedded = document.body.classList.contains("embedded"); // a notebook's frame has no address
 
@@ -16,14 +17,29 @@ class Viewer {
     this.list = new DocumentList(docs);
     this.toolbar = new Toolbar(docs);
     this.listFold = new Fold("list", docs.length > 1 ? "(width >= 70rem)" : "not all");
-    this.filterFold = new Fold("filters", "(width >= 46rem) and (height >= 20rem)");
+    this.filterFold = new Fold("filters", "(width >= 46rem) and (height >= 25rem)");
+  }
+
+  get isPinned() {
+    return Boolean(this.mention || this.state.chain);
+  }
+
+  /** The current hit, or else the chosen mention's mark. */
+  get cursor() {
+    return this.hit ?? this.mention?.mark(this.state.side);
+  }
+
+  /** The cursor says where the reader is only until it is scrolled away from. */
+  get cursorInSight() {
+    return this.cursor && this.text.isInSight(this.cursor) ? this.cursor : undefined;
   }
 
   /**
    * Another document starts with no place in it. The browser's Back undoes a change that `isStep`. One that
-   * `isPassing` comes in a stream, of which a browser would not take every address.
+   * `isPassing` comes in a stream, of which a browser would not take every address. The text is scrolled to
+   * `anchor`, or else to the hit or the mention that `changes` name.
    */
-  update(changes, { isStep, isPassing = this.isKeyHeld } = {}) {
+  update(changes, { isStep, isPassing = this.isKeyHeld, anchor } = {}) {
     const isElsewhere = "doc" in changes && changes.doc !== this.state.doc;
     const state = { ...this.state, ...(isElsewhere && NO_PLACE), ...changes };
     if ((isStep ?? isElsewhere) && !isPassing && !this.#isEmbedded && toAddress(state) !== location.hash) {
@@ -32,22 +48,40 @@ class Viewer {
     }
     if (this.byId.has(state.doc)) fill(one("#notice"), []);
     this.#render(state);
-    this.#reveal(changes);
+    if (anchor) this.text.anchor = anchor;
+    else if (changes.hit || changes.mention) this.text.reveal(this.cursor);
+    this.#hold();
     if (isPassing) this.rememberSoon();
     else this.remember();
   }
 
-  /** Writes the address. With no mention or hit to name the place, it has the first segment in sight. */
+  /** Writes the address. With no mention or hit in sight to name the place, it has the first segment in sight. */
   remember() {
     if (this.#isEmbedded || !this.doc) return;
     const { anchor } = this.text;
-    this.state.segment = this.state.mention || this.state.hit ? 0 : anchor.segment;
+    this.state.segment = this.cursorInSight ? NO_PLACE.segment : anchor.segment;
     history.replaceState(anchor, "", toAddress(this.state));
   }
 
   rememberSoon() {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.remember(), 150);
+  }
+
+  #hold() {
+    this.#held = { width: this.text.main.offsetWidth, anchor: this.text.anchor, cursor: this.cursorInSight };
+  }
+
+  /** After the text was scrolled or resized. At another width its lines break anew, and the place is found again. */
+  follow() {
+    const { width, anchor, cursor } = this.#held;
+    if (width !== this.text.main.offsetWidth) {
+      this.text.anchor = anchor;
+      if (cursor) this.text.reveal(cursor);
+      this.list.setCurrent(this.doc);
+    }
+    this.#hold();
+    this.rememberSoon();
   }
 
   /** Shows what the address names. After Back or a reload, the text is also scrolled as it was. */
@@ -61,10 +95,11 @@ class Viewer {
     fill(one("#notice"), notices.map((notice) => element("p", {}, notice)));
     this.#render(state);
     if (history.state) this.text.anchor = history.state;
-    else if (state.hit || state.mention) this.#reveal(state);
-    else if (state.segment) this.text.anchor = { segment: state.segment, offset: 0 };
+    else if (state.segment >= 0) this.text.anchor = { segment: state.segment, share: 0 };
+    else if (this.cursor) this.text.reveal(this.cursor);
     else if (state.chain) this.text.reveal(this.doc.chains("source").get(state.chain)[0].marks[0]);
     else this.text.main.scrollTop = 0;
+    this.#hold();
   }
 
   /** Takes out of `state` what the page does not have, and says so. */
@@ -78,12 +113,14 @@ class Viewer {
     } else if (!state.mention && state.chain && !doc.chains("source").has(state.chain)) {
       yield drop({ chain: 0 }, `This document has no chain ${state.chain}.`);
     }
-    if (state.segment >= doc?.size) yield drop({ segment: 0 }, `This document has no segment ${state.segment}.`);
+    if (state.segment >= doc?.size) {
+      yield drop({ segment: NO_PLACE.segment }, `This document has no segment ${state.segment}.`);
+    }
     if (state.reliability && !this.toolbar.hasRatings) {
       yield drop({ reliability: 0 }, "No link on this page has a reliability, so that filter is off.");
     }
-    if (!this.toolbar.offers(state.show)) {
-      yield drop({ show: "all" }, `This page cannot tell which mentions are ${state.show}, so it shows all.`);
+    if (this.toolbar.lacking.includes(state.show)) {
+      yield drop({ show: "all" }, `No mention on this page is marked as ${state.show}, so it shows all.`);
     }
   }
 
@@ -102,15 +139,18 @@ class Viewer {
     if (isNewFilter) this.filter = new Filter(state);
     const hits = this.search.hits(this.doc);
     if (state.hit > hits.length) state.hit = 0;
+    this.hit = hits[state.hit - 1];
+    const antecedent = this.mention?.antecedent;
 
     document.title = this.doc ? `${this.doc.name} · ${this.#title}` : this.#title;
-    document.body.classList.toggle("pinned", state.chain > 0);
+    document.body.classList.toggle("pinned", this.isPinned);
     if (isNewDoc) this.text.open(this.doc, hits);
     else if (isNewSearch) this.text.showHits(hits);
-    if (isNewDoc || isNewFilter) this.text.applyFilter(this.filter);
-    this.text.giveChain("lit", state.chain);
-    this.text.give("chosen", this.mention?.marks ?? []);
-    this.text.give("current", state.hit ? [hits[state.hit - 1]] : []);
+    if (isNewFilter || this.filter.isActive) this.text.applyFilter(this.filter, [this.mention, antecedent]);
+    this.text.giveChain("lit", state.chain, this.mention);
+    this.text.give("chosen", this.mention?.marks);
+    this.text.give("antecedent", antecedent?.marks);
+    this.text.give("current", this.hit && [this.hit]);
     if (isNewSearch || isNewFilter) this.list.narrow(this.search, this.filter);
     this.toolbar.render(this);
     this.panel.render(this);
@@ -123,12 +163,5 @@ class Viewer {
       this.#searched = { q, whole, search: new Search(this.docs, { q, whole }) };
     }
     return this.#searched.search;
-  }
-
-  /** Scrolls to the hit or the mention that `changes` name. */
-  #reveal(changes) {
-    const hit = changes.hit && this.search.hits(this.doc)[this.state.hit - 1];
-    const stretch = hit || (changes.mention && this.mention.mark(this.state.side));
-    if (stretch) this.text.reveal(stretch);
   }
 }
