@@ -11,10 +11,10 @@ from comealps_datasets.models.store import ModelStore
 from comealps_datasets.pipeline.annotation import fit_learners
 from comealps_datasets.pipeline.cache import Cache, cached_alignments
 from comealps_datasets.pipeline.workers import map_in_workers
-from comealps_datasets.records.document import Alignment
+from comealps_datasets.records.document import Alignment, WordPair
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.tools.aligners.registry import ALIGNERS
-from comealps_datasets.tools.protocols import Aligner, WordPair, may_move
+from comealps_datasets.tools.protocols import Aligner, may_move
 
 _BATCH = 128
 _WORKER_BYTES = 1_200_000_000

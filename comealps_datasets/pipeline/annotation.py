@@ -16,7 +16,7 @@ from comealps_datasets.pipeline.analysis import (
 from comealps_datasets.pipeline.cache import Cache, cached_alignments, cached_sentence_pairs
 from comealps_datasets.pipeline.presets import analyser_for, for_languages
 from comealps_datasets.pipeline.steps import Job, Steps
-from comealps_datasets.records.document import Alignment, Chain, Document
+from comealps_datasets.records.document import Alignment, Chain, Document, WordPair, word_pairs
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.steps.fitted import digest, fitted
@@ -27,7 +27,7 @@ from comealps_datasets.text.word_classes import with_word_classes
 from comealps_datasets.tools.aligners.embedding import EmbeddingAligner
 from comealps_datasets.tools.aligners.headword import HeadwordAligner
 from comealps_datasets.tools.aligners.registry import ALIGNERS
-from comealps_datasets.tools.protocols import Aligner, Embedder, Learner, Tool, WordPair, word_pairs
+from comealps_datasets.tools.protocols import Aligner, Embedder, Learner, Tool
 from comealps_datasets.tools.resolvers.registry import RESOLVERS, full_spec
 
 _SMALL_MODEL_BYTES, _MODELS_BYTES = 900_000_000, 2_300_000_000

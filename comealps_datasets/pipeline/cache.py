@@ -12,14 +12,9 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from comealps_datasets.pipeline.cache_folder import CacheFolder
-from comealps_datasets.records.document import Alignment, Link
+from comealps_datasets.records.document import Alignment, Link, WordPair
 from comealps_datasets.steps.sentence_pairs import Sentence
-from comealps_datasets.tools.protocols import (
-    Aligner,
-    Embedder,
-    Tool,
-    WordPair,
-)
+from comealps_datasets.tools.protocols import Aligner, Embedder, Tool
 
 # Raise it when our code turns the same model and text into other results.
 FORMAT_VERSION = 4

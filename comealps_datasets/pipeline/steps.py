@@ -87,7 +87,8 @@ class Steps:
             if not job.alignments:
                 return document, []
             document = replace(document, target=with_word_classes(analysis.target, self.target_language))
-            document = with_alignment_flags(document, analysis.likeness, self.flagging)
+            languages = self.source_language, self.target_language
+            document = with_alignment_flags(document, analysis.likeness, languages, self.flagging)
             found = (
                 without_poor_segments(analysis.alignments if own is None else own, document)
                 for own in job.alignments

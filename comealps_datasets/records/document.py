@@ -266,3 +266,13 @@ class Likeness(NamedTuple):
     best: float  # the mean over both sides' words of the cosine with the nearest word across
     typical: float  # the mean over all pairs
     support: float  # the mean over both sides' words of the score of their surest link
+
+
+WordPair = tuple[Sequence[str], Sequence[str]]
+
+
+def word_pairs(source: Side, target: Side) -> list[WordPair]:
+    return [
+        (source.forms[left.start : left.stop], target.forms[right.start : right.stop])
+        for left, right in zip(source.segment_words, target.segment_words, strict=True)
+    ]

@@ -4,19 +4,10 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
-from comealps_datasets.records.document import Alignment, Chain, Side
+from comealps_datasets.records.document import Alignment, Chain, Side, WordPair
 
 if TYPE_CHECKING:
     import numpy as np
-
-WordPair = tuple[Sequence[str], Sequence[str]]
-
-
-def word_pairs(source: Side, target: Side) -> list[WordPair]:
-    return [
-        (source.forms[left.start : left.stop], target.forms[right.start : right.stop])
-        for left, right in zip(source.segment_words, target.segment_words, strict=True)
-    ]
 
 
 class Tool(Protocol):

@@ -14,9 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from comealps_datasets.corpus.lines import read_lines
+from comealps_datasets.languages.record import language_of
 from comealps_datasets.pipeline.analysis import finish_analysis
 from comealps_datasets.pipeline.annotation import Pipeline
-from comealps_datasets.records.document import Document, Side
+from comealps_datasets.records.document import Document, Side, word_pairs
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.steps.fitted import Features, score
 from comealps_datasets.steps.projection.flags import evidence
@@ -24,11 +25,12 @@ from scripts.data import running
 from scripts.fit import fitting
 
 _PAIRS = {"tatoeba": 50, "wmt22": 150}  # of each file
-_ALARMS = 0.005  # the share of true pairs that is flagged
+_ALARMS = 0.0075  # the share of true pairs that is flagged
+_SHRINK = 0.1  # the value of a language's feature, so that its weight is held nearer to 0 than the others
+_UNKNOWN = 0.04  # the quantile of the languages' weights that a language without data gets
 
 
 class Example(NamedTuple):
-    lang: str
     kind: str
     features: Features
 
@@ -59,12 +61,27 @@ def examples(data_dir: Path, pipeline: Pipeline) -> Iterator[Example]:
             (job,) = running.jobs(pipeline, documents(path, count), resolve=False)
             source, target = job.document.source, job.document.target
             likeness = finish_analysis(source, target, job.analysis, pipeline.cache).likeness
-            rows = zip(
-                job.document.doc_id.split(), likeness, source.segment_words, target.segment_words, strict=True
-            )
-            for kind, found, left, right in rows:
+            languages = language_of("en"), language_of(target.lang)
+            for kind, found, pair in zip(
+                job.document.doc_id.split(), likeness, word_pairs(source, target), strict=True
+            ):
                 if found:
-                    yield Example(target.lang, kind, evidence(found, len(left), len(right)))
+                    yield Example(kind, {**evidence(found, pair, languages), f"in {target.lang}": 1.0})
+
+
+def fit(found: list[Example]) -> dict[str, float]:
+    languages = sorted({name for example in found for name in example.features if name.startswith("in ")})
+    shrunk = (
+        {name: _SHRINK if name in languages else value for name, value in e.features.items()} for e in found
+    )
+    weights = fitting.fit(list(map(fitting.yes_or_no, shrunk, (e.kind != "true" for e in found))), 0.01)
+    own = {name: round(_SHRINK * weights.get(name, 0.0), 2) for name in languages}
+    weights |= own | {
+        "in en": 0.0,
+        "in another language": round(np.quantile(list(own.values()), _UNKNOWN), 2),
+    }
+    true = [score(weights, example.features) for example in found if example.kind == "true"]
+    return weights | {"bias": round(weights["bias"] - np.quantile(true, 1 - _ALARMS), 2)}
 
 
 def main() -> None:
@@ -74,9 +91,7 @@ def main() -> None:
     for preset in ("default", "fast"):
         pipeline = Pipeline(Settings(preset=preset), "en", "de")
         found = list(examples(data_dir, pipeline))
-        weights = fitting.fit([fitting.yes_or_no(e.features, e.kind != "true") for e in found], 0.01)
-        true = [score(weights, example.features) for example in found if example.kind == "true"]
-        weights["bias"] = round(weights.get("bias", 0.0) - float(np.quantile(true, 1 - _ALARMS)), 2)
+        weights = fit(found)
         flagged = defaultdict(list)
         for example in found:
             flagged[example.kind].append(score(weights, example.features) > 0)

@@ -6,10 +6,9 @@ from itertools import groupby
 from comealps_datasets.evaluation.translation.questions import Questions
 from comealps_datasets.evaluation.translation.sentence_pairs import pair_sentences
 from comealps_datasets.languages.record import Language
-from comealps_datasets.records.document import Alignment, Side
+from comealps_datasets.records.document import Alignment, Side, WordPair
 from comealps_datasets.steps.projection.bitext import Bitext, Block
 from comealps_datasets.text.segmentation import segment
-from comealps_datasets.tools.protocols import WordPair
 
 Align = Callable[[Sequence[WordPair]], list[Alignment]]
 

@@ -4,28 +4,44 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import log
 
-from comealps_datasets.records.document import Alignment, Document, Likeness
+from comealps_datasets.languages.record import Language
+from comealps_datasets.records.document import Alignment, Document, Likeness, WordPair, word_pairs
 from comealps_datasets.steps.fitted import Features, probability
 
+_FOREIGN = 0.2  # a share of function words that shows a language as well as any greater one
 
-def evidence(likeness: Likeness, source_words: int, target_words: int) -> Features:
-    """The fewer the words, the more alike two unrelated sentences look."""
-    size = log(min(source_words, target_words, 60))
-    measures = likeness._asdict() | {"bias": 1.0, "lengths differ": abs(log(source_words / target_words))}
+
+def evidence(likeness: Likeness, pair: WordPair, languages: tuple[Language, Language]) -> Features:
+    """Two unrelated sentences look the more alike the fewer their words, and if they are in one language."""
+    (source, target), (ours, theirs) = pair, languages
+    size = log(min(len(source), len(target), 60))
+    foreign = sum(ours.is_closed_class(form) and not theirs.is_closed_class(form) for form in target)
+    measures = likeness._asdict() | {
+        "bias": 1.0,
+        "lengths differ": abs(log(len(source) / len(target))),
+        "words of the source's language": min(foreign / len(target), _FOREIGN),
+    }
     return measures | {f"{name}, by size": value * size for name, value in measures.items()}
 
 
 def with_alignment_flags(
-    document: Document, likeness: Sequence[Likeness | None], weights: Features | None
+    document: Document,
+    likeness: Sequence[Likeness | None],
+    languages: tuple[Language, Language],
+    weights: Features | None,
 ) -> Document:
     """A source segment without a translation is flagged too."""
     flags = dict(document.segment_flags)
-    sides = zip(likeness, document.source.segment_words, document.target.segment_words, strict=True)
-    for segment, (found, source, target) in enumerate(sides):
+    if weights:
+        # The encoder knows some languages less well, and then true pairs look less alike too.
+        own = (weights.get(f"in {language.code}", weights["in another language"]) for language in languages)
+        weights = {**weights, "bias": weights["bias"] + sum(own)}
+    pairs = word_pairs(document.source, document.target)
+    for segment, (found, pair) in enumerate(zip(likeness, pairs, strict=True)):
         if found and weights:
-            is_poor = probability(weights, evidence(found, len(source), len(target))) > 0.5
+            is_poor = probability(weights, evidence(found, pair, languages)) > 0.5
         else:
-            is_poor = bool(source) and not target
+            is_poor = bool(pair[0]) and not pair[1]
         if is_poor and "poor_alignment" not in flags.get(segment, ()):
             flags[segment] = (*flags.get(segment, ()), "poor_alignment")
     return replace(document, segment_flags=flags)

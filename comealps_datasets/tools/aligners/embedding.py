@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from comealps_datasets.models.config import ModelConfig
 from comealps_datasets.models.files import WEIGHTS, ModelFiles
 from comealps_datasets.models.store import ModelStore
-from comealps_datasets.records.document import Alignment
-from comealps_datasets.tools.protocols import WordPair
+from comealps_datasets.records.document import Alignment, WordPair
 
 if TYPE_CHECKING:
     import numpy as np

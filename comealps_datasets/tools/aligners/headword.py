@@ -7,10 +7,9 @@ from comealps_datasets.models.catalogue import FAST
 from comealps_datasets.models.config import ModelConfig
 from comealps_datasets.models.files import ModelFiles
 from comealps_datasets.models.store import ModelStore
-from comealps_datasets.records.document import Alignment
+from comealps_datasets.records.document import Alignment, WordPair
 from comealps_datasets.records.errors import ModelError
 from comealps_datasets.tools.aligners.embedding import THRESHOLD
-from comealps_datasets.tools.protocols import WordPair
 from comealps_datasets.tools.trained import TrainedTool
 
 if TYPE_CHECKING:

@@ -13,9 +13,8 @@ from comealps_datasets.models.encoders.base import Encoder
 from comealps_datasets.models.encoders.batches import map_by_length
 from comealps_datasets.models.encoders.runtime import Runtime
 from comealps_datasets.models.encoders.subwords import Subwords
-from comealps_datasets.records.document import Alignment, Link
+from comealps_datasets.records.document import Alignment, Link, WordPair
 from comealps_datasets.tools.aligners.windows import MAX_WORD_CHARACTERS, CutPair, Part, Sentence
-from comealps_datasets.tools.protocols import WordPair
 
 _PAIRS_AT_ONCE = 128  # bounds the vectors that a long document holds
 _WEAK = 0.25  # a word gives its weak link at least this probability, though it is not returned

@@ -6,9 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from comealps_datasets.models.files import loading
-from comealps_datasets.records.document import Alignment, Link
+from comealps_datasets.records.document import Alignment, Link, WordPair
 from comealps_datasets.tools.aligners.windows import CutPair, Part
-from comealps_datasets.tools.protocols import WordPair
 from comealps_datasets.tools.third_party import NeuralTool
 
 LAYER = 8

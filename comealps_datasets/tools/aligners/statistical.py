@@ -6,10 +6,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from comealps_datasets.records.document import Alignment, Link
+from comealps_datasets.records.document import Alignment, Link, WordPair
 from comealps_datasets.records.errors import InputError, ModelError
 from comealps_datasets.tools.aligners.windows import CutPair, Part
-from comealps_datasets.tools.protocols import WordPair
 from comealps_datasets.tools.third_party import require
 
 # eflomal skips sentences of 1,024 words or more, and both tools take time in the square of the length.

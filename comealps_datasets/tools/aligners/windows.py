@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 from math import ceil
 
-from comealps_datasets.records.document import Alignment, Link
+from comealps_datasets.records.document import Alignment, Link, WordPair
 from comealps_datasets.records.window import Window
-from comealps_datasets.tools.protocols import WordPair
 
 # Aligners see only this much of a word, so that no single word can fill a window.
 MAX_WORD_CHARACTERS = 100
