@@ -35,6 +35,8 @@ class Editor:
             name: replace(segment(side, tokenized=tokenized), sentences=side.sentences)
             for name, side in (("source", document.source), ("target", document.target))
         }
+        if document.gold_words:
+            self._sides["source"] = replace(document.source, words=document.gold_words)
         self._ids = {name: Ids(document.doc_id, side) for name, side in self._sides.items()}
         self._sources = {mention.mention_id: mention for mention in document.source_mentions}
         self._targets = {m.span: m for m in (*document.target_mentions, *document.target_only_mentions)}

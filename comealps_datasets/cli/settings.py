@@ -70,7 +70,8 @@ def read_options(args: argparse.Namespace, *models: type[Options]) -> tuple[Sett
     """The settings; and as keyword arguments `output`, and what a flag or the file gives of `models`."""
     flags = {key: value for key, value in vars(args).items() if value is not None}
     stored = _read_config(args.config) if args.config else {}
-    values = stored | PRESETS.get(flags.get("preset", "").strip().lower(), {}) | flags
+    preset = PRESETS.get(flags.get("preset", "").strip().lower(), {})
+    values = {key: value for key, value in stored.items() if key not in preset} | flags
 
     def checked(model: type[M]) -> M:
         validated(model, given(model, stored), str(args.config))  # so that a fault in the file names it

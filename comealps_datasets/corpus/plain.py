@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import chain, islice, repeat
+from itertools import chain, groupby, islice, repeat
+from operator import attrgetter
 from pathlib import Path
 
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.pairs import MAX_SEGMENT_CHARACTERS, Pair, Pairs, clean_segment
+from comealps_datasets.corpus.spool import Spool
 from comealps_datasets.records.errors import InputError
 
 
@@ -60,24 +62,41 @@ def line_pairs(source: Lines, target: Lines, doc_ids: Lines | None, speakers: Li
             raise InputError(f"{doc_ids.name}, line {number:,}: no document id for a line that has text")
 
 
+def lines_of_documents(lines: Lines, sizes: Sequence[int], source_name: str) -> Iterator[tuple[int, str]]:
+    """A line and its number for each segment of documents of these `sizes`. A blank line may part them."""
+    (filled, total), length = lines.counts, sum(sizes)
+    error = InputError(
+        f"{lines.name} has {filled:,} lines but {source_name} has {length:,} segments; "
+        "it needs one line for each segment, in the same order"
+    )
+    is_parted = not fits(lines, length)
+    if is_parted and length + len(sizes) - 1 not in (filled, total):
+        raise error
+    numbered = enumerate(lines.segments(), 1)
+    for number, size in enumerate(sizes):
+        if is_parted and number and next(numbered)[1]:
+            raise error
+        yield from islice(numbered, size)
+
+
 def with_translation(pairs: Pairs, source_name: str, target: Lines) -> Pairs:
     """The pairs of a table or an XML file, with a system's plain lines as their target."""
-    filled, total = _counts(bool(pair.source or pair.doc_id) for pair in pairs())
-    if not (fits(target, filled) or fits(target, total)):
-        raise InputError(
-            f"{target.name} has {target.counts[0]:,} lines but {source_name} has {filled:,} segments; "
-            "the translation needs one line for each segment, in the same order"
-        )
+    kept = Spool(pairs())
+    filled, total = _counts(bool(pair.source or pair.doc_id) for pair in kept)
+    counted = islice(kept, total if fits(target, total) else filled)
+    sizes = [sum(1 for _ in run) for _, run in groupby(counted, attrgetter("doc_id"))]
     return lambda: (
-        replace(pair, target=text) for pair, text in zip(pairs(), target.segments(), strict=False)
+        replace(pair, target=text)
+        for pair, (_, text) in zip(kept, lines_of_documents(target, sizes, source_name), strict=False)
     )
 
 
 def with_speakers(pairs: Pairs, source_name: str, speakers: Lines) -> Pairs:
     """The pairs of a table or an XML file, with the speakers of another file in place of their own."""
-    length, _ = _counts(bool(pair.source or pair.target or pair.doc_id) for pair in pairs())
+    kept = Spool(pairs())
+    length, _ = _counts(bool(pair.source or pair.target or pair.doc_id) for pair in kept)
     names = partial(speaker_names, speakers, length, f"{source_name} has {length:,} segments")
-    return lambda: (replace(pair, speaker=name) for pair, name in zip(pairs(), names(), strict=False))
+    return lambda: (replace(pair, speaker=name) for pair, name in zip(kept, names(), strict=False))
 
 
 def speaker_names(speakers: Lines, length: int, expected: str) -> Iterator[str | None]:

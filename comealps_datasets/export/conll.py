@@ -75,9 +75,10 @@ def _over_words(annotated: AnnotatedSide, tokenized: bool) -> tuple[Side, dict[s
 
 
 def _words(annotated: AnnotatedSide, zeros: Iterable[Span], tokenized: bool) -> tuple[Span, ...]:
-    """Rows store no words, and the segmenter may have changed since: its words are cut where a span ends."""
+    """Rows store only gold words, and the segmenter may have changed: words are cut where a span ends."""
     side = annotated.side
-    spans = [*segment(side, tokenized=tokenized).words, *side.sentences, *zeros]
+    gold = annotated.document.gold_words if annotated.name == "source" else ()
+    spans = [*(gold or segment(side, tokenized=tokenized).words), *side.sentences, *zeros]
     spans += (span for mention in annotated.mentions for span in (mention.span, mention.head))
     cuts: list[set[int]] = [{0, len(text)} for text in side.segments]
     for span in spans:

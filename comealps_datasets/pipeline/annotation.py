@@ -16,7 +16,7 @@ from comealps_datasets.pipeline.analysis import (
 from comealps_datasets.pipeline.cache import Cache, cached_alignments, cached_sentence_pairs
 from comealps_datasets.pipeline.presets import analyser_for, for_languages
 from comealps_datasets.pipeline.steps import Job, Steps
-from comealps_datasets.records.document import Alignment, Chain, Document, WordPair, word_pairs
+from comealps_datasets.records.document import GOLD, Alignment, Chain, Document, WordPair, word_pairs
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.steps.fitted import digest, fitted
@@ -25,6 +25,7 @@ from comealps_datasets.steps.sentence_pairs import sentences_of, unwrapped, with
 from comealps_datasets.text.segmentation import segment
 from comealps_datasets.text.word_classes import with_word_classes
 from comealps_datasets.tools.aligners.embedding import EmbeddingAligner
+from comealps_datasets.tools.aligners.file import FileAligner
 from comealps_datasets.tools.aligners.headword import HeadwordAligner
 from comealps_datasets.tools.aligners.registry import ALIGNERS
 from comealps_datasets.tools.protocols import Aligner, Embedder, Learner, Tool
@@ -47,9 +48,8 @@ class Pipeline:
         self.source_language, self.target_language = (language_of(c, own) for c in (source_lang, target_lang))
         self.settings = settings = for_languages(settings, self.source_language, self.target_language)
         self.models = models = ModelStore(settings.device, settings.precision)
-        self.resolvers = RESOLVERS.make_all(
-            map(full_spec, settings.coreference), models, lang=source_lang, language=self.source_language
-        )
+        specs = () if settings.coreference == (GOLD,) else map(full_spec, settings.coreference)
+        self.resolvers = RESOLVERS.make_all(specs, models, lang=source_lang, language=self.source_language)
         self.aligners = ALIGNERS.make_all(
             settings.alignment_method if settings.method == "align" else (), models
         )
@@ -92,14 +92,14 @@ class Pipeline:
 
     @cached_property
     def steps(self) -> Steps:
-        resolver, *others = self.resolvers.values()
+        resolvers = list(self.resolvers.values())
         return Steps(
             self.settings,
             self.source_language,
             self.target_language,
             self.cache,
             resolvers=tuple(self.resolvers),
-            rating=None if others else weights_for(resolver.fingerprint()),
+            rating=weights_for(resolvers[0].fingerprint()) if len(resolvers) == 1 else None,
             # Cosines differ between encoders.
             flagging=fitted("flags")["encoders"].get(self.analyser.config.architecture.encoder),
         )
@@ -154,6 +154,8 @@ class Pipeline:
             ]
 
     def _links(self, aligner: Aligner, document: Document) -> list[Alignment] | None:
+        if isinstance(aligner, FileAligner):
+            return document.given_links[aligner.digest]
         analyser = self.analyser.files, self.analyser.config
         if isinstance(aligner, EmbeddingAligner | HeadwordAligner) and aligner.is_part_of(*analyser):
             return None

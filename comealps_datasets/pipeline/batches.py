@@ -50,4 +50,6 @@ def _without_analysis(document: Document) -> Document:
         document,
         source=Side(source.lang, source.segments, source.sentences, source.words, source.speakers),
         target=Side(target.lang, target.segments, target.sentences),
+        gold_chains=None,
+        given_links={},
     )

@@ -19,6 +19,7 @@ from comealps_datasets.pipeline.steps import Steps
 from comealps_datasets.pipeline.workers import Workers, worker_count, workers
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
+from comealps_datasets.tools.aligners.file import FileAligner
 from comealps_datasets.tools.protocols import may_move
 
 ENGINES = ("processes", "threads", "ray")
@@ -56,6 +57,10 @@ def annotating(
         raise unknown("engine", engine, ENGINES)
     if workers and workers > 1 and engine != "processes":
         raise InputError(f"--workers are processes on this machine; leave out --engine {engine}")
+
+    for aligner in pipeline.aligners.values():
+        if isinstance(aligner, FileAligner):
+            readers = aligner.with_links(readers, pipeline.settings)
 
     def own(split: str) -> Iterator[list[Document]]:
         return batches.batches(islice(readers[split](), index, None, count))

@@ -56,7 +56,9 @@ class Steps:
             source = with_labelled_speakers(document.source, self.source_language)
             return replace(
                 document,
-                source=segment(source, self.source_language, tokenized=self.settings.tokenized),
+                source=replace(source, words=document.gold_words)
+                if document.gold_words
+                else segment(source, self.source_language, tokenized=self.settings.tokenized),
                 target=segment(document.target, self.target_language, tokenized=self.settings.tokenized),
             )
 
@@ -66,8 +68,9 @@ class Steps:
         return target if self.settings.method == "align" else Side(target.lang, ("",) * len(target.segments))
 
     def finish(self, job: Job, gold: Sequence[Chain] | None = None) -> Document:
-        """The pure steps. `gold` chains take the place of the resolvers'."""
+        """The pure steps. `gold` chains, by default the document's own, take the place of the resolvers'."""
         document, texts = self.bitexts(job)
+        gold = document.gold_chains if gold is None else gold
         with self.timed("project"):
             if gold is not None or job.chains:
                 document = self.with_chains(
@@ -89,10 +92,9 @@ class Steps:
             document = replace(document, target=with_word_classes(analysis.target, self.target_language))
             languages = self.source_language, self.target_language
             document = with_alignment_flags(document, analysis.likeness, languages, self.flagging)
-            found = (
-                without_poor_segments(analysis.alignments if own is None else own, document)
-                for own in job.alignments
-            )
+            found = [analysis.alignments if own is None else own for own in job.alignments]
+            if not document.given_links:  # a user's own links are believed, flags or not
+                found = [without_poor_segments(each, document) for each in found]
             return document, [
                 Bitext(document.source, document.target, a, self.target_language) for a in found
             ]

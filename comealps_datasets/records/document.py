@@ -226,7 +226,14 @@ class Document:
         tuple[UnlinkedPronoun, ...],
         Stored("the source's third-person pronouns that are in no chain, such as a dummy *it*", since=3),
     ] = ()
+    gold_words: Annotated[
+        tuple[Span, ...],
+        Stored("the source's words, if they came with gold annotation; else empty", since=3, is_text=True),
+    ] = ()
     adjustments: Mapping[str, int] = field(default_factory=dict)  # what the steps clipped or dropped, by why
+    # What came with the text, and takes the place of a tool's result.
+    gold_chains: tuple["Chain", ...] | None = None
+    given_links: Mapping[str, list["Alignment"]] = field(default_factory=dict)  # by the digest of their file
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,15 +55,17 @@ class Settings(Options):
     precision: Annotated[str, Lower] = option("auto", "NAME", "auto (the default), fp32, bf16 or int8")
     no_cache: bool = option(False, "", "neither read nor store the models' results")
 
-    @model_validator(mode="before")
+    @model_validator(mode="wrap")
     @classmethod
-    def _from_preset(cls, values: Any) -> Any:
+    def _from_preset(cls, values: Any, validate: Any) -> Any:
         if not isinstance(values, dict):
-            return values
+            return validate(values)
         name = str(values.get("preset", "default")).strip().lower()
         if name not in PRESETS:
             raise unknown("preset", name, PRESETS)
-        return PRESETS[name] | values
+        settings = validate(PRESETS[name] | values)
+        settings.model_fields_set.intersection_update(values)  # gold chains give way only to a named resolver
+        return settings
 
     def published(self) -> dict[str, Any]:
         """What a dataset records: all that shapes the annotations, and no path of the user's machine."""

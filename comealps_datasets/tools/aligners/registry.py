@@ -13,6 +13,7 @@ ALIGNERS = Registry[Aligner](
         "simalign": "comealps_datasets.tools.aligners.simalign:SimAlign",
         "fast_align": "comealps_datasets.tools.aligners.fast_align:FastAlign",
         "eflomal": "comealps_datasets.tools.aligners.eflomal:Eflomal",
+        "file": "comealps_datasets.tools.aligners.file:FileAligner",
     },
     {"awesomealign": "awesome"},
 )
