@@ -29,6 +29,7 @@ def with_all_pronouns(document: Document) -> Document:
         if is_pronoun(token)
         and person(token) == 3
         and pronoun_type(token) in ("personal", "possessive")
+        and token.relation != "goeswith"
         and span not in linked
     )
     mentions = sorted((*document.source_mentions, *unlinked), key=lambda mention: text_order(mention.span))

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,10 +63,21 @@ def text_and_places(sentence: Sentence) -> tuple[str, list[tuple[Row, Span]]]:
     for row in (row for row in sentence.rows if not row.is_empty):
         if (last := int(row.id.rpartition("-")[2])) > covered:
             covered, span = last, Span(0, len(text), len(text) + len(row.form))
-            text += row.form + " " * ("SpaceAfter=No" not in row.misc)
+            is_elided = row.form.endswith("'") and row.upos in ("DET", "PRON", "ADP")  # `l'`, often unmarked
+            text += row.form + " " * ("SpaceAfter=No" not in row.misc and not is_elided)
         if not row.is_multiword:
             places.append((row, span))
     return text, places
+
+
+def _apart(text: str, places: Sequence[tuple[Row, Span]]) -> Iterator[tuple[Row, Span]]:
+    """The last parts of a multiword token get places of their own if it ends in them: `it's`, `viu-a`."""
+    for span, shared in groupby(places, key=lambda place: place[1]):
+        rows, own = [row for row, _ in shared], list[tuple[Row, Span]]()
+        while len(rows) > 1 and text.endswith(rows[-1].form, span.start + 1, span.end):
+            own.insert(0, (rows[-1], span._replace(start=span.end - len(rows.pop().form))))
+            span = span._replace(end=own[0][1].start)
+        yield from (*((row, span) for row in rows), *own)
 
 
 def _recut(sentence: Sentence, lang: str, marked: set[str]) -> Tree:
@@ -73,8 +85,9 @@ def _recut(sentence: Sentence, lang: str, marked: set[str]) -> Tree:
     text, places = text_and_places(sentence)
     side, home = segment(Side(lang, (text,))), dict[str, int]()
     inside: list[list[Row]] = [[] for _ in side.words]
-    for row, span in places:
-        for word in side.words_in(span):
+    for row, span in _apart(text, places):
+        # A clitic's token may start with what joins it to its host: `-t-il`.
+        for word in side.words_in(span)[:: -1 if row.upos == "PRON" and _is_mark(row.form[0]) else 1]:
             home.setdefault(row.id, word)
             inside[word].append(row)
     labels = []
@@ -84,10 +97,15 @@ def _recut(sentence: Sentence, lang: str, marked: set[str]) -> Tree:
         parent, relation = home.get(top.head, word), top.deprel.partition(":")[0]
         if home[top.id] != word:
             parent, relation = home[top.id], "goeswith"
+            top = top._replace(upos="PUNCT", feats="") if _is_mark(side.forms[word]) else top
         clitic = next((row for row in reversed(rows) if row.upos == "PRON" and row is not top), None)
         tags = [index_of(UPOS, top.upos), int(word == len(inside) - 1), *_classes(top, clitic, marked)]
         labels.append([parent - word, index_of(RELATIONS, relation), *tags])
     return Tree(side.forms, labels)
+
+
+def _is_mark(form: str) -> bool:
+    return not any(map(str.isalnum, form))
 
 
 def _classes(row: Row, clitic: Row | None, marked: set[str]) -> Iterator[int]:
