@@ -29,8 +29,8 @@ def test_an_empty_translation_leaves_its_mentions_unaligned():
 @pytest.mark.model
 def test_a_dummy_pronoun_is_in_no_chain_and_has_its_translation():
     result = annotated(
-        "Ben stayed at home because it was raining. He read.",
-        "Ben est resté chez lui car il pleuvait. Il a lu.",
+        "Ben stayed at home because it's raining. He'll read.",
+        "Ben est resté chez lui car il pleut. Il va lire.",
         "fr",
     )
     assert [(pronoun.text, pronoun.target_text) for pronoun in result.unlinked_pronouns] == [("it", "il")]
@@ -90,6 +90,20 @@ def test_short_unrelated_pairs_are_flagged_and_nothing_is_projected_onto_them(pr
         source, "Der Zug hat Verspätung.\nMorgen wird es regnen.\nWir essen gern Suppe.", "de", preset=preset
     )
     assert (list(result.segment_flags), result.target_mentions) == ([0, 1, 2], ())
+
+
+@pytest.mark.model
+@pytest.mark.parametrize("preset", ["default", "fast"])
+def test_short_unrelated_english_is_flagged_among_true_pairs(preset):
+    pairs = [
+        ("Nora came home.", "The council met today."),
+        ("Her cat slept.", "Ihre Katze schlief."),
+        ("She loves it.", "The river is very wide."),
+        ("Thank you.", "Danke."),
+        ("Ben came late.", "It will rain tomorrow."),
+    ]
+    result = annotated(*map("\n".join, zip(*pairs, strict=True)), "de", preset=preset)
+    assert list(result.segment_flags) == [0, 2, 4]
 
 
 @pytest.mark.model

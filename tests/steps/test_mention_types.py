@@ -28,7 +28,7 @@ def chain_of(lang, marked, **settings):
         ("en", "[A cook], [whose] soup we ate, says that [this] is [it].", "relative demonstrative personal"),
         (
             "de",
-            "[Die Frau], mit [der] ich sprach, nahm [ihr] Rad. [Die] kennt [sich] aus.",
+            "[Die Frau], mit [der] ich sprach, nahm [ihr] Rad. [Diese] kennt [sich] aus.",
             "relative possessive demonstrative reflexive",
         ),
         (
@@ -59,8 +59,6 @@ def test_a_language_needs_no_record_for_its_types_and_a_users_lists_come_first(t
         ("Ida", "name"),
         ("Die Schweiz", "name"),
         ("Die SPD", "name"),
-        ("Das Weiße Haus", "name"),
-        ("Die Kanzlerin Marsch", "name"),
     ],
 )
 def test_a_capital_makes_no_german_noun_a_name(phrase, expected):

@@ -17,7 +17,8 @@ from comealps_datasets.text.morphology import FUNCTION_WORDS, NOUNS, agrees, is_
 MIN_CONFIDENCE = 0.5
 
 _REPEATED_NAME, _REPEATED_PARTICIPANT, _EMPHATIC = 0.9, 0.8, 0.7
-_BEFORE, _AFTER = 40, 6  # words, within which a pronoun's chain has a mention
+_AROUND = 40  # words, within which a pronoun's chain has a mention
+_AHEAD = 6  # if that comes later in its sentence
 
 Heads = Mapping[int, Mention]  # the projected mentions, by the word that heads each
 
@@ -85,8 +86,7 @@ def free_pronouns(heads: Heads, text: Bitext) -> Iterator[tuple[int, list[int]]]
     places = list(heads)
     for word, token in enumerate(text.target.parse):
         if is_pronoun(token) and word not in heads and token.relation not in ("expl", "fixed", "goeswith"):
-            stop = min(word + _AFTER, text.sentence_of(word).stop)
-            yield word, places[bisect_left(places, word - _BEFORE) : bisect_left(places, stop)]
+            yield word, places[bisect_left(places, word - _AROUND) : bisect_left(places, word + _AROUND)]
 
 
 def antecedents(word: int, near: Sequence[int], heads: Heads, text: Bitext) -> list[int]:
@@ -98,15 +98,19 @@ def antecedents(word: int, near: Sequence[int], heads: Heads, text: Bitext) -> l
         return [head for head in before if head in others or _follows(word, heads[head], text)]
     if kind not in ("personal", "possessive") or person(parse[word]) in (1, 2):
         return []
-    clashing = [head for head in others if agrees(parse[word], parse[head]) is False]
     # A name seldom shows its gender, but the pronouns of its chain do.
-    barred = {heads[head].cluster_id for head in clashing if is_pronoun(parse[head])}
-    barred -= {
-        heads[head].cluster_id
+    shown = {(heads[h].cluster_id, agrees(parse[word], parse[h])) for h in others if is_pronoun(parse[h])}
+    return [
+        head
         for head in others
-        if agrees(parse[word], parse[head]) and is_pronoun(parse[head])
-    }
-    return [head for head in others if head not in clashing and heads[head].cluster_id not in barred]
+        if _is_in_reach(word, head, text)
+        and agrees(parse[word], parse[head]) is not False
+        and ((heads[head].cluster_id, True) in shown or (heads[head].cluster_id, False) not in shown)
+    ]
+
+
+def _is_in_reach(word: int, head: int, text: Bitext) -> bool:
+    return head < min(word + _AHEAD, text.sentence_of(word).stop)
 
 
 def _follows(word: int, mention: Mention, text: Bitext) -> bool:
@@ -126,7 +130,7 @@ def _is_same_participant(word: int, head: int, text: Bitext) -> bool:
     ours, theirs = text.target.parse[word], text.target.parse[head]
     is_added = not any(is_pronoun(text.source.parse[source]) for source in text.sources(word))
     is_alike = person(ours) == person(theirs) and agrees(ours, theirs) is not False
-    return is_added and is_alike and head in text.sentence_of(word)
+    return is_added and is_alike and head in text.sentence_of(word) and _is_in_reach(word, head, text)
 
 
 def evidence(word: int, head: int, heads: Heads, text: Bitext) -> Features:

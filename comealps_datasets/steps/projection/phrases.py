@@ -158,8 +158,8 @@ class Phrase:
 
     def _governs(self, word: int, head: int) -> bool:
         """A span ends at its own verb, though a relative clause may follow that: `ein Haus gebaut, das`."""
-        is_verb = word == self.parse.parent(head) and self.parse[word].upos == "VERB"
-        return is_verb and self.kind == "nominal" and self._pull(word) < 0
+        is_foreign_verb = self.kind == "nominal" and self.parse[word].upos == "VERB" and self._pull(word) < 0
+        return is_foreign_verb and word != head and head in self.parse.subtree(word)
 
     def _label(self, child: int, below: list[int]) -> str:
         pull = sum(map(self._pull, list(filter(self._is_content, below)) or below))
