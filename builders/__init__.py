@@ -7,5 +7,17 @@ from comealps_builders.wmt24 import Wmt24
 
 from comealps_datasets.corpus.downloads.files import Download, Member
 from comealps_datasets.corpus.downloads.registry import CorpusConfig, Subset
+from comealps_datasets.records.document import Document, Side
 
-__all__ = ["CorpusBuilder", "CorpusConfig", "Download", "Iwslt17", "Member", "Ntrex", "Subset", "Wmt24"]
+__all__ = [
+    "CorpusBuilder",
+    "CorpusConfig",
+    "Document",
+    "Download",
+    "Iwslt17",
+    "Member",
+    "Ntrex",
+    "Side",
+    "Subset",
+    "Wmt24",
+]

@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ClassVar
@@ -12,10 +12,14 @@ from typing import Any, ClassVar
 import datasets
 
 from comealps_datasets.corpus.downloads.files import digest
+from comealps_datasets.corpus.downloads.plugins import check_type
 from comealps_datasets.corpus.downloads.registry import CorpusConfig, choose_config
 from comealps_datasets.dataset.schema.features import SCHEMA, to_row
+from comealps_datasets.dataset.schema.manifest import ConfigInfo
+from comealps_datasets.dataset.store.licenses import credits
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.engines import annotating
+from comealps_datasets.records.errors import ComealpsError
 from comealps_datasets.records.settings import Settings
 
 
@@ -38,6 +42,7 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        check_type(cls.CORPUS_CONFIGS, Sequence[CorpusConfig], f"{cls.__name__}.CORPUS_CONFIGS")
         cls.BUILDER_CONFIGS = [CorpusBuilderConfig(name=config.name) for config in cls.CORPUS_CONFIGS]
 
     def __init__(
@@ -53,7 +58,7 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         settings = settings or Settings()
         self._corpus = corpus = choose_config(config_name, self.CORPUS_CONFIGS)
         self._pipeline = Pipeline(settings, corpus.source_lang, corpus.target_lang)
-        self._readers = {s: corpus.reader(s, subsets=subsets, data_dir=data_dir) for s in splits}
+        self._readers = {s: partial(corpus.reader, s, subsets=subsets, data_dir=data_dir) for s in splits}
         content = {
             "release": version("comealps-datasets"),
             "settings": settings.model_dump(mode="json"),
@@ -69,17 +74,20 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         super().__init__(config_name=corpus.name, content_digest=content_digest, **kwargs)
 
     def _info(self) -> datasets.DatasetInfo:
-        return datasets.DatasetInfo(
-            description=f"{self._corpus.name} with automatic coreference chains on both sides.",
-            features=datasets.Features.from_arrow_schema(SCHEMA),
-            license=self._corpus.license,
-        )
+        features = datasets.Features.from_arrow_schema(SCHEMA)
+        return datasets.DatasetInfo(features=features, **credits([ConfigInfo.of(self._corpus)]))
+
+    def download_and_prepare(self, *arguments: Any, **options: Any) -> None:
+        try:
+            super().download_and_prepare(*arguments, **options)
+        except datasets.exceptions.DatasetGenerationError as error:  # whose message hides ours
+            if isinstance(error.__cause__, ComealpsError):
+                raise error.__cause__ from None
+            raise
 
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
-        for read in self._readers.values():
-            deque(read(), maxlen=0)  # later, `datasets` would wrap a mistake in the text in its own error
         return [datasets.SplitGenerator(name=split, gen_kwargs={"split": split}) for split in self._readers]
 
     def _generate_examples(self, split: str) -> Iterator[tuple[str, dict[str, Any]]]:
-        with annotating(self._pipeline, {split: self._readers[split]}) as run:
+        with annotating(self._pipeline, {split: self._readers[split]()}) as run:
             yield from ((document.doc_id, to_row(document)) for document in run.splits[split])

@@ -10,8 +10,9 @@ from comealps_datasets.corpus.downloads.files import Download, Member
 from comealps_datasets.corpus.downloads.registry import CorpusConfig, Subset
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.pairs import Pair, clean_segment
+from comealps_datasets.corpus.parallel.checking import checked_corpus
 from comealps_datasets.corpus.parallel.options import ReadingOptions
-from comealps_datasets.corpus.parallel.reading import checked_corpus, read_parallel
+from comealps_datasets.corpus.parallel.reading import read_parallel
 from comealps_datasets.records.document import Document
 
 _GITHUB = "https://raw.githubusercontent.com/wmt-conference"

@@ -13,17 +13,21 @@ from langcodes import Language
 from comealps_datasets.api.duration import note_duration
 from comealps_datasets.api.options import CardOptions, ScaleOptions, parsed, taking
 from comealps_datasets.corpus.downloads.registry import CorpusConfig, find_corpus
+from comealps_datasets.corpus.hub import hub_address
 from comealps_datasets.corpus.pairs import storable
+from comealps_datasets.corpus.parallel.checking import Corpus, with_id_prefix
 from comealps_datasets.corpus.parallel.inspection import inspect_corpus
-from comealps_datasets.corpus.parallel.options import ReadingOptions
-from comealps_datasets.corpus.parallel.reading import open_corpus, with_id_prefix
+from comealps_datasets.corpus.parallel.options import NO_TARGET, ReadingOptions
+from comealps_datasets.corpus.parallel.reading import open_corpus
 from comealps_datasets.dataset.schema.manifest import DATA, ConfigInfo
 from comealps_datasets.dataset.schema.statistics import Statistics
 from comealps_datasets.dataset.store.folder import write_config, write_shard
 from comealps_datasets.dataset.store.parquet import read_groups
 from comealps_datasets.dataset.store.replacing import check_destination, check_replaceable, stored_splits
+from comealps_datasets.languages.codes import language_code
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.engines import Reader, annotating
+from comealps_datasets.records.document import GOLD
 from comealps_datasets.records.errors import InputError, unknown
 from comealps_datasets.records.settings import Settings
 
@@ -54,18 +58,31 @@ def build(
     overwrite: bool = False,
     **options: Any,
 ) -> Built:
-    """Annotate a known corpus. Without `splits`, those that hold `subsets` are built, or else `test`."""
+    """Annotate a known corpus, and write it as a config.
+
+    Args:
+        config: Such as `iwslt17-en-fr`; `comealps list` shows them all.
+        data_dir: Where to read the corpus, instead of downloading it.
+        splits: By default those that hold `subsets`, or else `test`.
+        subsets: Only these parts, such as `tst2017`.
+        output: The dataset's folder.
+        settings: How to annotate.
+        progress: Whether to show a progress bar.
+        overwrite: Replace a split even if that loses its corrections or its text.
+        **options
+
+    Returns:
+        What was written.
+
+    Example:
+        >>> build("ntrex-en-uk").splits["test"].documents
+        123
+    """
     (scale,) = parsed(options, ScaleOptions)
     corpus = find_corpus(config)
     parts = choose_parts(corpus, splits, subsets)
-    info = ConfigInfo(
-        name=corpus.name,
-        corpus=corpus.corpus,
-        source_lang=corpus.source_lang,
-        target_lang=corpus.target_lang,
-        license=corpus.license,
-        command=["comealps", "build", corpus.name, *_flags(split=list(parts), subset=_listed(subsets))],
-    )
+    command = ["comealps", "build", corpus.name, *_flags(split=list(parts), subset=_listed(subsets))]
+    info = ConfigInfo.of(corpus).model_copy(update={"command": command})
     readers = {
         split: corpus.reader(split, subsets=chosen, data_dir=data_dir) for split, chosen in parts.items()
     }
@@ -93,10 +110,10 @@ def choose_parts(corpus: CorpusConfig, splits: Sequence[str], subsets: Sequence[
 
 @taking(ReadingOptions, CardOptions, ScaleOptions)
 def annotate_files(
-    file_source: str | Path,
-    file_target: str | Path | None = None,
+    file_source: str | Path | Sequence[str | Path],
+    file_target: str | Path | Sequence[str | Path] | None = None,
     *,
-    target_lang: str,
+    target_lang: str = NO_TARGET,
     output: str | Path = "comealps",
     settings: Settings | None = None,
     progress: bool = True,
@@ -106,8 +123,9 @@ def annotate_files(
     """Annotate your own files, and write them as one split of a config.
 
     Args:
-        file_source, file_target: The source and its translation, or one file with both.
-        target_lang: An ISO 639 code or a BCP 47 tag.
+        file_source, file_target: The source and its translation, or a source with both. Each is a file, a
+            pattern, a folder, `hf://datasets/NAMESPACE/NAME/PATH`, or a list of those.
+        target_lang: An ISO 639 code or a BCP 47 tag. `Settings(method="coref")` needs none.
         output: The dataset's folder.
         settings: How to annotate.
         progress: Whether to show a progress bar.
@@ -123,20 +141,32 @@ def annotate_files(
     """
     options |= {"file_source": file_source, "file_target": file_target, "target_lang": target_lang}
     reading, card, scale = parsed(options, ReadingOptions, CardOptions, ScaleOptions)
-    reading = reading.model_copy(update={"align_sentences": bool(settings and settings.align_sentences)})
+    settings = settings or Settings()
+    reading = reading.under(settings, card.split)
     tags, languages = (reading.source_lang, reading.target_lang), reading.languages
-    source, target = map(_recorded, tags, languages)
+    source, target = map(_recorded, tags)
     info = ConfigInfo(
-        name=storable(card.name or "-".join(("custom", source.replace("-", "_"), target.replace("-", "_")))),
+        name=storable(card.name or default_name(source, target)),
         corpus="custom",
         source_lang=languages[0],
         target_lang=languages[1],
         **_storable(card.model_dump(exclude={"name", "split"})),
     )
     check_destination(Path(output), info, [card.split])
-    read, prefix = _with_own_ids(reading, Path(output), info.name, card.split)
+    corpus = open_corpus(reading)
+    if corpus.has_gold:
+        settings = settings.model_copy(update={"coreference": (GOLD,)})
+        logger.info("the source's own chains are kept, and the card will call them gold")
+        if not (card.citation or card.description):
+            logger.warning("say whose the gold chains are, with --citation or --description")
+    read, prefix = _with_own_ids(corpus, reading, Path(output), info.name, card.split)
     given = {flag: getattr(reading, name) for name, flag in reading.flags().items()}
-    given |= {"id_prefix": prefix, "source": source, "target": target, "name": info.name}
+    given |= {
+        "id_prefix": prefix,
+        "source": source,
+        "target": target != NO_TARGET and target,
+        "name": info.name,
+    }
     flags = _flags(**given, split=card.split, license=card.license)
     info = info.model_copy(update={"command": ["comealps", "annotate", *flags]})
     return write_annotated(
@@ -144,11 +174,15 @@ def annotate_files(
     )
 
 
+def default_name(*tags: str) -> str:
+    return "-".join(["custom", *(tag.replace("-", "_") for tag in map(_recorded, tags) if tag != NO_TARGET)])
+
+
 def _with_own_ids(
-    options: ReadingOptions, output: Path, config: str, split: str
+    corpus: Corpus, options: ReadingOptions, output: Path, config: str, split: str
 ) -> tuple[Reader, str | None]:
     """The corpus with ids that no other split of the config has, and the prefix that those ids have."""
-    read, ids = open_corpus(options)
+    read, ids, _ = corpus
     numbered = re.compile(rf"{re.escape(storable(options.subset) or 'doc')}-\d+")
 
     def first_clash(prefix: str) -> tuple[str, str] | None:
@@ -178,9 +212,9 @@ def _stored_ids(output: Path, config: str, *, but: str) -> Iterator[tuple[str, s
         )
 
 
-def _recorded(tag: str, code: str) -> str:
+def _recorded(tag: str) -> str:
     """A region or a script stays: it tells two configs apart, and may have chosen the column."""
-    language = Language.get(tag.strip())
+    code, language = language_code(tag), Language.get(tag.strip())
     return str(language) if language.territory or language.script else code
 
 
@@ -244,7 +278,7 @@ def _flags(**values: Any) -> list[str]:
     words = []
     for key, value in values.items():
         for item in value if isinstance(value, list | tuple) else [value]:
-            item = item.name if isinstance(item, Path) else item
+            item = hub_address(item) or item.name or item if isinstance(item, Path) else item
             if item is not None and item is not False and item != "":
                 words += [f"--{key.replace('_', '-')}", *([] if item is True else [str(item)])]
     return words

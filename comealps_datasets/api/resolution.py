@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from comealps_datasets.corpus.gold.conllu import format_side, read_conll, replace_entities
+from comealps_datasets.corpus.gold.conllu import format_side, is_conll, read_conll, replace_entities
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.pairs import MAX_DOCUMENT_CHARACTERS, clean_segment, storable
 from comealps_datasets.corpus.parallel.identification import guess_language
@@ -20,7 +20,6 @@ from comealps_datasets.text.segmentation import segment
 from comealps_datasets.text.speakers import Turn, turns, with_labelled_speakers
 from comealps_datasets.tools.headword import HeadwordTool
 
-_CONLL_LINE = re.compile(r"#\s*(begin document|newdoc|sent_id|global\.)|\d+([-.]\d+)?(\t[^\t]*){9}$")
 _SAMPLE_WORDS = 2_000
 
 
@@ -42,7 +41,7 @@ def resolve(
     path = Path(path)
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is a folder or a pipe; give one CoNLL-U, CoNLL-2012 or text file")
-    lines = None if _is_conll(path, encoding) else _text_lines(path, encoding)
+    lines = None if is_conll(path.name, read_lines(path, encoding)) else _text_lines(path, encoding)
     if lines is None:
         words = [node.form for written in read_conll(path, encoding) for node in written.unannotated().nodes]
     else:
@@ -70,15 +69,6 @@ def _entities(
     from comealps_datasets.models.headword.model import as_entities
 
     return as_entities(tool.predict(sentences, spoken).chains)
-
-
-def _is_conll(path: Path, encoding: str | None) -> bool:
-    if path.name.lower().removesuffix(".gz").endswith(("conll", ".conllu", ".conll2012")):
-        return True
-    for line in filter(None, map(str.strip, read_lines(path, encoding))):
-        if (found := _CONLL_LINE.match(line)) or not line.startswith("#"):
-            return bool(found)
-    return False
 
 
 def _text_lines(path: Path, encoding: str | None) -> tuple[str, ...]:

@@ -6,7 +6,6 @@ from comealps_datasets.api.options import CardOptions, ScaleOptions
 from comealps_datasets.cli.options import add_overwrite_option
 from comealps_datasets.cli.settings import add_options, add_pipeline_options, read_options
 from comealps_datasets.corpus.parallel.options import ReadingOptions
-from comealps_datasets.records.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,8 +21,7 @@ def run(args: argparse.Namespace) -> None:
     from comealps_datasets.cli.written import print_built
 
     settings, options = read_options(args, ReadingOptions, CardOptions, ScaleOptions)
-    for name, flag in (("file_source", "--file-source"), ("target_lang", "--target")):
-        if name not in options:
-            raise InputError(f"{flag} is required, as a flag or in --config")
-    built = annotate_files(**options, settings=settings, overwrite=args.overwrite)
+    built = annotate_files(
+        options.pop("file_source", ()), **options, settings=settings, overwrite=args.overwrite
+    )
     print_built(built, is_shard="shard" in options)

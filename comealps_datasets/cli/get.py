@@ -11,7 +11,10 @@ from comealps_datasets.corpus.parallel.options import ReadingOptions
 from comealps_datasets.corpus.parallel.reading import open_corpus
 from comealps_datasets.dataset.publishing.release import find_release, get
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.settings import Settings
 from comealps_datasets.records.validated import validated
+
+_OF_READING = {"align_sentences", "tokenized", "method", "coreference"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -49,17 +52,18 @@ def run(args: Namespace) -> None:
     releases = [find_release(config, args.origin, args.split) for config in args.configs]
     failures = []
     for manifest in [stored.manifest(config) for stored, config in releases]:
-        info = manifest.splits.get(next(iter(args.split), ""), next(iter(manifest.splits.values()))).info
+        split = next(name for name in (*args.split, *manifest.splits) if name in manifest.splits)
+        info = manifest.splits[split].info
         # What chose the text and cut it into documents is in the command that `annotate` recorded.
         recorded = dict(pairwise(info.command))
         as_annotated = {
             "source_lang": recorded.get("--source", info.source_lang),
             "target_lang": recorded.get("--target", info.target_lang),
             "max_segments": recorded.get("--max-segments"),
-            "align_sentences": bool(info.settings.get("align_sentences")),
         }
         own = validated(ReadingOptions, as_annotated | reading, "the options")
-        documents = args.file_source and open_corpus(own).read()
+        settings = Settings(**{key: info.settings[key] for key in _OF_READING & info.settings.keys()})
+        documents = args.file_source and open_corpus(own.under(settings, split)).read()
         options = {"origin": args.origin, "splits": args.split, "data_dir": args.data_dir}
         try:
             statistics = get(

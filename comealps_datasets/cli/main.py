@@ -111,6 +111,8 @@ def _run(argv: Sequence[str]) -> int:
     logger = logging.getLogger("comealps_datasets")
     logger.addHandler(handler := _Stderr())
     logger.setLevel(logging.INFO)
+    if argv and argv[0].startswith("--") and argv[0] not in ("--help", "--version"):
+        argv = ["annotate", *argv]  # the paper's command line has only flags
     try:
         args = _parser(argv).parse_args(argv)  # which imports the command's libraries
         args.run(args)

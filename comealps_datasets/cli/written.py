@@ -32,6 +32,11 @@ def print_built(built: "Built", *, is_shard: bool) -> None:
                 f", {n:,} {why}" for why, n in counts.projection.most_common() if why != "projected"
             )
             print(f"  {share:.1%} projected{rest}")
+        if counts.adjustments:
+            print(
+                "  left out or clipped:",
+                ", ".join(f"{n:,} {why}" for why, n in counts.adjustments.most_common()),
+            )
         for flag, places in counts.first_flagged.items():
             named = ", ".join(f"{doc_id} #{segment}" for doc_id, segment in places)
             more = ", ... (see the column segment_flags)" if counts.flags[flag] > len(places) else ""

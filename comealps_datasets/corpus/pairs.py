@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, groupby, islice
+from typing import NamedTuple
 
-from comealps_datasets.records.document import Document, SegmentFlag, Side
+from comealps_datasets.records.document import Candidate, Document, SegmentFlag, Side, Span
 from comealps_datasets.records.errors import InputError
 
 MAX_SEGMENT_CHARACTERS = 50_000
@@ -17,6 +19,15 @@ MAX_DOCUMENT_SEGMENTS = 100_000
 _CONTROL = re.compile("[\0-\x08\n-\x1f\x7f\x85\u2028\u2029\ufffe\uffff]")
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uff9f]")  # Chinese and Japanese
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Gold(NamedTuple):
+    """The annotation that a source segment came with. Offsets are into that segment."""
+
+    sentences: list[tuple[int, int]]
+    words: list[tuple[int, int]]
+    mentions: list[tuple[int, Candidate]]  # each with the number of its entity
+    left_out: Counter[str]  # what a dataset cannot hold, by why
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +44,8 @@ class Pair:
     speaker: str | None = None
     title: str | None = None
     subset: str = ""
+    gold: Gold | None = None
+    file: int = 0  # without ids, a document ends where this changes
 
 
 Pairs = Callable[[], Iterable[Pair]]  # reads them from the start
@@ -77,7 +90,7 @@ def group_documents(
 ) -> Iterator[Document]:
     """Each run of pairs with one id, or between blank pairs, as a document or as parts of one."""
     numbers = count(1)
-    for (doc_id, is_boundary), run in groupby(pairs, key=_document_key):
+    for (doc_id, is_boundary, _), run in groupby(pairs, key=_document_key):
         if is_boundary:
             continue
         for part in count(1):
@@ -89,7 +102,7 @@ def group_documents(
             else:
                 name = doc_id if part == 1 else f"{doc_id}-part{part}"
             speakers = tuple(pair.speaker for pair in taken)
-            yield Document(
+            document = Document(
                 doc_id=name,
                 source=Side(
                     source_lang,
@@ -104,10 +117,29 @@ def group_documents(
                 title=taken[0].title,
                 segment_flags={index: pair.flags for index, pair in enumerate(taken) if pair.flags},
             )
+            yield _with_gold(document, gold) if (gold := [p.gold for p in taken if p.gold]) else document
 
 
-def _document_key(pair: Pair) -> tuple[str | None, bool]:
-    return pair.doc_id, pair.doc_id is None and not (pair.source or pair.target)
+def _document_key(pair: Pair) -> tuple[str | None, bool, int]:
+    if pair.doc_id is None:
+        return None, not (pair.source or pair.target), pair.file
+    return pair.doc_id, False, 0
+
+
+def _with_gold(document: Document, segments: list[Gold]) -> Document:
+    chains: dict[int, list[Candidate]] = defaultdict(list)
+    for offset, segment in zip(document.source.segment_offsets, segments, strict=True):
+        for entity, m in segment.mentions:
+            head = m.head and (offset + m.head[0], offset + m.head[1])
+            chains[entity].append(replace(m, start=offset + m.start, end=offset + m.end, head=head))
+    sentences = tuple(Span(n, *span) for n, segment in enumerate(segments) for span in segment.sentences)
+    return replace(
+        document,
+        source=replace(document.source, sentences=sentences),
+        gold_words=tuple(Span(n, *span) for n, segment in enumerate(segments) for span in segment.words),
+        gold_chains=tuple(map(tuple, chains.values())),
+        adjustments=sum((segment.left_out for segment in segments), Counter()),
+    )
 
 
 def _within_limits(pairs: Iterable[Pair], how_to_cut: str) -> list[Pair]:

@@ -20,10 +20,18 @@ class Lines:
     name: str
     read: Callable[[], Iterable[str]]
     limit: int = MAX_SEGMENT_CHARACTERS  # of a line
+    parts: tuple["Lines", ...] = ()  # the files, if it is several
 
     @classmethod
     def of_file(cls, path: Path, encoding: str | None) -> "Lines":
         return cls(str(path), lambda: read_lines(path, encoding))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Lines"]) -> "Lines":
+        if len(parts) == 1:
+            return parts[0]
+        name = f"{parts[0].name} with the files after it"
+        return cls(name, lambda: (line for part in parts for line in part.read()), parts=tuple(parts))
 
     @classmethod
     def of_list(cls, name: str, segments: Iterable[str]) -> "Lines":
@@ -38,19 +46,32 @@ class Lines:
     @cached_property
     def counts(self) -> tuple[int, int]:
         """The number of the last line that has text, and of the last line."""
-        return _counts(bool(line.strip()) for line in self.read())
+        if not self.parts:
+            return _counts(bool(line.strip()) for line in self.read())
+        filled = total = 0
+        for own_filled, own_total in (part.counts for part in self.parts):
+            filled, total = total + own_filled if own_filled else filled, total + own_total
+        return filled, total
 
     def segments(self) -> Iterator[str]:
-        for number, line in enumerate(self.read(), 1):
-            yield clean_segment(line, f"{self.name}, line {number:,}", self.limit)
+        for part in self.parts or [self]:
+            for number, line in enumerate(part.read(), 1):
+                yield clean_segment(line, f"{part.name}, line {number:,}", self.limit)
 
 
-def line_pairs(source: Lines, target: Lines, doc_ids: Lines | None, speakers: Lines | None) -> Iterator[Pair]:
+def line_pairs(
+    source: Lines, target: Lines | None, doc_ids: Lines | None, speakers: Lines | None
+) -> Iterator[Pair]:
     """The pairs of line-aligned inputs, whose lengths are compared before the first is given."""
-    length = _common_length([source, target, doc_ids] if doc_ids else [source, target])
+    if target and len(source.parts) == len(target.parts):
+        for files in zip(source.parts, target.parts, strict=True):
+            if files[0].counts[1] != files[1].counts[1]:  # even a blank line would shift the later files
+                raise _unequal(*files, count=1)
+    length = _common_length([lines for lines in (source, target, doc_ids) if lines])
+    translations = target.segments() if target else repeat("")
     labels = doc_ids.segments() if doc_ids else repeat(None)
     names = speaker_names(speakers, length, f"{source.name} has {length:,}") if speakers else repeat(None)
-    rows = islice(zip(source.segments(), target.segments(), labels, names, strict=False), length)
+    rows = islice(zip(source.segments(), translations, labels, names, strict=False), length)
     for number, (source_text, target_text, label, speaker) in enumerate(rows, 1):
         place = f"{source.name}, line {number:,}"
         if label is None:
@@ -62,12 +83,14 @@ def line_pairs(source: Lines, target: Lines, doc_ids: Lines | None, speakers: Li
             raise InputError(f"{doc_ids.name}, line {number:,}: no document id for a line that has text")
 
 
-def lines_of_documents(lines: Lines, sizes: Sequence[int], source_name: str) -> Iterator[tuple[int, str]]:
+def lines_of_documents(
+    lines: Lines, sizes: Sequence[int], source_name: str, unit: str = "segment"
+) -> Iterator[tuple[int, str]]:
     """A line and its number for each segment of documents of these `sizes`. A blank line may part them."""
     (filled, total), length = lines.counts, sum(sizes)
     error = InputError(
-        f"{lines.name} has {filled:,} lines but {source_name} has {length:,} segments; "
-        "it needs one line for each segment, in the same order"
+        f"{lines.name} has {filled:,} lines but {source_name} has {length:,} {unit}s; "
+        f"it needs one line for each {unit}, in the same order"
     )
     is_parted = not fits(lines, length)
     if is_parted and length + len(sizes) - 1 not in (filled, total):
@@ -79,15 +102,15 @@ def lines_of_documents(lines: Lines, sizes: Sequence[int], source_name: str) -> 
         yield from islice(numbered, size)
 
 
-def with_translation(pairs: Pairs, source_name: str, target: Lines) -> Pairs:
-    """The pairs of a table or an XML file, with a system's plain lines as their target."""
+def with_translation(pairs: Pairs, source_name: str, target: Lines, unit: str = "segment") -> Pairs:
+    """The pairs of a table, an XML or a CoNLL file, with a system's plain lines as their target."""
     kept = Spool(pairs())
     filled, total = _counts(bool(pair.source or pair.doc_id) for pair in kept)
     counted = islice(kept, total if fits(target, total) else filled)
     sizes = [sum(1 for _ in run) for _, run in groupby(counted, attrgetter("doc_id"))]
     return lambda: (
         replace(pair, target=text)
-        for pair, (_, text) in zip(kept, lines_of_documents(target, sizes, source_name), strict=False)
+        for pair, (_, text) in zip(kept, lines_of_documents(target, sizes, source_name, unit), strict=False)
     )
 
 
@@ -132,8 +155,12 @@ def _common_length(inputs: Sequence[Lines]) -> int:
     length, total = longest.counts
     for lines in inputs:
         if not fits(lines, length) and lines.counts[1] != total:
-            raise InputError(
-                f"{lines.name} has {lines.counts[0]:,} lines but {longest.name} has {length:,}; "
-                "the files must be line-aligned, or else give --align-sentences"
-            )
+            raise _unequal(lines, longest, count=0)
     return length
+
+
+def _unequal(one: Lines, other: Lines, *, count: int) -> InputError:
+    return InputError(
+        f"{one.name} has {one.counts[count]:,} lines but {other.name} has {other.counts[count]:,}; "
+        "the files must be line-aligned, or else give --align-sentences"
+    )

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 PARQUET = re.compile(rb"PAR1\x15")
+ARROW = re.compile(rb"ARROW1\0|\xff{4}")  # a file, and a stream
 
 _SAVE_AS_TABLE = "save it as CSV in UTF-8"
 _SAVE_AS_TEXT = "save it as plain text in UTF-8, with one segment a line"
@@ -21,7 +22,7 @@ _OTHER_FORMATS = {
     rb"%PDF-\d": f"a PDF document; {_SAVE_AS_TEXT}",
     rb"\{\\rtf\d": f"an RTF document; {_SAVE_AS_TEXT}",
     PARQUET.pattern: "a Parquet table; only `annotate` reads one, unzipped, as its --file-source",
-    rb"ARROW1\0|\xff{4}": "an Arrow table; save it as Parquet",
+    ARROW.pattern: "an Arrow table; only `annotate` reads one, unzipped, as its --file-source",
     rb"SQLite format 3\0": f"an SQLite database; {_SAVE_AS_TABLE}",
     rb"(?s:.{257})ustar[\0 ]": f"a tar archive; {_UNPACK}",
     rb"7z\xbc\xaf|Rar!\x1a": f"an archive; {_UNPACK}",

@@ -131,6 +131,8 @@ class Pipeline:
 
     def run_models(self, documents: Sequence[Document], *, resolve: bool = True) -> list[Job]:
         """Of segmented documents."""
+        if resolve and not self.resolvers and any(d.gold_chains is None for d in documents):
+            raise InputError("--coreference gold keeps a CoNLL file's own chains, and this source has none")
         vectors: Vectors | None = {} if self.analyser.config.schemes else None
         with self.steps.timed("analyse"):
             pairs = [(d.source, self.steps.analysed_target(d)) for d in documents]

@@ -82,7 +82,8 @@ class Settings(Options):
         """The published settings that are not its preset's, and that preset unless it is the default."""
         usual = Settings(preset=self.preset).published() | {"preset": "default"}
         values = self.published() | {"preset": self.preset}
-        return {key: value for key, value in values.items() if value != usual.get(key)}
+        named = {"coreference"} & self.model_fields_set  # even the usual one takes the place of gold chains
+        return {key: value for key, value in values.items() if value != usual.get(key) or key in named}
 
 
 def without_folders(spec: str) -> str:

@@ -236,7 +236,7 @@ def test_columns_speakers_and_encodings_are_keys_of_config_json(cli):
 def test_our_own_exports_point_to_amend(cli):
     cli("annotate", *FILES, *FROM_FILE)
     again = ("annotate", "--target", "zh", "--name", "again", *FROM_FILE, "--file-source")
-    for format, ending in (("tagged", "source.xml"), ("conllu", "source.conllu"), ("jsonl", "jsonl")):
+    for format, ending in (("tagged", "source.xml"), ("jsonl", "jsonl")):
         cli("export", "custom-en-zh", "--format", format, "--output", ".")
         said = cli(*again, f"custom-en-zh.test.{ending}", fails=True)
         assert "would be lost" in said and "`comealps amend`" in said

@@ -8,13 +8,14 @@ set `datasets.config.USE_PARQUET_EXPORT = False`, or that library asks a second 
 import argparse
 import json
 import re
+import socket
 from base64 import b64decode
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from hashlib import sha1, sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Lock
+from threading import Lock, Thread
 from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
@@ -89,6 +90,41 @@ class StandInHub(ThreadingHTTPServer):
             "HF_UPDATE_DOWNLOAD_COUNTS": "0",
             "no_proxy": "127.0.0.1",
         }
+
+
+@contextmanager
+def serving(folder):
+    """A stand-in, and this process's client pointed at it. That reads most of its environment on import."""
+    from huggingface_hub import constants
+    from pytest import MonkeyPatch
+
+    with StandInHub() as hub, MonkeyPatch.context() as monkeypatch:
+        Thread(target=hub.serve_forever, args=(0.01,), daemon=True).start()
+        for name, value in hub.environment.items():
+            monkeypatch.setenv(name, value)
+        template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, hub.url)
+        for name, value in {
+            "ENDPOINT": hub.url,
+            "HUGGINGFACE_CO_URL_TEMPLATE": template,
+            "HF_HUB_CACHE": str(folder / "hub-cache"),
+            "HF_TOKEN_PATH": str(folder / "token"),
+            "HF_HUB_OFFLINE": False,
+            "HF_HUB_DISABLE_XET": True,
+            "HF_HUB_DISABLE_TELEMETRY": True,
+        }.items():
+            monkeypatch.setattr(constants, name, value)
+        monkeypatch.setattr("time.sleep", lambda seconds: None)  # between the client's retries
+        look_up = socket.getaddrinfo
+
+        def only_the_stand_in(host, port, *args, **options):
+            assert (host, port) == hub.server_address
+            return look_up(host, port, *args, **options)
+
+        monkeypatch.setattr(socket, "getaddrinfo", only_the_stand_in)
+        try:
+            yield hub
+        finally:
+            hub.shutdown()
 
 
 class _Handler(BaseHTTPRequestHandler):

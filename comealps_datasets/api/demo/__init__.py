@@ -1,6 +1,5 @@
 """A short story in four languages, written for this project, and its annotation."""
 
-from functools import partial
 from pathlib import Path
 
 from comealps_datasets.api.building import Built, write_annotated
@@ -31,9 +30,7 @@ def build_demo(
             license="apache-2.0",
             command=["comealps", "demo"],
         )
-        read = partial(
-            read_parallel, SAMPLE / "en.txt", SAMPLE / f"{lang}.txt", source_lang="en", target_lang=lang
-        )
+        read = list(read_parallel(SAMPLE / "en.txt", SAMPLE / f"{lang}.txt", target_lang=lang)).__iter__
         built.append(
             write_annotated(
                 info, {"test": read}, output, settings, ScaleOptions(), progress=progress, overwrite=overwrite

@@ -3,14 +3,15 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from importlib.metadata import entry_points
 from pathlib import Path
 from textwrap import shorten
 
 from comealps_datasets.corpus.downloads.files import Download, Member, locate
 from comealps_datasets.corpus.downloads.overlap import HeldOut
+from comealps_datasets.corpus.downloads.plugins import check_fields, checked_documents
 from comealps_datasets.corpus.parallel.reading import read_parallel
+from comealps_datasets.corpus.spool import Spool
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
 
@@ -27,6 +28,9 @@ class Subset:
     files: Sequence[Download | Member]
     read: Callable[..., Iterable[Document]] = read_parallel
 
+    def __post_init__(self) -> None:
+        check_fields(self, f"the subset {self.name!r}")
+
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusConfig:
@@ -41,6 +45,11 @@ class CorpusConfig:
     original_lang: str | None = None  # where one holds for every document that does not name its own
     aliases: tuple[str, ...] = ()
     held_out: tuple[str, ...] = ()  # the splits whose documents are left out of `train`
+    citation: str | None = None  # BibTeX
+    description: str | None = None
+
+    def __post_init__(self) -> None:
+        check_fields(self, f"the config {self.name!r}")
 
     @property
     def splits(self) -> tuple[str, ...]:
@@ -74,39 +83,35 @@ class CorpusConfig:
     def reader(
         self, split: str, *, subsets: Sequence[str] = (), data_dir: str | Path | None = None
     ) -> Callable[[], Iterator[Document]]:
-        """`documents`, for reading more than once. It looks for no file until it is called."""
-        read = partial(self._published, split, subsets, data_dir)
-        if split != "train" or not self.held_out:
-            return read
+        """`documents`, for going through more than once. Each subset's `read` is called once, here."""
+        documents = self._published(split, subsets, data_dir)
+        if split == "train" and self.held_out:
+            documents = self._without(documents, HeldOut(self._held_out(data_dir)))
+        return Spool(documents).__iter__
 
-        @cache
-        def left_out() -> set[str]:
-            documents, held_out = read(), HeldOut(self._held_out(data_dir))
-            found = [document.doc_id for document in documents if held_out.same_as(document)]
-            if found:
-                logger.warning(
-                    "%s: left out of train %d document(s) that are in %s: %s",
-                    *(self.name, len(found), " or ".join(self.held_out), shorten(", ".join(found), 200)),
-                )
-            return set(found)
-
-        def read_the_rest() -> Iterator[Document]:
-            ids = left_out()
-            return (document for document in read() if document.doc_id not in ids)
-
-        return read_the_rest
+    def _without(self, documents: Iterable[Document], held_out: HeldOut) -> Iterator[Document]:
+        found = []
+        for document in documents:
+            if held_out.same_as(document):
+                found.append(document.doc_id)
+            else:
+                yield document
+        if found:
+            logger.warning(
+                "%s: left out of train %d document(s) that are in %s: %s",
+                *(self.name, len(found), " or ".join(self.held_out), shorten(", ".join(found), 200)),
+            )
 
     def _published(
         self, split: str, subsets: Sequence[str], data_dir: str | Path | None
     ) -> Iterator[Document]:
-        read = [
-            (subset.name, subset.read(*paths, source_lang=self.source_lang, target_lang=self.target_lang))
-            for subset, paths in self.files(split, subsets=subsets, data_dir=data_dir)
-        ]
+        languages = {"source_lang": self.source_lang, "target_lang": self.target_lang}
         return (
-            replace(document, subset=name, original_lang=document.original_lang or self.original_lang)
-            for name, documents in read
-            for document in documents
+            replace(document, subset=subset.name, original_lang=document.original_lang or self.original_lang)
+            for subset, paths in self.files(split, subsets=subsets, data_dir=data_dir)
+            for document in checked_documents(
+                subset.read, paths, languages, f"{self.name}: the `read` of subset {subset.name!r}"
+            )
         )
 
     def _held_out(self, data_dir: str | Path | None) -> Iterator[Document]:
@@ -129,9 +134,22 @@ def find_corpus(config: str) -> CorpusConfig:
 
 def choose_config(name: str, configs: Sequence[CorpusConfig]) -> CorpusConfig:
     """The config of that name or alias, in any letter case and with `_` for `-`."""
-    for config in configs:
-        if _key(name) in map(_key, (config.name, *config.aliases)):
-            return config
+    known = {_key(alias): config for config in reversed(configs) for alias in (config.name, *config.aliases)}
+    if _key(name) in known:
+        return known[_key(name)]
+    parts = _key(name).split("-")
+    for cut in range(2, len(parts)):  # a language may have a region
+        corpus, source, target = parts[0], "-".join(parts[1:cut]), "-".join(parts[cut:])
+        if other := known.get(f"{corpus}-{target}-{source}"):
+            raise InputError(
+                f"there is no config {name!r}, but {other.name} has chains on both of its sides; "
+                "`evaluate --reverse` and `token_view(reverse=True)` read it the other way round"
+            )
+        if all(both := [known.get(f"{corpus}-en-{lang}") for lang in (source, target)]) and source != target:
+            raise InputError(
+                f"there is no config {name!r}, but {' and '.join(c.name for c in both if c)} share their "
+                "English; join the two on `mention_id`, as docs/corpora.md shows"
+            )
     raise unknown("config", name, (config.name for config in configs))
 
 
@@ -144,9 +162,9 @@ def _installed() -> list[CorpusConfig]:
     for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
         try:
             configs += point.load().CORPUS_CONFIGS
-        except (ImportError, AttributeError) as error:
+        except (ImportError, AttributeError, TypeError, InputError) as error:
             raise InputError(
                 f"the corpus {point.name!r} ({point.value}) cannot be loaded: {error}; "
-                "reinstall or remove its package"
+                "mend, reinstall or remove its package"
             ) from error
     return configs

@@ -42,6 +42,7 @@ class Row(NamedTuple):
 class Sentence:
     comments: list[str] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
+    speaker: str = ""  # from CoNLL-2012's column; CoNLL-U has it in a comment
 
     @property
     def node_rows(self) -> list[Row]:

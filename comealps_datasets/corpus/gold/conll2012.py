@@ -43,7 +43,9 @@ def parse_conll2012(lines: Sequence[str], path: Path) -> Iterator[ConllDocument]
                 f"# sent_id = {escape_id(document.doc_id)}-{number}",
                 f"# text = {_text(rows)}",
             ]
-            document.sentences.append(Sentence(comments, rows))
+            cells = next(iter(block.values()))
+            speaker = cells[9].strip("-_*").replace("_", " ") if column == 3 and len(cells) > 11 else ""
+            document.sentences.append(Sentence(comments, rows, speaker))
         yield document
 
 

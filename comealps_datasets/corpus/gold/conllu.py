@@ -16,13 +16,25 @@ from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.treebank import Entity, TreebankDocument
 
 LAYOUT = "eid-etype-head-other"
+ENDINGS = (".conllu", "conll", ".conll2012")  # OntoNotes' own files end in `.v4_gold_conll` and the like
 
+_FIRST_LINE = re.compile(r"#\s*(begin document|newdoc|sent_id|global\.)|\d+([-.]\d+)?(\t[^\t]*){9}$")
 _NEWDOC = re.compile(r"#\s*newdoc\b(?:\s+id\s*=(.*))?")
 _DECLARATION = re.compile(r"#\s*global\.Entity\s*=\s*(\S+)")
 _ROW_ID = re.compile(r"\d+([-.]\d+)?")
 _BRACKET = re.compile(r"\([^()]+\)?|[^()]+\)?")
 # Bridge and SplitAnte (once Split) name entities, so they go when the entities do.
 _COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
+
+
+def is_conll(name: str, lines: Iterable[str]) -> bool:
+    """By a file's name, or else by its first lines."""
+    if name.lower().removesuffix(".gz").endswith(ENDINGS):
+        return True
+    for line in filter(None, map(str.strip, lines)):
+        if (found := _FIRST_LINE.match(line)) or not line.startswith("#"):
+            return bool(found)
+    return False
 
 
 def read_conll(path: str | Path, encoding: str | None = None) -> list[ConllDocument]:

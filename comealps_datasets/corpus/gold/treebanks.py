@@ -5,13 +5,10 @@ from pathlib import Path
 
 from comealps_datasets.corpus.gold.brackets import read_entities
 from comealps_datasets.corpus.gold.conll import ConllDocument
-from comealps_datasets.corpus.gold.conllu import read_conll
+from comealps_datasets.corpus.gold.conllu import ENDINGS, read_conll
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.treebank import NodeMention, TreebankDocument
 from comealps_datasets.text.heads import mention_head, tree_head
-
-# OntoNotes' own files end in `.v4_gold_conll` and the like.
-_ENDINGS = (".conllu", "conll", ".conll2012")
 
 
 def read_treebank(
@@ -22,7 +19,9 @@ def read_treebank(
     A head comes from the annotation, else from the tree, else from the rules for `lang` if it is given.
     """
     return [
-        _document(written, lang) for file in conll_files(Path(path)) for written in read_conll(file, encoding)
+        with_entities(written, lang)
+        for file in conll_files(Path(path))
+        for written in read_conll(file, encoding)
     ]
 
 
@@ -30,13 +29,13 @@ def conll_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     visible = (file for file in path.rglob("[!.]*") if file.is_file())
-    files = sorted(file for file in visible if file.name.lower().removesuffix(".gz").endswith(_ENDINGS))
+    files = sorted(file for file in visible if file.name.lower().removesuffix(".gz").endswith(ENDINGS))
     if not files:
         raise InputError(f"{path} holds no .conllu or .conll file")
     return files
 
 
-def _document(written: ConllDocument, lang: str | None) -> TreebankDocument:
+def with_entities(written: ConllDocument, lang: str | None = None) -> TreebankDocument:
     document = written.unannotated()
 
     def headed(mention: NodeMention) -> NodeMention:

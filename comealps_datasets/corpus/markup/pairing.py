@@ -27,6 +27,10 @@ class MarkedFile:
             if version.role in roles
         ]
 
+    @property
+    def has_both_sides(self) -> bool:
+        return bool(self.versions("src") and self.versions("ref", "hyp"))
+
 
 def pair_files(
     source: MarkedFile,
@@ -67,13 +71,14 @@ def pair_files(
     return pairs
 
 
+def source_pairs(source: MarkedFile, source_lang: str) -> list[Pair]:
+    sources = _sources(source, source_lang).items()
+    return [pair for doc_id, version in sources for pair in _pairs(source, doc_id, version, ())]
+
+
 def pair_with_lines(source: MarkedFile, target: Lines, source_lang: str) -> Pairs:
     """The pairs of a source file and a system's plain lines."""
-    pairs = [
-        pair
-        for doc_id, version in _sources(source, source_lang).items()
-        for pair in _pairs(source, doc_id, version, ())
-    ]
+    pairs = source_pairs(source, source_lang)
     # Scoring tools give out only the documents that have a reference, so a system may have seen no others.
     referenced = {doc_id for doc_id, _ in source.versions("ref")}
     scored = [pair for pair in pairs if pair.doc_id in referenced]
@@ -115,7 +120,7 @@ def _sources(file: MarkedFile, lang: str) -> dict[str, Version]:
 
 def _targets(file: MarkedFile, lang: str, reference: str | None, *, is_separate: bool) -> dict[str, Version]:
     references, outputs = file.versions("ref"), file.versions("hyp")
-    if not is_separate and not (file.versions("src") and (references or outputs)):
+    if not is_separate and not file.has_both_sides:
         raise InputError(f"{file.path} holds only one side; give the other with --file-target")
     if reference is not None:
         versions = references + outputs

@@ -20,14 +20,15 @@ _SIDES = ("source", "target")
 class Escapes:
     """Counts them in a first reading, and undoes them on a side that has them throughout."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, tokenized: bool) -> None:
+        self._hyphen = " - " if tokenized else "-"  # links may count it as a word
         self._segments = 0
         self._escaped: Counter[str] = Counter()
         self._quotes: Counter[str] = Counter()  # which the tokeniser would not have left
 
     def count(self, document: Document) -> None:
         self._segments += len(document.source.segments)
-        for name in _SIDES:
+        for name in _SIDES[bool(document.gold_words) :]:  # gold offsets are into the text as it is
             for text in getattr(document, name).segments:
                 self._escaped[name] += ("&" in text or "@" in text) and bool(_SIGN.search(text))
                 self._quotes[name] += "'" in text or '"' in text
@@ -38,12 +39,14 @@ class Escapes:
         if not names:
             return read
         logger.info("%s: Moses's escapes, such as &apos;, are undone in the %s", place, " and ".join(names))
-        return lambda: (_unescaped(document, names) for document in read())
+        return lambda: (_unescaped(document, names, self._hyphen) for document in read())
 
 
-def _unescaped(document: Document, names: list[str]) -> Document:
+def _unescaped(document: Document, names: list[str], hyphen: str) -> Document:
     for name in names:
         side = getattr(document, name)
-        texts = (_ESCAPE.sub(lambda m: "-" if "@" in m[0] else html.unescape(m[0]), t) for t in side.segments)
+        texts = (
+            _ESCAPE.sub(lambda m: hyphen if "@" in m[0] else html.unescape(m[0]), t) for t in side.segments
+        )
         document = replace(document, **{name: replace(side, segments=tuple(texts))})
     return document

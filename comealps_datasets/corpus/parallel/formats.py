@@ -4,24 +4,27 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from comealps_datasets.corpus.gold.conllu import is_conll
 from comealps_datasets.corpus.lines import read_blocks
 from comealps_datasets.corpus.markup.talks import holds_talks
-from comealps_datasets.corpus.signatures import PARQUET
+from comealps_datasets.corpus.signatures import ARROW, PARQUET
 from comealps_datasets.records.errors import InputError, unknown
 
 # Each name that --file-format takes, and its reader. A reader tells its own dialects apart.
 FILE_FORMATS = {
     **dict.fromkeys(("plain", "text", "txt"), "plain"),
     **dict.fromkeys(("iwslt", "wmt", "wmt-xml", "wmt-sgml", "xml", "sgml", "sgm"), "markup"),
-    **{name: name for name in ("tsv", "csv", "jsonl", "parquet", "tmx", "europarl")},
+    **{name: name for name in ("tsv", "csv", "jsonl", "parquet", "arrow", "tmx", "europarl")},
+    **dict.fromkeys(("conllu", "conll-u", "corefud", "conll", "conll2012", "conll-2012"), "conll"),
     **dict.fromkeys(("srt", "vtt", "webvtt"), "subtitles"),
 }
+WITH_COLUMNS = ("tsv", "csv", "jsonl", "parquet", "arrow", "tmx")
 _EXTENSIONS = {
     **dict.fromkeys((".xml", ".sgm", ".sgml"), "markup"),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
     **dict.fromkeys((".tsv", ".tab"), "tsv"),
     **dict.fromkeys((".srt", ".vtt"), "subtitles"),
-    **{f".{name}": name for name in ("csv", "parquet", "tmx")},
+    **{f".{name}": name for name in ("csv", "parquet", "arrow", "tmx")},
 }
 _TMX = re.compile(r"(<[?!].*?>\s*)?<tmx\b", re.DOTALL)
 _SUBTITLES = re.compile(r"WEBVTT\b|(\d+[ \t]*[\r\n]\s*)?\d+:[\d:.,]+\s*-->")
@@ -34,9 +37,6 @@ _REFUSED = {
     re.compile(
         r"(<!doctype\s+|<)html\b", re.IGNORECASE
     ): "a web page; save its text with a paragraph on each line",
-    re.compile(r"#\s*(newdoc|sent_id =|global\.Entity|begin document)"): (
-        "a CoNLL file, whose mentions would be lost; to load an edited export back, use `comealps amend`"
-    ),
 }
 
 
@@ -50,8 +50,8 @@ def format_of(path: Path, file_format: str | None, encoding: str | None) -> str:
             return "talks"
         return FILE_FORMATS[name]
     with suppress(OSError), path.open("rb") as file:  # reading it as text says what is wrong
-        if PARQUET.match(file.read(8)):
-            return "parquet"
+        if PARQUET.match(start := file.read(8)) or ARROW.match(start):
+            return "parquet" if PARQUET.match(start) else "arrow"
     by_extension = _EXTENSIONS.get(Path(path.name.lower().removesuffix(".gz")).suffix)
     if holds_talks(head := _head(path, encoding), is_expected=path.name.lower().startswith("train.tags.")):
         return "talks"
@@ -62,6 +62,8 @@ def format_of(path: Path, file_format: str | None, encoding: str | None) -> str:
         return "subtitles"
     if by_extension is None and _EUROPARL.search(head):
         return "europarl"
+    if by_extension is None and is_conll(path.name, head.splitlines()):
+        return "conll"
     for opening, advice in _REFUSED.items():
         if opening.match(head):
             raise InputError(f"{path} is {advice} (or, if its lines are segments, set --file-format plain)")

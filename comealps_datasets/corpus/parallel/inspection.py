@@ -43,8 +43,9 @@ def inspect_corpus(
         return
     sources, targets, (languages, *_) = zip(*sample, strict=True)
     # `repr` escapes whatever could steer a terminal.
-    logger.info("%s: the first pair is %r -> %r", name, _shortened(sources[0]), _shortened(targets[0]))
-    uses_target = settings.method != "coref"
+    if any(targets):
+        logger.info("%s: the first pair is %r -> %r", name, _shortened(sources[0]), _shortened(targets[0]))
+    uses_target = settings.method == "align"
     if found := next(mistakes(sources, targets, tags or languages, uses_target=uses_target), None):
         raise InputError(f"{name}: {found}")
 

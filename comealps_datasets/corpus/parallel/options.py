@@ -1,20 +1,31 @@
 """How to read a corpus. docs/formats.md explains each option."""
 
 from pathlib import Path
+from typing import Annotated, Self
 
-from pydantic import StrictInt
+from pydantic import BeforeValidator, StrictInt
 
 from comealps_datasets.corpus.tables.columns import Wanted, WantedSide
 from comealps_datasets.languages.codes import language_code
-from comealps_datasets.records.options import Options, option
+from comealps_datasets.records.document import GOLD
+from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.options import Listed, Options, option
+from comealps_datasets.records.settings import Settings
+
+NO_TARGET = "zxx"  # ISO 639's code for "not applicable"
 
 _Column = str | StrictInt | None
-_FORMATS = "plain, iwslt, wmt, europarl, tsv, csv, jsonl, parquet, tmx, srt or vtt"
+_Files = Annotated[tuple[Path, ...], Listed, BeforeValidator(lambda value: () if value is None else value)]
+_FORMATS = "plain, iwslt, wmt, europarl, tsv, csv, jsonl, parquet, arrow, tmx, srt, vtt, conllu or conll2012"
 
 
 class ReadingOptions(Options):
-    file_source: Path | None = option(None, "FILE", "the source text, or a file with both sides")
-    file_target: Path | None = option(None, "FILE", "its translation: a reference or a system's output")
+    file_source: _Files = option(
+        (),
+        "FILE...",
+        "the source, or both sides: files, a pattern, a folder or hf://datasets/NAMESPACE/NAME/PATH",
+    )
+    file_target: _Files = option((), "FILE...", "its translation: a reference or a system's output")
     doc_ids: Path | None = option(
         None, "FILE", "a document id for each line (default: blank lines separate them)"
     )
@@ -38,8 +49,29 @@ class ReadingOptions(Options):
     domain: str = option("", "NAME", "likewise")
     id_prefix: str | None = option(None, "TEXT", "put this before each document's id")
     source_lang: str = option("en", "LANG", "the source language (default: en)", flag="source")
-    target_lang: str = option("", "LANG", "the target language, such as de or pt-BR", flag="target")
-    align_sentences: bool = False  # from the settings: a document's segments are then no pairs yet
+    target_lang: str = option(NO_TARGET, "LANG", "the target language, such as de or pt-BR", flag="target")
+    # These have no flag here: see `under`.
+    align_sentences: bool = False  # a document's segments are then no pairs yet
+    tokenized: bool = False
+    needs_target: bool = True
+    keeps_gold: bool = True
+    split: str = "test"  # to take from a folder that has several
+
+    def under(self, settings: Settings, split: str = "test") -> Self:
+        """With what the pipeline's settings mean for reading."""
+        needs_target = settings.method == "align" or settings.align_sentences
+        if self.target_lang == NO_TARGET and (needs_target or self.file_target):
+            raise InputError("--target is required, unless --method coref annotates a source alone")
+        return self.model_copy(
+            update={
+                "align_sentences": settings.align_sentences,
+                "tokenized": settings.tokenized,
+                "needs_target": needs_target,
+                "keeps_gold": "coreference" not in settings.model_fields_set
+                or settings.coreference == (GOLD,),
+                "split": split,
+            }
+        )
 
     @property
     def languages(self) -> tuple[str, str]:
@@ -53,7 +85,7 @@ class ReadingOptions(Options):
     def wanted(self, *, needs_target: bool = True) -> Wanted:
         source = WantedSide("source", self.source_lang, self.source_column)
         target = WantedSide("target", self.target_lang, self.target_column)
-        return Wanted(source, target, needs_target, self.doc_column)
+        return Wanted(source, target, needs_target and self.target_lang != NO_TARGET, self.doc_column)
 
     @property
     def names_columns(self) -> bool:

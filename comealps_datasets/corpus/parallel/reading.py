@@ -1,44 +1,34 @@
 """A parallel corpus in any format, as documents. docs/formats.md describes the formats."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from comealps_datasets.corpus.gold.segments import gold_pairs
+from comealps_datasets.corpus.hub import hub_address
 from comealps_datasets.corpus.markup.documents import read_markup
 from comealps_datasets.corpus.markup.europarl import chapter_pairs
-from comealps_datasets.corpus.markup.pairing import MarkedFile, pair_files, pair_with_lines
+from comealps_datasets.corpus.markup.pairing import MarkedFile, pair_files, pair_with_lines, source_pairs
 from comealps_datasets.corpus.markup.talks import talk_pairs
 from comealps_datasets.corpus.markup.tmx import Memory
-from comealps_datasets.corpus.pairs import Pairs, group_documents, storable
-from comealps_datasets.corpus.parallel.escapes import Escapes
-from comealps_datasets.corpus.parallel.formats import format_of
-from comealps_datasets.corpus.parallel.options import ReadingOptions
+from comealps_datasets.corpus.pairs import Pair, Pairs, storable
+from comealps_datasets.corpus.parallel.checking import Corpus, checked_corpus
+from comealps_datasets.corpus.parallel.files import File, data_files, is_shard
+from comealps_datasets.corpus.parallel.formats import WITH_COLUMNS, format_of
+from comealps_datasets.corpus.parallel.options import NO_TARGET, ReadingOptions
 from comealps_datasets.corpus.parallel.unaligned import unaligned_pairs
 from comealps_datasets.corpus.plain import Lines, line_pairs, with_speakers, with_translation
 from comealps_datasets.corpus.subtitles.pairing import pair_subtitles
 from comealps_datasets.corpus.tables.columns import refuse_mentions
 from comealps_datasets.corpus.tables.delimited import DelimitedTable
-from comealps_datasets.corpus.tables.keyed import KeyedTable, json_records, parquet_records
+from comealps_datasets.corpus.tables.keyed import KeyedTable, binary_records, json_records
 from comealps_datasets.corpus.tables.rows import row_pairs
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.validated import validated
-
-_WITH_COLUMNS = ("tsv", "csv", "jsonl", "parquet", "tmx")
-_HOW_TO_MARK = {  # the documents, by the reader
-    "plain": "mark its boundaries with --doc-ids or blank lines",
-    **dict.fromkeys(_WITH_COLUMNS, "name the column of document ids with --doc-column"),
-    "tmx": "name the type of a <prop> that holds document ids with --doc-column",
-}
-
-
-class Corpus(NamedTuple):
-    """A corpus that has been checked from end to end."""
-
-    read: Callable[[], Iterator[Document]]  # streams it again
-    doc_ids: set[str]
 
 
 def read_parallel(source: str | Path, target: str | Path | None = None, **options: Any) -> Iterator[Document]:
@@ -48,115 +38,132 @@ def read_parallel(source: str | Path, target: str | Path | None = None, **option
 
 
 def open_corpus(options: ReadingOptions) -> Corpus:
-    assert options.file_source
-    source, target = (
-        _rereadable(options.file_source),
-        options.file_target and _rereadable(options.file_target),
+    """No file is read through more than twice, however often the corpus is."""
+    if not options.file_source:
+        raise InputError("--file-source is required, as a flag or in --config")
+    encoding, first = options.encodings[0], options.file_source[0]
+    sources, targets = data_files(options.file_source, options), data_files(options.file_target, options)
+    reader, name = format_of(sources[0](), options.file_format, encoding), hub_address(first) or str(first)
+    _check_flags(reader, name, options)
+    doc_ids, speakers = (
+        _lines(data_files([path], options), encoding) if path else None
+        for path in (options.doc_ids, options.speakers)
     )
-    reader = format_of(source, options.file_format, options.encodings[0])
-    pairs = _pairs(reader, source, target, options)
-    name, has_speakers = str(options.doc_ids or source), options.speakers is not None
-    return checked_corpus(pairs, name, options, reader=reader, speakers_are_final=has_speakers)
-
-
-def checked_corpus(
-    pairs: Pairs, name: str, options: ReadingOptions, *, reader: str = "", speakers_are_final: bool = False
-) -> Corpus:
-    if options.max_segments is not None and options.max_segments < 1:
-        raise InputError(f"--max-segments must be at least 1, not {options.max_segments}")
-    if options.max_segments and options.align_sentences:
-        raise InputError(
-            "--max-segments would cut the two sides at different places, so it does not go with "
-            "--align-sentences; put a blank line between chapters, on both sides"
+    is_paired = len(targets) in (0, len(sources))
+    pairs: Pairs
+    if reader == "plain" and (doc_ids or len(sources) == 1 or not is_paired):
+        pairs = _plain_pairs(sources, targets, doc_ids, speakers, options)
+    else:
+        # Files that are not as many as the source's hold one translation of them all.
+        own = (
+            options
+            if is_paired
+            else options.model_copy(update={"needs_target": False, "target_lang": NO_TARGET})
         )
-    source_lang, target_lang = options.languages
-    how_to_cut = [_HOW_TO_MARK.get(reader), not options.align_sentences and "cut it with --max-segments"]
-    escapes = Escapes()
+        pairs = partial(_each_file, reader, sources, targets if is_paired else [], own)
+        if not is_paired:
+            lines = Lines.joined([_system_output(target(), options) for target in targets])
+            pairs = with_translation(pairs, name, lines, "sentence" if reader == "conll" else "segment")
+        pairs = with_speakers(pairs, name, speakers) if speakers else pairs
+    name = str(options.doc_ids or name)
+    return checked_corpus(pairs, name, options, reader=reader, speakers_are_final=speakers is not None)
 
-    def read() -> Iterator[Document]:
-        documents = group_documents(
-            pairs(),
-            source_lang=source_lang,
-            target_lang=target_lang,
-            max_segments=options.max_segments,
-            subset=storable(options.subset),
-            domain=storable(options.domain),
-            speakers_are_final=speakers_are_final,
-            how_to_cut=", or ".join(way for way in how_to_cut if way) or "divide it into shorter ones",
+
+def _lines(files: Sequence[File], encoding: str | None) -> Lines:
+    return Lines.joined([Lines.of_file(file(), encoding) for file in files])
+
+
+def _each_file(
+    reader: str, sources: Sequence[File], targets: Sequence[File], options: ReadingOptions
+) -> Iterator[Pair]:
+    """A document goes on in the next file if it has an id there, or if the files are shards."""
+    for number, (file, translation) in enumerate(zip_longest(sources, targets)):
+        source, target = file(), translation and translation()
+        if number and format_of(source, options.file_format, options.encodings[0]) != reader:
+            raise InputError(f"{source} is not in the format of {sources[0]()}; give files of one format")
+        pairs = iter(_pairs(reader, source, None if target == source else target, options)())
+        if reader == "europarl" and len(sources) > 1:  # each file numbers its chapters from 1
+            pairs = (replace(pair, doc_id=f"{storable(source.stem)}-{pair.doc_id}") for pair in pairs)
+        yield from (
+            (replace(pair, file=number) for pair in pairs) if number and not is_shard(source) else pairs
         )
-        return with_id_prefix(documents, storable(options.id_prefix or ""))
-
-    # Reading twice costs seconds. A fault found only when the models reach it would cost hours.
-    seen: set[str] = set()
-    has_source = has_target = False
-    for document in read():
-        if document.doc_id in seen:
-            other_ids = "give another --doc-column (or none), " if reader in _WITH_COLUMNS else ""
-            raise InputError(
-                f"{name}: document {document.doc_id!r} occurs in two places; "
-                f"keep its segments together, {other_ids}or give each document an id of its own"
-            )
-        seen.add(document.doc_id)
-        escapes.count(document)
-        has_source = has_source or any(document.source.segments)
-        has_target = has_target or any(document.target.segments)
-    if not (has_source and has_target):
-        raise InputError(f"{name} is empty: it has no {'target' if has_source else 'source'} text")
-    return Corpus(escapes.undone(read, name), seen)
-
-
-def with_id_prefix(documents: Iterable[Document], prefix: str) -> Iterator[Document]:
-    return (replace(document, doc_id=prefix + document.doc_id) for document in documents)
-
-
-def _rereadable(path: Path) -> Path:
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is a folder or a pipe; a corpus is read twice, so it must be a file")
-    return path
 
 
 def _pairs(reader: str, source: Path, target: Path | None, options: ReadingOptions) -> Pairs:
-    encoding = options.encodings[0]
-    _check_flags(reader, source, target, options)
-    doc_ids, speakers = (
-        None if name is None else Lines.of_file(_rereadable(name), encoding)
-        for name in (options.doc_ids, options.speakers)
+    if reader == "plain":
+        return _plain_pairs([lambda: source], [lambda: target] if target else [], None, None, options)
+    if reader in ("talks", "europarl"):
+        return _tagged_pairs(reader, source, target, options)
+    if reader in WITH_COLUMNS:
+        return _table_pairs(reader, source, target, options)
+    read = {"markup": _markup_pairs, "subtitles": _subtitle_pairs, "conll": _gold_pairs}[reader]
+    return read(source, target, options)
+
+
+def _check_target(kind: str, source: Path, target: Path | None, options: ReadingOptions) -> None:
+    """Of a format that holds one side, and whose translation is in the same format."""
+    if target is None and options.needs_target:
+        raise InputError(
+            f"{source} is read as {kind.replace('plain', 'plain text')}, which needs --file-target or "
+            "--method coref; or set --file-format"
+        )
+    other = format_of(target, options.file_format, options.encodings[1]) if target else kind
+    if other != kind and {kind, other} & {"subtitles", "tmx", "europarl", "conll"}:
+        raise InputError(
+            f"{target} cannot be paired with {source}, which is read as {kind}; "
+            "give both in one format, or set --file-format"
+        )
+
+
+def _plain_pairs(
+    sources: Sequence[File],
+    targets: Sequence[File],
+    doc_ids: Lines | None,
+    speakers: Lines | None,
+    options: ReadingOptions,
+) -> Pairs:
+    _check_target("plain", sources[0](), targets[0]() if targets else None, options)
+    target = _lines(targets, options.encodings[1]) if targets else None
+    return plain_pairs(_lines(sources, options.encodings[0]), target, doc_ids, speakers, options)
+
+
+def _subtitle_pairs(source: Path, target: Path | None, options: ReadingOptions) -> Pairs:
+    _check_target("subtitles", source, target, options)
+    encodings = options.encodings if target else (options.encodings[0],) * 2
+    pairs = pair_subtitles(
+        (source, target or source), encodings, options.languages, is_aligned=not options.align_sentences
     )
-    if reader in ("plain", "subtitles"):
-        if target is None:
-            kind = "plain text" if reader == "plain" else reader
-            raise InputError(f"{source} is read as {kind}, which needs --file-target; or set --file-format")
-        other = format_of(target, options.file_format, options.encodings[1])
-        if other != reader and {reader, other} & {"subtitles", "tmx", "europarl"}:
-            raise InputError(
-                f"{target} cannot be paired with {source}, which is read as {reader}; "
-                "give both in one format, or set --file-format"
-            )
-        if reader == "plain":
-            sides = Lines.of_file(source, encoding), Lines.of_file(target, options.encodings[1])
-            return plain_pairs(*sides, doc_ids, speakers, options)
-        return pair_subtitles(
-            (source, target), options.encodings, options.languages, is_aligned=not options.align_sentences
-        ).__iter__
-    read = _tagged_pairs if reader in ("talks", "europarl") else _table_pairs
-    target = None if target == source else target
-    pairs = (
-        _markup_pairs(source, target, options)
-        if reader == "markup"
-        else read(reader, source, target, options)
-    )
-    return with_speakers(pairs, str(source), speakers) if speakers else pairs
+    return lambda: pairs if target else (replace(pair, target="") for pair in pairs)
+
+
+def _gold_pairs(source: Path, target: Path | None, options: ReadingOptions) -> Pairs:
+    if target is None and options.needs_target:
+        raise InputError(
+            f"{source} holds only one side; give its translation with --file-target, a sentence to a line "
+            "(to load an edited export back, use `comealps amend`)"
+        )
+    lines = _system_output(target, options) if target else None
+
+    def pairs() -> Iterator[Pair]:
+        found = gold_pairs(source, options.encodings[0], lines)
+        return found if options.keeps_gold else (replace(pair, gold=None) for pair in found)
+
+    return with_translation(pairs, str(source), lines, "sentence") if lines else pairs
 
 
 def plain_pairs(
-    source: Lines, target: Lines, doc_ids: Lines | None, speakers: Lines | None, options: ReadingOptions
+    source: Lines,
+    target: Lines | None,
+    doc_ids: Lines | None,
+    speakers: Lines | None,
+    options: ReadingOptions,
 ) -> Pairs:
-    if options.align_sentences:
+    if target and options.align_sentences:
         return unaligned_pairs(source, target, doc_ids, speakers, stem=storable(options.subset) or "doc")
     return partial(line_pairs, source, target, doc_ids, speakers)
 
 
-def _check_flags(reader: str, source: Path, target: Path | None, options: ReadingOptions) -> None:
+def _check_flags(reader: str, source: str, options: ReadingOptions) -> None:
     if options.doc_ids is not None and reader != "plain":
         raise InputError(f"--doc-ids goes with plain files only; {source} names its own documents")
     if options.reference is not None and reader != "markup":
@@ -165,14 +172,18 @@ def _check_flags(reader: str, source: Path, target: Path | None, options: Readin
         raise InputError(
             "--speakers does not go with subtitles, whose cues are joined; use WebVTT's <v NAME>"
         )
-    if options.names_columns and reader not in _WITH_COLUMNS:
+    if options.names_columns and reader not in WITH_COLUMNS:
         raise InputError(
             "--doc-column, --source-column and --target-column choose in a table or a TMX file, which "
             f"{source} is not read as; if it is one, set --file-format"
         )
-    if options.target_column is not None and target not in (None, source):
-        raise InputError(f"--target-column and {target} both name a translation; leave out one")
-    if options.target_encoding is not None and target is None:
+    if options.align_sentences and reader == "conll":
+        raise InputError(f"--align-sentences would cut {source} anew; give a line for each of its sentences")
+    if options.target_column is not None and options.file_target not in ((), options.file_source):
+        raise InputError(
+            f"--target-column and {options.file_target[0]} both name a translation; leave out one"
+        )
+    if options.target_encoding is not None and not options.file_target:
         raise InputError("--target-encoding is that of --file-target; for a single file, give --encoding")
 
 
@@ -193,7 +204,9 @@ def _table_pairs(reader: str, source: Path, target: Path | None, options: Readin
         pairs = partial(row_pairs, DelimitedTable(source, encoding, wanted, is_tsv=reader == "tsv").rows)
     else:
         records = (
-            partial(json_records, source, encoding) if reader == "jsonl" else partial(parquet_records, source)
+            partial(json_records, source, encoding)
+            if reader == "jsonl"
+            else partial(binary_records, source, is_parquet=reader == "parquet")
         )
         table = KeyedTable(str(source), records, wanted)
         refuse_mentions(table.names, wanted, str(source))
@@ -204,6 +217,8 @@ def _table_pairs(reader: str, source: Path, target: Path | None, options: Readin
 def _markup_pairs(source: Path, target: Path | None, options: ReadingOptions) -> Pairs:
     (source_lang, target_lang), (source_encoding, target_encoding) = options.languages, options.encodings
     first = second = MarkedFile(source, read_markup(source, source_encoding))
+    if not (target or options.needs_target or (target_lang != NO_TARGET and first.has_both_sides)):
+        return source_pairs(first, source_lang).__iter__
     if target is not None:
         if format_of(target, None, target_encoding) != "markup":
             if options.reference is not None:
@@ -218,10 +233,10 @@ def _markup_pairs(source: Path, target: Path | None, options: ReadingOptions) ->
 
 def _tagged_pairs(reader: str, source: Path, target: Path | None, options: ReadingOptions) -> Pairs:
     """Lines of text between lines of tags."""
-    if target is None:
+    if target is None and options.needs_target:
         raise InputError(f"{source} holds only one side; give the other with --file-target")
     pairs, named = (talk_pairs, "iwslt") if reader == "talks" else (chapter_pairs, None)
     read = partial(pairs, source, encodings=options.encodings, is_aligned=not options.align_sentences)
-    if format_of(target, named, options.encodings[1]) == reader:
+    if target is None or format_of(target, named, options.encodings[1]) == reader:
         return partial(read, target)
     return with_translation(partial(read, None), str(source), _system_output(target, options))

@@ -11,6 +11,7 @@ from itertools import chain, count, groupby, islice, repeat, zip_longest
 from comealps_datasets.corpus.pairs import MAX_DOCUMENT_CHARACTERS, Pair, Pairs
 from comealps_datasets.corpus.parallel.boundaries import parts_per_document
 from comealps_datasets.corpus.plain import Lines, fits, line_pairs, speaker_names
+from comealps_datasets.corpus.spool import Spool
 from comealps_datasets.records.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -22,7 +23,9 @@ def unaligned_pairs(
     source: Lines, target: Lines, doc_ids: Lines | None, speakers: Lines | None, *, stem: str
 ) -> Pairs:
     """Without `doc_ids`, the documents are numbered after `stem`."""
-    source, target = (Lines(side.name, side.read, MAX_DOCUMENT_CHARACTERS) for side in (source, target))
+    source, target = (
+        Lines(side.name, Spool(side.read()).__iter__, MAX_DOCUMENT_CHARACTERS) for side in (source, target)
+    )
     for side in (source, target):
         if not side.counts[0]:
             raise InputError(f"{side.name} is empty")

@@ -66,6 +66,12 @@ class WantedSide:
     def flag(self) -> str:
         return f"--{self.side}-column"
 
+    def takes(self, tag: str) -> bool:
+        """Whether text under `tag` may be this side: `pt` takes any region, and `pt-BR` only its own."""
+        if self.column is not None:
+            return _key(str(self.column)) in (_key(tag), _key(NESTED + tag))
+        return language_of_tag(tag) == self.lang and (self.tag.strip().isalpha() or same_tag(tag, self.tag))
+
     @property
     def number(self) -> int | None:
         """`column`, if it is a number, which counts from 1."""

@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, tee
 from pathlib import Path
 
 from comealps_datasets.corpus.lines import read_lines
@@ -150,8 +150,12 @@ class DelimitedTable:
         quote, a quoted header, quotes around every cell, or a cell that holds a tab or several lines.
         """
         start, sign = self._above - bool(self._header), False
+        lines, same_lines = tee(self._lines(start))
+        reader, read = csv.reader(lines, delimiter="\t", strict=True), 0
         try:
-            for cells in csv.reader(self._lines(start), delimiter="\t", strict=True):
+            for cells in reader:
+                own, read = list(islice(same_lines, reader.line_num - read)), reader.line_num
+                sign = sign or any(map(_DOUBLED_QUOTE.search, own))
                 if enclosed := [cell for cell in cells if "\n" in cell or "\t" in cell]:
                     # A quotation that opens in one cell and closes in another joins what is between.
                     joins = any("\t" in c and ("\n" in c or len(cells) < self._width) for c in enclosed)
@@ -162,8 +166,7 @@ class DelimitedTable:
             return False
         first_rows = list(islice(filter(str.strip, self._lines(start)), SAMPLE_ROWS))
         sign = sign or (len(first_rows) > 2 and all(map(_ALL_QUOTED.fullmatch, first_rows)))
-        lines = self._lines(start)
-        return sign or (bool(self._header) and '"' in next(lines)) or any(map(_DOUBLED_QUOTE.search, lines))
+        return sign or (bool(self._header) and '"' in first_rows[0])
 
     def _lines(self, skipped: int) -> Iterator[str]:
         for line in islice(read_lines(self._path, self._encoding), skipped, None):

@@ -2,13 +2,14 @@
 
 import json
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from comealps_datasets.corpus.lines import first_line, read_lines, read_whole
-from comealps_datasets.corpus.tables.columns import NESTED, SAMPLE_ROWS, Wanted, choose_columns
+from comealps_datasets.corpus.tables.columns import NESTED, SAMPLE_ROWS, Wanted, WantedSide, choose_columns
 from comealps_datasets.corpus.tables.rows import Row
 from comealps_datasets.records.errors import InputError
 
@@ -18,21 +19,23 @@ Record = tuple[str, dict[str, Any]]  # its place, and its values by key
 
 BATCH_ROWS = 64  # a row may be a whole document
 _KEY_SETS = 256  # whose columns are remembered
+_VARIABLE = {"language", "translation"}
 
 
 class KeyedTable:
     def __init__(self, name: str, records: Callable[[], Iterable[Record]], wanted: Wanted) -> None:
-        self._records, self._wanted = records, wanted
+        self._name, self._records, self._wanted = name, records, wanted
         self._has_warned = False
-        self._sample = [_flat(record) for _, record in islice(records(), SAMPLE_ROWS)]
+        self._sample = [_flat(record, wanted) for _, record in islice(records(), SAMPLE_ROWS)]
         if not self._sample:
             raise InputError(f"{name} is empty")
         self.names = list(self._sample[0])
 
     def rows(self) -> Iterator[Row]:
         chosen: dict[tuple[str, ...], dict[str, int]] = {}  # JSON rows need not have the same keys
-        for place, record in self._records():
-            record = _flat(record)
+        lacking, number = Counter[WantedSide](), 0
+        for number, (place, record) in enumerate(self._records(), 1):  # noqa: B007
+            record = _flat(record, self._wanted)
             names, values = tuple(record), list(record.values())
             if names not in chosen:
                 if len(chosen) == _KEY_SETS:
@@ -41,7 +44,13 @@ class KeyedTable:
                 chosen[names] = choose_columns(names, sample, self._wanted, place)
             row = {role: values[position] for role, position in chosen[names].items()}
             self._drop_cast_list(row, place)
+            lacking.update(s for s in self._wanted.sides if row[s.side] is None)
             yield place, row
+        for side, count in lacking.items():
+            logger.warning(
+                "%s: %d of %d rows have no %s; that side of them is an empty segment",
+                *(self._name, count, number, side.column or side.tag),
+            )
 
     def _drop_cast_list(self, row: dict[str, Any], place: str) -> None:
         """A list of those who take part does not say who speaks a segment."""
@@ -62,33 +71,62 @@ def json_records(path: Path, encoding: str | None) -> Iterator[Record]:
         raise InputError(f"{path}: the JSON is nested too deeply") from None
 
 
-def parquet_records(path: Path) -> Iterator[Record]:
+def binary_records(path: Path, *, is_parquet: bool) -> Iterator[Record]:
+    """The rows of a Parquet file, or of an Arrow file as `datasets` keeps them."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
         # Opened here, since Arrow takes only names that are UTF-8.
-        with path.open("rb") as file, pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False) as table:
-            yield from arrow_records(str(path), table.iter_batches(BATCH_ROWS, use_threads=False))
+        with path.open("rb") as file:
+            if is_parquet:
+                table = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+                batches = table.iter_batches(BATCH_ROWS, use_threads=False)
+            elif file.peek().startswith(b"ARROW1"):
+                table = pa.ipc.open_file(file)
+                batches = map(table.get_batch, range(table.num_record_batches))
+            else:
+                batches = pa.ipc.open_stream(file)
+            yield from arrow_records(str(path), batches)
     except (OSError, UnicodeError, pa.ArrowException) as error:
-        raise InputError(f"{path} cannot be read as Parquet ({error}); save it again") from None
+        kind = "Parquet" if is_parquet else "Arrow"
+        raise InputError(f"{path} cannot be read as {kind} ({error}); save it again") from None
 
 
 def arrow_records(name: str, batches: Iterable[Any]) -> Iterator[Record]:
     """The rows of Arrow tables or record batches."""
-    for number, record in enumerate((record for batch in batches for record in batch.to_pylist()), 1):
+    slices = (batch.slice(n, BATCH_ROWS) for batch in batches for n in range(0, len(batch), BATCH_ROWS))
+    for number, record in enumerate((record for some in slices for record in some.to_pylist()), 1):
         yield f"{name}, row {number:,}", record
 
 
-def _flat(record: dict[str, Any]) -> dict[str, Any]:
+def _flat(record: dict[str, Any], wanted: Wanted) -> dict[str, Any]:
     """With a key for each field of an object. Those of `translation`, the Hub's text, take its place."""
     flat: dict[str, Any] = {}
     for key, value in record.items():
-        if isinstance(value, dict) and key.strip().lower() == "translation":
+        if (texts := _by_language(value)) is not None:
+            for side in wanted.sides:
+                own = {NESTED + tag: text for tag, text in texts.items() if side.takes(tag)}
+                flat |= own or {NESTED + str(side.column or side.tag): None}
+        elif isinstance(value, dict) and key.strip().lower() == "translation":
             flat |= {NESTED + inner: text for inner, text in value.items()}
         else:
             flat[key] = value
     return flat | dict(_fields(flat))
+
+
+def _by_language(value: Any) -> dict[str, Any] | None:
+    """Of `TranslationVariableLanguages`: two lists, or a list of objects. A language's first text counts."""
+    if (
+        isinstance(value, list)
+        and value
+        and all(isinstance(v, dict) and v.keys() == _VARIABLE for v in value)
+    ):
+        value = {key: [item[key] for item in value] for key in _VARIABLE}
+    if not (isinstance(value, dict) and value.keys() == _VARIABLE and isinstance(value["language"], list)):
+        return None
+    texts = zip(map(str, value["language"]), value["translation"] or (), strict=False)
+    return dict(reversed(list(texts)))
 
 
 def _fields(record: dict[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from huggingface_hub import DatasetInfo, HfApi, get_token
 from huggingface_hub.errors import RepositoryNotFoundError, RevisionNotFoundError
 
+from comealps_datasets.corpus.hub import hub_errors
 from comealps_datasets.dataset.publishing.commits import commit_in_parts
 from comealps_datasets.dataset.schema.features import VERSION
 from comealps_datasets.dataset.schema.manifest import DATA, Manifest, is_our_file
@@ -23,7 +24,7 @@ from comealps_datasets.dataset.schema.standoff import without_text
 from comealps_datasets.dataset.store.card import CARD, read_card, render_card, split_card
 from comealps_datasets.dataset.store.licenses import known_corpora, may_share_text
 from comealps_datasets.dataset.store.parquet import read_rows, write_rows
-from comealps_datasets.dataset.store.reading import HUB_ID, StoredDataset, hub_errors
+from comealps_datasets.dataset.store.reading import HUB_ID, StoredDataset
 from comealps_datasets.dataset.store.replacing import check_amendments, check_origin, check_unique_ids
 from comealps_datasets.dataset.store.validation import validate
 from comealps_datasets.records.errors import InputError

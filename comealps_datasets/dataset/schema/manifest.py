@@ -5,13 +5,17 @@ import re
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from comealps_datasets.dataset.schema.features import VERSION
 from comealps_datasets.dataset.schema.statistics import Statistics
+from comealps_datasets.records.document import GOLD
 from comealps_datasets.records.errors import InputError
+
+if TYPE_CHECKING:
+    from comealps_datasets.corpus.downloads.registry import CorpusConfig
 
 DATA = "data"  # holds a folder for each config
 MANIFEST_FILES = "manifest-????????????????.json"
@@ -39,6 +43,14 @@ class ConfigInfo(BaseModel):
     license: str | None = None
     citation: str | None = None
     description: str | None = None
+
+    @classmethod
+    def of(cls, corpus: "CorpusConfig") -> Self:
+        return cls(**{name: getattr(corpus, name) for name in cls.model_fields if hasattr(corpus, name)})
+
+    @property
+    def has_gold(self) -> bool:
+        return self.settings.get("coreference") == [GOLD]
 
     @property
     def origin(self) -> str:

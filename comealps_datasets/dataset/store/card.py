@@ -14,10 +14,11 @@ import jinja2
 import pyarrow as pa
 import yaml
 
+from comealps_datasets.corpus.parallel.options import NO_TARGET
 from comealps_datasets.dataset.schema.features import COLUMNS, fields_of, schema
 from comealps_datasets.dataset.schema.manifest import CONFIG_NAME, DATA, ConfigInfo, Form, Manifest
 from comealps_datasets.dataset.schema.statistics import Statistics
-from comealps_datasets.dataset.store.licenses import CorpusNotes, known_corpora, license_metadata
+from comealps_datasets.dataset.store.licenses import CorpusNotes, credits, known_corpora, license_metadata
 from comealps_datasets.dataset.store.quality import figures_for
 from comealps_datasets.records.document import Mention, SourceMention, UnlinkedPronoun, Zero
 from comealps_datasets.records.errors import InputError
@@ -90,6 +91,12 @@ class _Part:
         return dict(pairwise(self.info.command)).get("--preset", "default")
 
     @property
+    def source_files(self) -> list[str]:
+        return [
+            name for flag, name in pairwise(self.info.command) if flag == "--file-source" and name != "HIDDEN"
+        ]
+
+    @property
     def other_flags(self) -> list[str]:
         """Those of the settings that it was given beside its preset."""
         flags = {f"--{key.replace('_', '-')}" for key in self.info.settings}
@@ -126,6 +133,7 @@ def render_card(manifests: Iterable[Manifest], repo_id: str | None = None) -> st
 
 def _metadata(manifests: Sequence[Manifest], parts: Sequence[_Part]) -> dict[str, Any]:
     languages = {lang for part in parts for lang in (part.info.source_lang, part.info.target_lang)}
+    languages.discard(NO_TARGET)
     documents = sum(part.statistics.documents for part in parts)
     versions = {manifest.format_version for manifest in manifests}
     features = {v: _yaml_type(pa.struct(schema(v)))["struct"] for v in versions}  # YAML writes each only once
@@ -154,6 +162,11 @@ def _metadata(manifests: Sequence[Manifest], parts: Sequence[_Part]) -> dict[str
         "dataset_info": [
             {
                 "config_name": manifest.name,
+                **{
+                    key: text
+                    for key, text in credits(s.info for s in manifest.splits.values()).items()
+                    if text
+                },
                 "features": features[manifest.format_version],
                 "splits": [
                     {"name": name, "num_bytes": split.num_bytes, "num_examples": split.statistics.documents}
@@ -187,7 +200,8 @@ def _corpus_notes(info: ConfigInfo) -> CorpusNotes:
 def _get_command(part: _Part, repo_id: str | None) -> str:
     command = f"comealps get {part.config}" + (f" --from {repo_id}" if repo_id else "")
     if part.info.corpus == "custom":
-        return f"{command} --split {part.split} --file-source SOURCE --file-target TARGET"
+        target = "" if part.info.target_lang == NO_TARGET else " --file-target TARGET"
+        return f"{command} --split {part.split} --file-source SOURCE{target}"
     return command
 
 

@@ -22,15 +22,19 @@ _SHARD_GROUP_SIZE = 2_000  # `gather` holds one row group of every shard
 
 def write_config(
     output: Path,
-    info: ConfigInfo,
+    info: ConfigInfo | Mapping[str, ConfigInfo],
     splits: Mapping[str, Iterable[Document]],
     replacing: Mapping[str, Split] | None = None,
 ) -> dict[str, Statistics]:
     """Write all of `splits`, or nothing. `replacing` is as for `Stage.commit`; by default, what is there."""
+    infos = dict.fromkeys(splits, info) if isinstance(info, ConfigInfo) else info  # by split
+    info = info if isinstance(info, ConfigInfo) else next(iter(info.values()))
     check_destination(output, info, list(splits))
     replacing = stored_splits(output, info.name) if replacing is None else replacing
     with staging(output) as stage:
-        written = {name: _write_split(stage, info, name, documents) for name, documents in splits.items()}
+        written = {
+            name: _write_split(stage, infos[name], name, documents) for name, documents in splits.items()
+        }
         stage.commit(info.name, written, replacing)
     return {name: split.statistics for name, split in written.items()}
 
@@ -106,7 +110,9 @@ def _write_split(
             split.statistics.add(document)
             yield to_row(document)
 
-    return write_rows(stage.folder, name, rows(), split, "text", group_size)
+    split = write_rows(stage.folder, name, rows(), split, "text", group_size)
+    split.statistics.amendments = split.statistics.amended_mentions  # rows that `save` is given may have some
+    return split
 
 
 def _read_shards(folder: Path) -> dict[Path, Split]:

@@ -40,6 +40,23 @@ def known_corpora() -> dict[str, CorpusNotes]:
     return {name: CorpusNotes(**entry) for name, entry in entries.items()}
 
 
+def credits(infos: Iterable[ConfigInfo]) -> dict[str, str]:
+    """The fields of a `datasets.DatasetInfo` that say whose text a config's splits hold."""
+    found: dict[str, dict[str, None]] = {"description": {}, "citation": {}, "license": {}}
+    for info in infos:
+        notes = known_corpora().get(info.corpus)
+        made = (
+            "gold chains on the source, projected automatically"
+            if info.has_gold
+            else "automatic coreference chains"
+        )
+        description = notes.description if notes else info.description
+        found["description"].update(dict.fromkeys([f"{info.name}, with {made}.", description or ""]))
+        found["citation"][notes.citation if notes else info.citation or ""] = None
+        found["license"][info.license or ""] = None
+    return {key: "\n\n".join(filter(None, values)) for key, values in found.items()}
+
+
 def may_share_text(info: ConfigInfo) -> bool:
     """A user's own corpus needs a licence that is known to allow it; nobody vouches for a third party's."""
     if info.corpus == "custom":

@@ -4,9 +4,9 @@ import logging
 import re
 import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
+from comealps_datasets.corpus.hub import hub_errors
 from comealps_datasets.dataset.schema.features import Row, from_row
 from comealps_datasets.dataset.schema.manifest import Manifest, Split, read_manifest
 from comealps_datasets.dataset.schema.standoff import unpack
@@ -19,42 +19,6 @@ from comealps_datasets.records.errors import InputError, unknown
 logger = logging.getLogger(__name__)
 
 HUB_ID = r"\w[\w.-]*/\w[\w.-]*"
-
-
-@contextmanager
-def hub_errors(repo_id: str) -> Iterator[None]:
-    """Turn what the Hub's client raises into one line."""
-    from huggingface_hub import errors
-    from huggingface_hub.utils import httpx
-
-    login = "log in with `hf auth login` or set HF_TOKEN"
-    try:
-        yield
-    except errors.GatedRepoError as error:  # a kind of RepositoryNotFoundError
-        raise InputError(
-            f"the dataset {repo_id} is gated; request access on its page on the Hub, then {login}"
-        ) from error
-    except errors.RepositoryNotFoundError as error:
-        raise InputError(
-            f"the Hub has no dataset {repo_id} that you may use; check the name, or {login}"
-        ) from error
-    except errors.RevisionNotFoundError as error:
-        raise InputError(f"the Hub has no revision {repo_id}") from error
-    except errors.RemoteEntryNotFoundError as error:
-        name = Path(error.response.url.path).name
-        raise InputError(f"{repo_id} on the Hub has no {name}; is it a COME-ALPs dataset?") from error
-    except errors.HFValidationError as error:
-        raise InputError(f"{repo_id!r} cannot name a dataset on the Hub: {error}") from error
-    except errors.HfHubHTTPError as error:
-        status = error.response.status_code
-        if status in (401, 403):
-            raise InputError(f"the Hub refused the token for {repo_id} (HTTP {status}); {login}") from error
-        if status == 412:
-            raise InputError(f"{repo_id} changed on the Hub meanwhile; run the command again") from error
-        reason = error.server_message or error.response.reason_phrase
-        raise InputError(f"the Hub answered HTTP {status} for {repo_id}: {reason}") from error
-    except (errors.LocalEntryNotFoundError, errors.OfflineModeIsEnabled, httpx.TransportError) as error:
-        raise InputError(f"cannot reach {repo_id} on the Hub; check the name and the connection") from error
 
 
 class StoredDataset:

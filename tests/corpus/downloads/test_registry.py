@@ -1,8 +1,13 @@
+import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from comealps_builders import CorpusBuilder, CorpusConfig, Document, Download, Side, Subset
 
+from comealps_datasets.corpus.downloads import registry
 from comealps_datasets.corpus.downloads.registry import find_corpus, known_configs
 from comealps_datasets.records.errors import InputError
 
@@ -72,3 +77,63 @@ print(fable.target.segments, "torch" in sys.modules)
 """
     result = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert result.stdout == "('Ein Fuchs.',) False\n", result.stderr
+
+
+def fables(read=None, **changes):
+    subset = Subset("all", [Download("fables.txt", "unused")], read or (lambda *_, **__: []))
+    fields = {"corpus": "fables", "source_lang": "en", "target_lang": "de", "license": "mit"}
+    return CorpusConfig(name="fables-en-de", **fields | {"subsets": {"test": [subset]}} | changes)
+
+
+def fable(**changes):
+    return Document(
+        **{"doc_id": "fox", "source": Side("en", ["A fox."]), "target": Side("de", ["Fuchs."])} | changes
+    )
+
+
+@pytest.mark.parametrize(
+    ("returned", "message"),
+    [
+        (None, "must return or yield several of comealps_builders.Document, not NoneType"),
+        (fable(), "several of comealps_builders.Document, not Document"),
+        ([{"source": ["A fox."]}], "Document, not dict"),
+        ([fable(doc_id=7)], "`doc_id` must be str, but has 7"),
+        ([fable(source=["A fox."])], "`source` must be Side"),
+        ([fable(source=Side("en", "A fox."))], r"source: `segments` must be Sequence\[str\]"),
+        ([fable(target=Side("de", []))], "has 1 source segments, but 0 target segments"),
+        ([fable(target=Side("fr", ["Renard."]))], "target is in fr, but the config says de"),
+        ([fable(), fable()], "'fox' occurs twice"),
+    ],
+)
+def test_what_a_plugin_wrongly_returns_is_one_line(tmp_path, returned, message):
+    (tmp_path / "fables.txt").touch()
+    with pytest.raises(InputError, match=f"^fables-en-de: the `read` of subset 'all'.*{message}"):
+        fables(lambda path, source_lang, target_lang: returned).documents("test", data_dir=tmp_path)
+
+
+def test_a_wrong_field_or_signature_is_one_line(tmp_path):
+    (tmp_path / "fables.txt").touch()
+    for make, message in (
+        (lambda: fables(subsets={"test": "all"}), r"`subsets` must be Mapping\[str, Sequence\[Subset"),
+        (lambda: Subset("all", ["fables.txt"]), r"`files` must be Sequence\[Download \| Member\]"),
+        (
+            lambda: type("Fables", (CorpusBuilder,), {"CORPUS_CONFIGS": fables()}),
+            "Fables.CORPUS_CONFIGS must",
+        ),
+        (lambda: fables(lambda path: []).documents("test", data_dir=tmp_path), "source_lang and target_lang"),
+    ):
+        with pytest.raises(InputError, match=message):
+            make()
+
+
+@pytest.mark.model
+def test_the_manuals_plugin_builds_with_its_citation(cli, monkeypatch):
+    manual = (Path(__file__).parents[3] / "docs/corpora.md").read_text("utf-8")
+    exec(re.search(r"## Adding a corpus.*?```python\n(.*?)```", manual, re.DOTALL)[1], names := {})
+    monkeypatch.setattr(registry, "_installed", lambda: names["Fables"].CORPUS_CONFIGS)
+    Path("fables").mkdir()
+    story = {"id": "fox", "title": "The fox", "en": ["Tom ran.", "He hid."], "de": ["Tom lief.", "Er floh."]}
+    Path("fables/stories.json").write_text(json.dumps([story]))
+    assert "2 source and 2 target mentions" in cli("build", "fables-en-de", "--data-dir", ".")
+    card = Path("comealps/README.md").read_text("utf-8")
+    assert "```bibtex\n@misc{fables" in card and "\nFables, retold in English and German.\n" in card

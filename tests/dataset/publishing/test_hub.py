@@ -4,12 +4,10 @@ import io
 import json
 import os
 import shutil
-import socket
 import subprocess
 import sys
 from itertools import pairwise
 from pathlib import Path
-from threading import Thread
 from unittest.mock import Mock
 
 import pyarrow.parquet as pq
@@ -28,39 +26,15 @@ from comealps_datasets.dataset.store.reading import StoredDataset
 from comealps_datasets.dataset.store.validation import validate
 from comealps_datasets.pipeline.cache import Cache
 from comealps_datasets.records.errors import InputError, ModelError
-from tests.support.standin_hub import Repository, StandInHub
+from tests.support.standin_hub import Repository, serving
 
 REPO, TED = "ns/comealps", "iwslt17-en-fr"
 
 
 @pytest.fixture
-def hub(tmp_path, monkeypatch):
-    """The stand-in, with the client pointed at it. The client reads most of its environment on import."""
-    with StandInHub() as hub:
-        Thread(target=hub.serve_forever, args=(0.01,), daemon=True).start()
-        for name, value in hub.environment.items():
-            monkeypatch.setenv(name, value)
-        template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, hub.url)
-        for name, value in {
-            "ENDPOINT": hub.url,
-            "HUGGINGFACE_CO_URL_TEMPLATE": template,
-            "HF_HUB_CACHE": str(tmp_path / "hub-cache"),
-            "HF_TOKEN_PATH": str(tmp_path / "token"),
-            "HF_HUB_OFFLINE": False,
-            "HF_HUB_DISABLE_XET": True,
-            "HF_HUB_DISABLE_TELEMETRY": True,
-        }.items():
-            monkeypatch.setattr(constants, name, value)
-        monkeypatch.setattr("time.sleep", lambda seconds: None)  # between the client's retries
-        look_up = socket.getaddrinfo
-
-        def only_the_stand_in(host, port, *args, **options):
-            assert (host, port) == hub.server_address
-            return look_up(host, port, *args, **options)
-
-        monkeypatch.setattr(socket, "getaddrinfo", only_the_stand_in)
+def hub(tmp_path):
+    with serving(tmp_path) as hub:
         yield hub
-        hub.shutdown()
 
 
 def rows_on(hub, config):
