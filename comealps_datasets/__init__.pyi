@@ -4,7 +4,9 @@ from .api.building import annotate_files as annotate_files
 from .api.building import build as build
 from .api.demo import build_demo as build_demo
 from .api.in_memory import annotate as annotate
+from .api.loading import load as load
 from .api.resolution import resolve as resolve
+from .api.saving import save as save
 from .dataset.publishing.hub import publish as publish
 from .dataset.publishing.release import get as get
 from .dataset.store.folder import gather as gather

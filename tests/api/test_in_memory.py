@@ -1,13 +1,27 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from datasets import Dataset
+from datasets import Dataset, DatasetInfo, Features, IterableDataset, TranslationVariableLanguages, Value
+from datasets.iterable_dataset import ExamplesIterable
 
 import comealps_datasets
-from comealps_datasets import InputError, Settings, annotate, mention_view
+from comealps_datasets import (
+    InputError,
+    Settings,
+    annotate,
+    evaluate,
+    export_config,
+    mention_view,
+    publish,
+    save,
+    write_page,
+)
 from comealps_datasets.api.in_memory import read_in_memory
 from comealps_datasets.corpus.parallel.options import ReadingOptions
+from comealps_datasets.dataset.store.reading import StoredDataset
+from tests.support.standin_hub import serving
 
 SOURCE = ["Ben came home.", "He was tired.", "The dog barked.", "It was hungry."]
 TARGET = ["本回家了。", "他很累。", "狗在门口叫。", "它饿了。"]
@@ -39,8 +53,46 @@ def read(source, target=None, max_segments=None, **labels):
         {"source": [SOURCE[:2], SOURCE[2:]], "target": [TARGET[:2], TARGET[2:]], "doc_id": ["a", "b"]},
     ],
 )
-def test_a_dataset_gives_what_its_lists_give(columns):
-    assert read(Dataset.from_dict(columns)) == read(SOURCE, TARGET, doc_ids=IDS)
+def test_a_dataset_and_its_stream_give_what_its_lists_give(columns):
+    dataset = Dataset.from_dict(columns)
+    assert read(dataset) == read(dataset.to_iterable_dataset(2)) == read(SOURCE, TARGET, doc_ids=IDS)
+
+
+@pytest.mark.parametrize("is_typed", [False, True])
+def test_a_stream_of_variable_languages_is_read_once(is_typed):
+    def rows():
+        for doc_id, en, zh in zip(IDS, SOURCE, TARGET, strict=True):
+            texts = {"language": ["en", "zh-cn"], "translation": [en, zh]}
+            yield {"translations": texts, "talk_name": doc_id}
+
+    feature = TranslationVariableLanguages(languages=["en", "zh-cn"])
+    features = Features({"translations": feature, "talk_name": Value("string")}) if is_typed else None
+    once = rows()
+    stream = IterableDataset(ExamplesIterable(lambda: enumerate(once), {}), DatasetInfo(features=features))
+    assert (
+        read(stream)
+        == read(IterableDataset.from_generator(rows, features))
+        == read(SOURCE, TARGET, doc_ids=IDS)
+    )
+
+
+@pytest.mark.model
+def test_what_is_annotated_is_saved_for_every_other_function(from_lists, cli):
+    config = save(from_lists.select([0]), license="cc0-1.0")
+    assert (
+        config == "custom-en-zh" and "analyser" in StoredDataset("comealps").split(config, "test").info.tools
+    )
+    assert export_config(config, "conllu") and write_page("comealps", config, Path("page.html")) == (1, False)
+    (system,) = evaluate(config, {"reference": TARGET[:2]}).systems
+    assert system.judgements
+    with serving(Path.cwd()):
+        assert publish("comealps", "ns/own").has_text == {config: True}
+
+
+@pytest.mark.model
+def test_one_list_is_enough_for_its_chains():
+    (row,) = annotate(SOURCE[:2], settings=Settings(method="coref"))
+    assert [mention["text"] for mention in row["source_mentions"]] == ["Ben", "He"]
 
 
 @pytest.mark.model

@@ -97,8 +97,12 @@ def _view(
     ratings = (mention.get("reliability") for row in mentions for mention in row["source_mentions"])
     check_min_reliability(minimum, ratings, "the dataset")
     schema = pa.schema([*(SCHEMA.field(name) for name in HEADER), *fields])
+    # The user's own columns. One that has the name of one of ours is told apart as the document's.
+    added = {n: f"doc_{n}" if n in schema.names else n for n in dataset.column_names if n not in SCHEMA.names}
+    features = Features.from_arrow_schema(schema)
+    features.update({new: dataset.features[name] for name, new in added.items()})
     if not len(dataset):  # `map` would keep the columns of the documents
-        return Dataset(schema.empty_table())
+        return Dataset(features.arrow_schema.empty_table())
 
     def expand(documents: pa.Table) -> pa.Table:
         rows = [
@@ -107,13 +111,17 @@ def _view(
             | {
                 "flags": document["segment_flags"][row["segment"]],
                 "speaker": document["speakers"][row["segment"]],
+                "document": number,
             }
-            for document in map(upgrade, documents.to_pylist())
+            for number, document in enumerate(map(upgrade, documents.drop_columns(list(added)).to_pylist()))
             for row in rows_of(document, minimum)
         ]
-        return pa.Table.from_pylist(rows, schema)
+        table = pa.Table.from_pylist(rows, schema)
+        numbers = pa.array([row["document"] for row in rows], pa.int32())
+        for name, new in added.items():
+            table = table.append_column(new, documents[name].take(numbers))
+        return table
 
-    features = Features.from_arrow_schema(schema)
     return (
         dataset.with_format("arrow")
         .map(expand, batched=True, batch_size=8, features=features)
