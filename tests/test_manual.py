@@ -90,8 +90,8 @@ def commands():
 
 @pytest.mark.parametrize("line", sorted(set(commands())))
 def test_a_command_of_the_manual_takes_its_arguments(line, monkeypatch):
-    def parse_and_stop(parser, *_):
-        parse(parser, arguments or ["--help"])
+    def parse_and_stop(parser, given=None):
+        parse(parser, given or arguments or ["--help"])
         raise SystemExit(0)
 
     parse = ArgumentParser.parse_args
