@@ -18,7 +18,7 @@ from comealps_datasets.text.segmentation import segment
         ("en", "the 1990|'s and the dogs|' 1,000.5 bones"),
         ("en", "😀 𠮷 saw it"),
         ("fr", "J'|ai vu l’|homme qu'|il aime aujourd'hui|."),
-        ("fr", "dit|-|il|, a|-|t|-|elle dit|, donne|-|le|-|moi"),
+        ("fr", "dit|-|il|, a|-t-|elle dit|, donne|-|le|-|moi"),
         ("fr", "lui-même|, celui-ci et quelqu'un ont rendez-vous à Aix-en-Provence"),
         ("fr", "l'|arc-en-ciel et le chef-d'œuvre"),
         ("it", "dell'|uomo che l'|ha visto"),

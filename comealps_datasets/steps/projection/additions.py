@@ -85,7 +85,8 @@ def free_pronouns(heads: Heads, text: Bitext) -> Iterator[tuple[int, list[int]]]
     """Each pronoun that may refer and is no mention, with the heads of the mentions around it."""
     places = list(heads)
     for word, token in enumerate(text.target.parse):
-        if is_pronoun(token) and word not in heads and token.relation not in ("expl", "fixed", "goeswith"):
+        is_free = is_pronoun(token) and word not in heads and text.target.forms[word][0].isalpha()
+        if is_free and token.relation not in ("expl", "fixed", "goeswith"):
             yield word, places[bisect_left(places, word - _AROUND) : bisect_left(places, word + _AROUND)]
 
 
