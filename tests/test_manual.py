@@ -67,6 +67,22 @@ def test_from_get_to_a_training_step(cli, capsys, data_dir):
     assert re.search(r"loss \d+\.\d+, with [1-9]\d* linked tokens", capsys.readouterr().out)
 
 
+@pytest.mark.model
+def test_a_resolver_for_your_language(cli):
+    people = [("Anna", "She", "Анна купила", "Вона"), ("Ivan", "He", "Іван купив", "Він")] * 6
+    pairs = (
+        f"{name} bought {n} lamps.\t{bought} {n} ламп.\n{pronoun} is happy.\t{own} радіє.\n"
+        for n, (name, pronoun, bought, own) in enumerate(people, 5)
+    )
+    Path("corpus.tsv").write_text("\n".join(pairs), "utf-8")
+    Path("story.txt").write_text("Олена купила стіл. Вона радіє.", "utf-8")
+    Path("uk.toml").write_text(*blocks("docs/your-language.md", "toml"))
+    for line in "".join(blocks("docs/your-language.md", "sh")).splitlines():
+        cli(*shlex.split(line)[1:])
+    rows = (line.split("\t") for line in Path("story.conllu").read_text("utf-8").splitlines())
+    assert [row[1] for row in rows if "Entity=(" in row[-1]] == ["Олена", "Вона"]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_to_a_file_and_a_heading(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)

@@ -12,6 +12,7 @@ from comealps_datasets.training.data.corpora import read_corpus
 from comealps_datasets.training.pinned import pinned_model
 from comealps_datasets.training.recipe import read_recipe
 from tests.support.annotating import annotated
+from tests.support.pretend_device import run_on_pretend_device
 
 FOLDER = Path(__file__).parents[2] / "scripts/recipes"
 RECIPES = sorted(set(FOLDER.rglob("*.toml")) - {FOLDER / "english-texts.toml"})
@@ -173,3 +174,17 @@ def test_the_analyser_learns_a_treebank_of_ones_own(cli, tmp_path):
 def test_a_commit_that_the_history_lacks_is_named():
     with pytest.raises(ModelError, match=r"headword-en@0000000.*clone"):
         pinned_model("headword-en@0000000")
+
+
+@pytest.mark.model
+def test_chains_trees_and_links_are_learnt_on_a_second_device(recipe, tmp_path):
+    (tmp_path / "links").mkdir()
+    (tmp_path / "links/pairs.tsv").write_text("Ida sings\tIda singt\t0-0 1-1\n")
+    (tmp_path / "trees.conllu").write_text(
+        "1\tIda\t_\tPROPN\t_\t_\t2\tnsubj\t_\t_\n2\tsings\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n"
+    )
+    tables = '[links]\ntrain = "links"\n[[treebank]]\nlang = "en"\ntrain = "trees.conllu"\n'
+    path = recipe(model(link_width=32, parser_width=32) + tables, epochs=2)
+    assert "tiny: " in run_on_pretend_device(
+        "train", path, "--data-dir", tmp_path, "--output", tmp_path / "m"
+    )
