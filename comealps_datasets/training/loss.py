@@ -62,17 +62,17 @@ def pair_loss(network: Network, vectors: Tensor, words: Words, gold: Gold) -> Te
     places = torch.searchsorted(proposal.kept, items)
     together = same_chain(links)[places[:, None], places]
     right = torch.where(entity[:, None] == entity, together, 1 - together)
-    return -(right.clamp_min(0) + 1e-6).log().tril(-1).sum()
+    return -(right.clamp_min(0) + 1e-5).log().tril(-1).sum()
 
 
 def same_chain(links: Tensor) -> Tensor:
     """[mentions, mentions]: the probability of sharing a chain, from that of each link back."""
-    together = links.new_ones(1, 1)
-    for mention in range(1, len(links)):
-        row = (links[mention, :mention, None] * together).sum(0)
-        together = torch.cat(
-            [torch.cat([together, row[:, None]], 1), functional.pad(row, (0, 1), value=1.0)[None]]
-        )
+    with torch.autocast(links.device.type, enabled=False):
+        identity = torch.eye(len(links), device=links.device)
+        reaches = torch.linalg.solve_triangular(identity - links, identity, upper=False)
+        # Two paths may meet in any mention. Its weight there is what makes each mention sure of itself.
+        weights = torch.linalg.solve_triangular(reaches**2, links.new_ones(len(links), 1), upper=False)
+        together: Tensor = reaches * weights.T @ reaches.T
     return together
 
 

@@ -39,3 +39,9 @@ def test_sure_links_put_two_mentions_together_exactly_if_they_share_a_root(choic
         links[mention, choice % len(choices)] = choice < mention
         roots.append(roots[choice] if choice < mention else mention)
     assert same_chain(links).tolist() == [[a == b for a in roots] for b in roots]
+
+
+def test_a_mention_shares_a_chain_through_each_antecedent_that_it_may_have():
+    links = torch.tensor([[0, 0, 0], [0.5, 0, 0], [0.2, 0.6, 0]])
+    expected = [[1, 0.5, 0.2 + 0.6 * 0.5], [0.5, 1, 0.2 * 0.5 + 0.6], [0.5, 0.7, 1]]
+    torch.testing.assert_close(same_chain(links), torch.tensor(expected))

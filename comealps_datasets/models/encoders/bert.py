@@ -13,6 +13,7 @@ import torch
 from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from comealps_datasets.models.encoders.base import Encoder
 from comealps_datasets.models.encoders.dropout import Dropout
@@ -54,7 +55,9 @@ def _padded_attention(qkv: Tensor, lengths: Sequence[int], heads: int) -> Tensor
     """A GPU loses more by a call for each length than by padding."""
     rows, real, places = _padding(tuple(lengths), qkv.device)
     query, key, value = qkv.index_select(0, rows).view(*real.shape, 3, heads, -1).permute(2, 0, 3, 1, 4)
-    attended = functional.scaled_dot_product_attention(query, key, value, real[:, None, None])
+    # Not cuDNN's kernel, which plans anew for every shape, and for longer than a batch takes.
+    with sdpa_kernel([SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
+        attended = functional.scaled_dot_product_attention(query, key, value, real[:, None, None])
     return attended.transpose(1, 2).reshape(len(rows), -1).index_select(0, places)
 
 
