@@ -8,12 +8,14 @@ from pathlib import Path
 from datasets import Dataset, DatasetDict, Features, NamedSplit
 
 from comealps_datasets.api.provenance import described
+from comealps_datasets.corpus.downloads.registry import find_corpus
 from comealps_datasets.dataset.publishing.release import find_release, get
 from comealps_datasets.dataset.schema.features import SCHEMA, VERSION, upgrade
 from comealps_datasets.dataset.store.card import CARD, listed_manifests, read_card
 from comealps_datasets.dataset.store.parquet import read_groups
 from comealps_datasets.dataset.store.reading import StoredDataset
 from comealps_datasets.dataset.store.replacing import stored_splits
+from comealps_datasets.records.errors import InputError
 from comealps_datasets.system.locations import cache_root
 
 logger = logging.getLogger(__name__)
@@ -45,6 +47,8 @@ def load(
         >>> load("iwslt17-en-fr")["test"].num_rows
         25
     """
+    if dataset is None and not _is_here(config, split):
+        config = _known(config, split)
     if dataset is None and _is_here(config, split):
         dataset = _HERE
         logger.info("%s is read from %s", config, _HERE.absolute())
@@ -62,6 +66,17 @@ def load(
         {name: described(_split(stored, config, name), splits[name].info) for name in splits}
     )
     return loaded[split] if split else loaded
+
+
+def _known(config: str, split: str | None) -> str:
+    """The name that `build` writes a corpus under, for any spelling of it."""
+    try:
+        return find_corpus(config).name
+    except InputError as error:
+        wanted = f"split {split} of {config}" if split else config
+        raise InputError(
+            f"{wanted} is not in {_HERE.absolute()} (dataset= names another folder); of the corpora, {error}"
+        ) from None
 
 
 def _is_here(config: str, split: str | None) -> bool:

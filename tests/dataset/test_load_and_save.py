@@ -51,7 +51,7 @@ def test_a_new_release_and_a_rebuild_are_never_hidden_by_a_copy(data, talks, inf
     assert list(comealps_datasets.load(TED, "test", data_dir=data)["domain"]) == ["new"]
     for domain in ("ours", "rebuilt"):
         write_config(Path("comealps"), ted, {"test": [document("1", domain=domain)]})
-        assert list(comealps_datasets.load(TED)["test"]["domain"]) == [domain]
+        assert list(comealps_datasets.load(TED.upper())["test"]["domain"]) == [domain]
     assert len(comealps_datasets.load(TED, "validation", data_dir=data)) == 1
 
 
@@ -65,6 +65,7 @@ def test_an_older_folder_has_todays_columns(v1):
     [
         (["iwslt17-zh-en"], "no config 'iwslt17-zh-en', but iwslt17-en-zh has"),
         (["ntrex-de-fr-CA"], "ntrex-en-de and ntrex-en-fr-CA share their English"),
+        (["custom-en-de"], r"custom-en-de is not in .*comealps \(dataset= names another folder"),
         (["ntrex-en-uk"], "comealps build ntrex-en-uk"),
         ([TED, "train"], "--split train"),
         ([TED, "dev"], "choose from: test, validation"),
@@ -112,6 +113,13 @@ def test_what_cannot_be_saved_is_named(folder):
         with pytest.raises(InputError, match=message):
             save(wrong)
     assert not Path("comealps").exists()
+
+
+def test_rows_in_place_of_a_name_are_sent_to_save(folder):
+    rows = comealps_datasets.load("talks", "test", dataset=folder)
+    for config, dataset in ((rows, "comealps"), (rows, folder), ("talks", rows)):
+        with pytest.raises(InputError, match="`save` stores"):
+            export_config(config, "conllu", dataset=dataset)
 
 
 def test_the_views_keep_the_users_own_columns(folder):

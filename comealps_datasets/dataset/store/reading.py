@@ -4,6 +4,7 @@ import logging
 import re
 import shlex
 from collections.abc import Iterator
+from os import PathLike
 from pathlib import Path
 
 from comealps_datasets.corpus.hub import hub_errors
@@ -19,12 +20,14 @@ from comealps_datasets.records.errors import InputError, unknown
 logger = logging.getLogger(__name__)
 
 HUB_ID = r"\w[\w.-]*/\w[\w.-]*"
+_HOW_TO_STORE = "in Python, `save` stores what `annotate` or `load` returns"
 
 
 class StoredDataset:
     """A dataset in a folder or, if a string names no folder, at `NAMESPACE/NAME[@REVISION]` on the Hub."""
 
     def __init__(self, location: str | Path) -> None:
+        _refuse_rows(location)
         self.location = str(location)
         self._repo_id, _, self._revision = self.location.partition("@")
         is_folder = isinstance(location, Path) or Path(location).is_dir()
@@ -38,7 +41,8 @@ class StoredDataset:
                 raise not_our_card(location)
         elif not (paths := manifest_paths(Path(location))):
             raise InputError(
-                f"there is no dataset in {location}; build one, or name its folder with --dataset"
+                f"there is no dataset in {location}; build one, or name its folder with --dataset "
+                f"({_HOW_TO_STORE})"
             )
         elif not local_card(Path(location)):
             folder = shlex.quote(self.location)
@@ -63,6 +67,7 @@ class StoredDataset:
             )
 
     def manifest(self, config: str) -> Manifest:
+        _refuse_rows(config)
         if config not in self.manifest_paths:
             raise unknown(f"config of {self.location}", config, self.configs)
         return read_manifest(self.file(self.manifest_paths[config]))
@@ -95,6 +100,11 @@ class StoredDataset:
                 f"first run `comealps get {config} --from {self.location}`"
             )
         return map(from_row, self.rows(config, split, subset))
+
+
+def _refuse_rows(name: object) -> None:
+    if not isinstance(name, str | PathLike):
+        raise InputError(f"a {type(name).__name__} was given in place of a name; {_HOW_TO_STORE}")
 
 
 def _of_subset(rows: Iterator[Row], subset: str, kind: str) -> Iterator[Row]:
