@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from comealps_datasets.dataset.schema.features import SIDES, Row, missing_columns, upgrade
 from comealps_datasets.dataset.views.links import check_min_reliability, with_reliable_links
+from comealps_datasets.models.translation.languages import with_languages, with_target_tag
+from comealps_datasets.models.translation.offsets import tokenize
 from comealps_datasets.records.errors import InputError
 
 if TYPE_CHECKING:
@@ -43,8 +45,8 @@ def token_view(
     if not isinstance(documents, Dataset | IterableDataset):
         kind = type(documents).__name__
         raise InputError(f'token_view takes one split, as in load_dataset(..., split="test"), not a {kind}')
-    if not getattr(tokenizer, "is_fast", False):
-        raise InputError("token_view needs a fast tokenizer, which knows its tokens' offsets")
+    if not hasattr(tokenizer, "is_fast"):
+        raise InputError("token_view needs a tokenizer of transformers, as AutoTokenizer loads one")
     if k < 0 or max_length <= len(tokenizer(prefix)["input_ids"]):
         raise InputError(
             f"k cannot be negative, and max_length must leave room for text; they are {k} and {max_length}"
@@ -58,10 +60,15 @@ def token_view(
     probed = documents if isinstance(documents, Dataset) else documents.take(_PROBED)
     ratings = (mention.get("reliability") for row in probed for mention in row["source_mentions"])
     check_min_reliability(min_reliability, ratings, "the dataset")
+    sides = SIDES[::-1] if reverse else SIDES
+    if first:
+        source_lang, target_lang = (first[f"{side}_lang"] for side in sides)
+        tokenizer = with_languages(tokenizer, source_lang, target_lang)
+        prefix = with_target_tag(prefix, tokenizer, target_lang)
     view = _View(
         tokenizer,
         k,
-        SIDES[::-1] if reverse else SIDES,
+        sides,
         min_reliability,
         max_length,
         prefix,
@@ -142,12 +149,9 @@ class _View:
     ) -> _Tokens:
         prefix = "" if is_label else self.prefix
         text = prefix + self.separator.join(segments)
-        limit = {"truncation": True, "max_length": self.max_length} if cut else {"verbose": False}
-        encoded = self.tokenizer(
-            **{"text_target" if is_label else "text": text}, return_offsets_mapping=True, **limit
-        )
-        # Special tokens have no characters, and a token for a space alone belongs to no mention.
-        real = [(n, a, b) for n, (a, b) in enumerate(encoded["offset_mapping"]) if text[a:b].strip()]
+        limit = {"truncation": True, "max_length": self.max_length} if cut else {}
+        tokens = tokenize(self.tokenizer, text, is_target=is_label, **limit)
+        real = [(n, *span) for n, span in enumerate(tokens.offsets) if span]
         starts, ends = [start for _, start, _ in real], [end for _, _, end in real]
         offsets = accumulate(
             (len(segment) + len(self.separator) for segment in segments), initial=len(prefix)
@@ -163,12 +167,12 @@ class _View:
                     if last.setdefault(mention["chain"], span) != span:
                         links.append(span + last[mention["chain"]])
                     last[mention["chain"]] = span
-        clusters = [-1] * len(encoded["input_ids"])
+        clusters = [-1] * len(tokens.ids)
         for _, (start, end), chain in sorted(
             spans, key=lambda item: -item[0]
         ):  # the innermost is written last
             clusters[start:end] = [chain] * (end - start)
-        return _Tokens(encoded["input_ids"], clusters, links)
+        return _Tokens(tokens.ids, clusters, links)
 
 
 @dataclass(frozen=True)

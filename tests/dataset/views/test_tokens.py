@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
 from comealps_datasets import CoreferenceCollator, InputError, annotate, token_view
+from tests.support.translation_models import tokenizer_of
 
 pytestmark = pytest.mark.model
 
@@ -76,7 +77,35 @@ def test_the_collator_pads_and_makes_matrices(documents, byte_level):
 
 
 def test_bad_arguments_are_named(documents, tokenizer):
-    with pytest.raises(InputError, match="fast tokenizer"):
+    with pytest.raises(InputError, match="tokenizer of transformers"):
         token_view(documents, str.split)
     with pytest.raises(InputError, match="has no source_mentions"):
         token_view(documents.remove_columns("source_mentions"), tokenizer)
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+@pytest.mark.parametrize(
+    ("kind", "codes"),
+    [
+        ("nllb", ["eng_Latn", "deu_Latn"]),
+        ("mbart50", ["en_XX", "de_DE"]),
+        ("m2m100", ["__en__", "__de__"]),
+        ("marian", None),
+    ],
+)
+def test_a_translation_models_tokenizer_gets_its_languages_and_may_be_slow(tmp_path, kind, codes, reverse):
+    texts = ["Ida bought a lamp.", "It broke."], ["Ida kaufte eine Lampe.", "Sie zerbrach."]
+    tokenizer, order = tokenizer_of(kind, tmp_path), -1 if reverse else 1
+    row = token_view(annotate(*texts, target_lang="de", progress=False), tokenizer, reverse=reverse)[1]
+    expected = [[("It", "a lamp")], [("Sie", "eine Lampe")]]
+    assert [links(tokenizer, row, side) for side in ("input", "label")] == expected[::order]
+    if codes:
+        assert tokenizer.convert_ids_to_tokens([row["input_ids"][0], row["labels"][0]]) == codes[::order]
+        assert tokenizer.tgt_lang != codes[1].strip("_")  # the caller's own is as it was
+
+
+def test_a_code_that_the_caller_chose_for_the_language_stays(documents, tmp_path):
+    tokenizer = tokenizer_of("nllb", tmp_path)
+    assert tokenizer.decode(token_view(documents, tokenizer)[0]["labels"][0]) == "zho_Hans"
+    tokenizer.tgt_lang = "zho_Hant"
+    assert tokenizer.decode(token_view(documents, tokenizer)[0]["labels"][0]) == "zho_Hant"
