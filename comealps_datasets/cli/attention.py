@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from comealps_datasets.cli.options import add_dataset_options, call
+from comealps_datasets.cli.pronoun_options import add_prompt_options
 from comealps_datasets.cli.settings import add_runtime_options
 
 _COLUMNS = {  # key: heading, format
@@ -19,7 +20,7 @@ _COLUMNS = {  # key: heading, format
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("config", help="the config whose links are scored, such as iwslt17-en-fr")
     weights = parser.add_mutually_exclusive_group(required=True)
-    weights.add_argument("--model", help="a Hugging Face sequence-to-sequence model: its id or its folder")
+    weights.add_argument("--model", help="a Hugging Face seq2seq or decoder-only model: its id or folder")
     weights.add_argument("--dump", help="any other model's weights, as JSON Lines (see docs/attention.md)")
     parser.add_argument(
         "--context", type=int, metavar="K", help="sentences to look back (default: 3, or as far as the dump)"
@@ -27,10 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--side", type=str.lower, choices=("source", "target", "both"), default="both", help="(default: both)"
     )
-    parser.add_argument("--separator", default="", help="the model's token between segments (default: none)")
-    parser.add_argument(
-        "--prefix", help="text before the source (default: the task's, in the model's config)"
-    )
+    add_prompt_options(parser)
     parser.add_argument(
         "--forced", action="store_true", help="the target is the reference, not the model's own translation"
     )

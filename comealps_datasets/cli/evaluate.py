@@ -8,8 +8,9 @@ from typing import Any
 
 from comealps_datasets.cli.options import add_dataset_options, call
 from comealps_datasets.cli.pronoun_options import add_pronoun_options
+from comealps_datasets.cli.reports import Line, add_report_options, check_plot, paper_table, write_plot
 from comealps_datasets.cli.settings import add_runtime_options
-from comealps_datasets.cli.tables import figure, interval, print_table
+from comealps_datasets.cli.tables import cells, figure, print_table
 from comealps_datasets.records.errors import InputError
 
 DEFAULT_DETAILS = "comealps-details.jsonl"
@@ -29,11 +30,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--second-reference", metavar="FILE", help="another human translation, shown as the level to expect"
     )
+    parser.add_argument(
+        "--reverse", action="store_true", help="the systems translated the config's target into its English"
+    )
     add_dataset_options(parser)
     parser.add_argument(
-        "--page", metavar="FILE", help="write an HTML page of the pronouns on which they differ"
+        "--page", metavar="FILE", help="write an HTML page of the wrong and the missing pronouns"
     )
-    parser.add_argument("--json", action="store_true", help="print JSON, with every breakdown")
+    add_report_options(parser)
     parser.add_argument(
         "--details",
         "--output",
@@ -48,7 +52,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--alignment-method", default="embedding", metavar="NAME", help="(default: %(default)s)"
     )
     add_runtime_options(parser)
-    parser.add_argument("--no-cache", action="store_true", help="neither read nor store alignments")
+    parser.add_argument(
+        "--workers", type=int, metavar="N", help="processes (default: one for each core that memory allows)"
+    )
+    parser.add_argument(
+        "--no-cache", action="store_true", help="neither read nor store parses and alignments"
+    )
 
 
 def run(args: Namespace) -> None:
@@ -57,19 +66,28 @@ def run(args: Namespace) -> None:
     details = args.details and _details_path(args.details)
     if args.page is not None:
         _check_page(args, details)
+    check_plot(args.plot, [*args.system, args.second_reference, details, args.page])
     renamed = {"systems": args.system, "aligner": args.alignment_method, "cache": not args.no_cache}
     evaluation = call(evaluate, args, **renamed, progress=True)
     for note in evaluation.notes:
         print(f"note: {note}", file=sys.stderr)
     result = evaluation.as_dict()
+    ranked = sorted(result["systems"], key=lambda system: -(system["strict"] or 0))
+    rows = [*filter(None, [result["second_reference"]]), *ranked]
+    lines = [Line(s["name"], {"Strict": _strict(s), "Strict, hard cases": _strict(s["hard"])}) for s in rows]
     if args.json:
         print(json.dumps(result))
+    elif args.table:
+        print(paper_table(lines, args.table))
+        print(evaluation.signature, file=sys.stderr)
     else:
-        _print_tables(result)
+        _print_tables(rows, result["systems"][0])
         print(evaluation.signature)
     if details:
         evaluation.write_details(details)
         print(f"details: {details}", file=sys.stderr)
+    if args.plot:
+        write_plot(lines, "Pronouns without a fault (%)", args.plot)
     if args.page:
         evaluation.write_page(args.page)
         print(f"page: {args.page}", file=sys.stderr)
@@ -102,10 +120,7 @@ def _check_page(args: Namespace, details: Path | None) -> None:
         )
 
 
-def _print_tables(result: dict[str, Any]) -> None:
-    first, human = result["systems"][0], result["second_reference"]
-    systems = sorted(result["systems"], key=lambda system: -(system["strict"] or 0))
-    rows = [*filter(None, [human]), *systems]
+def _print_tables(rows: list[dict[str, Any]], first: dict[str, Any]) -> None:
     print_table(
         ["system", *_header("strict"), *_header("score"), "decided", "undecided", "names"],
         [
@@ -127,11 +142,9 @@ def _print_tables(result: dict[str, Any]) -> None:
             [[s["name"], *(_cell(s[field][group], "strict", "strict_n") for group in groups)] for s in rows],
         )
     print(
-        f"strict is of the {first['strict_n']:,} pronouns that the reference decides, so an omission counts "
-        "against it; score is of those decided in the system's own output."
+        f"strict is of the {first['strict_n']:,} pronouns that the reference decides: a wrong or missing one "
+        "counts against it, a sound rewording does not. score is of those decided in the system's own output."
     )
-    level = "the second reference shows" if human else "give --second-reference FILE to see"
-    print(f"A sound rewording lowers strict too: {level} the level to expect.")
     if len(rows) > 1:
         print(f"delta and p are against {first['name']!r}.")
 
@@ -140,17 +153,14 @@ def _header(name: str) -> list[str]:
     return [name, "95% interval", "delta", "p"]
 
 
+def _strict(group: dict[str, Any]) -> dict[str, Any]:
+    return {"score": group["strict"]} | {
+        key: group[f"strict_{key}"] for key in ("low", "high", "n", "delta", "p")
+    }
+
+
 def _figures(group: dict[str, Any]) -> list[str]:
-    return [
-        cell
-        for name, prefix in (("strict", "strict_"), ("score", ""))
-        for cell in (
-            figure(group[name]),
-            interval(group[f"{prefix}low"], group[f"{prefix}high"]),
-            figure(group[f"{prefix}delta"], "+.1f"),
-            figure(group[f"{prefix}p"], ".3f"),
-        )
-    ]
+    return [*cells(_strict(group)), *cells(group)]
 
 
 def _cell(group: dict[str, Any], score: str, count: str) -> str:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from comealps_datasets.cli.options import add_dataset_options, call
+from comealps_datasets.cli.pronoun_options import add_item_options
 from comealps_datasets.export.files import DEFAULT_OUTPUT, FORMATS, export_config
 
 
@@ -16,6 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--whole-target", action="store_true", help="tagged and conllu: also zeros and target-only mentions"
     )
     parser.add_argument("--word-lists", metavar="FILE", help="contrastive: language records that extend ours")
+    add_item_options(parser, "contrastive: ")
     parser.add_argument("--overwrite", action="store_true", help="replace files even if they were edited")
     add_dataset_options(parser)
 

@@ -1,14 +1,18 @@
 """Figures in columns, for a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 
 def figure(value: float | None, form: str = ".1f") -> str:
     return "-" if value is None else format(value, form)
 
 
-def interval(low: float | None, high: float | None) -> str:
-    return "-" if low is None else f"{figure(low)} to {figure(high)}"
+def cells(group: Mapping[str, Any]) -> list[str]:
+    """A score, its interval, and its difference from the first system's with that difference's p."""
+    low, high, delta, p = map(group.get, ("low", "high", "delta", "p"))
+    bounds = "-" if low is None else f"{figure(low)} to {figure(high)}"
+    return [figure(group["score"]), bounds, figure(delta, "+.1f"), figure(p, ".3f")]
 
 
 def print_table(header: Sequence[str], body: Sequence[Sequence[str]]) -> None:

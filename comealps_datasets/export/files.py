@@ -32,6 +32,8 @@ def export_config(
     output: str | Path = DEFAULT_OUTPUT,
     whole_target: bool = False,
     word_lists: str | Path | None = None,
+    hard: bool = False,
+    limit: int | None = None,
     overwrite: bool = False,
 ) -> list[Path]:
     """Write a split in the format of another tool, one document at a time.
@@ -47,6 +49,8 @@ def export_config(
         output: The folder to write into.
         whole_target: `tagged` and `conllu` also carry zeros and target-only mentions, as `jsonl` does.
         word_lists: Extends the languages' records, for `contrastive`.
+        hard: Only the hard cases, for `contrastive`.
+        limit: A fixed sample of so many items, for `contrastive`.
         overwrite: Replace files even if they were edited since they were exported.
 
     Returns:
@@ -59,14 +63,15 @@ def export_config(
         raise unknown("format", format, FORMATS)
     if whole_target and format not in ("tagged", "conllu", "jsonl"):
         raise InputError(f"--whole-target goes with tagged, conllu and jsonl; {format} cannot hold zeros")
-    if word_lists and format != "contrastive":
-        raise InputError(f"--word-lists goes with contrastive; leave it out with {format}")
+    if (word_lists or hard or limit is not None) and format != "contrastive":
+        raise InputError(
+            f"--word-lists, --hard and --limit go with contrastive; leave them out with {format}"
+        )
     stored = StoredDataset(dataset)
     writers: dict[str, _Writer]
     if format == "contrastive":
-        writers = {
-            "contrastive.jsonl": partial(contrastive.items, ContrastiveSet(stored, config, split, word_lists))
-        }
+        test_set = ContrastiveSet(stored, config, split, word_lists, hard=hard, limit=limit)
+        writers = {"contrastive.jsonl": partial(contrastive.items, test_set)}
     else:
         writers = _writers(format, stored.split(config, split), whole_target)
     stem = ".".join([config, split, quote(subset, safe="")] if subset else [config, split])

@@ -1,12 +1,12 @@
 """The keys of a language's record, and what holds where a record is silent. docs/languages.md has each."""
 
-from typing import Generic, Literal, TypeVar
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, StringConstraints
 
-from comealps_datasets.languages.word_lists import Forms, Patterns, WordClass, WordList, Words
+from comealps_datasets.languages.word_lists import Forms, Paradigms, Patterns, WordClass, WordList, Words
 
-# The lists that the head rules and the agreement schemes read. Our records explain each where they give it.
+# The lists that the head rules read. Our records explain each where they give it.
 HeadList = Literal[
     "acronyms", "acronyms_before_nouns", "adjective_endings", "adjectives", "adverbs", "before_attributes",
     "clause_words", "closers", "conjunctions", "days", "definite_articles", "degree_words", "demonstratives",
@@ -16,25 +16,9 @@ HeadList = Literal[
     "plural_endings", "plurals", "predeterminers", "prepositions", "pronoun_demonstratives", "pronouns",
     "relatives", "titles", "trailers",
 ]  # fmt: skip
-AgreementList = Literal[
-    "additive_conjunctions", "agent_suffixes", "agreeing_words", "also_personal", "around_participles",
-    "before_infinitives", "before_vowels", "clause_openers", "clefts", "clitic_sources", "complementisers",
-    "eliding_words", "epicene_nouns", "existential_verbs", "expletive_sources", "expletives",
-    "feminine_suffixes", "gendered_forms", "gendered_pronouns", "genderless_objects", "genderless_sources",
-    "genitive_suffixes", "impersonal_verbs", "impersonal_words", "infinitives", "inflected", "linking_verbs",
-    "masculine_adjectives", "name_adjectives", "neuter_adjectives", "nominative_openers",
-    "nominative_pronouns", "non_expletive_sources", "oblique_forms", "opening_clitics", "participles_f_pl",
-    "participles_f_sg", "participles_m_pl", "participles_m_sg", "perfect_auxiliaries", "plural_nouns",
-    "plural_pronouns", "plural_suffixes", "plural_verbs", "polite_pronouns", "possessive_sources",
-    "predicate_openers", "preverbal", "relatives", "singular_determiners", "stressed_masculines",
-    "subject_sources", "subordinators", "unchanged_plurals", "uninflected_determiners", "vowel_initial",
-    "weak_suffixes",
-]  # fmt: skip
-AgreementTable = Literal[
-    "pronouns", "by_source", "determiners", "adjectives", "prepositions", "words", "endings", "nouns",
-    "paradigms",
-]  # fmt: skip
-Name = TypeVar("Name", bound=str)
+# `m`, `f` and `n` are singulars; `sg` and `pl` have any gender.
+ClassNames = Annotated[str, StringConstraints(pattern=r"^(none|(([mfn](\.(sg|pl))?|sg|pl)( +|$))+)$")]
+Function = Literal["subject", "object", "governed", "possessive", "dat", "loc", "ins", "any"]
 _NO_WORDS = Words()
 
 
@@ -60,31 +44,36 @@ class SentenceRules(Table):
     continuers: WordList = Words("/,/ ， 、 と")
 
 
-class Strategy(Table, Generic[Name]):
-    lists: dict[Name, WordList] = {}
-
-    def __getitem__(self, name: Name) -> Words:
-        return self.lists.get(name, _NO_WORDS)
-
-    def has(self, word: str, *names: Name) -> bool:
-        return any(word in self[name] for name in names)
-
-
-class Heads(Strategy[HeadList]):
+class Heads(Table):
     rule: Literal["word_order", "last_noun", "capitalised_noun", "after_openers"] = "word_order"
     direction: Literal["initial", "final", "unknown"] = "unknown"
     # A mention may be scored without its language, so these hold for all.
     enclitics: WordList = Words("的 们 們 等 たち の")
+    lists: dict[HeadList, WordList] = {}
+
+    def __getitem__(self, name: HeadList) -> Words:
+        return self.lists.get(name, _NO_WORDS)
+
+    def has(self, word: str, *names: HeadList) -> bool:
+        return any(word in self[name] for name in names)
 
 
-class Agreement(Strategy[AgreementList]):
-    scheme: Literal["none", "gender_and_number", "gender_and_case", "inflected_nouns", "natural_gender"] = (
-        "none"
-    )
-    is_source: bool = False
-    tables: dict[AgreementTable, dict[str, WordList]] = {}
-    declined_like: dict[str, WordList] = {}
+class Agreement(Table):
+    pronouns: dict[ClassNames, WordList] = {}
+    nouns: dict[ClassNames, WordList] = {}
+    determiners: dict[ClassNames, WordList] = {}
+    male_nouns: WordList = _NO_WORDS
+    verbs: dict[ClassNames, WordList] = {}
+    also_takes: dict[ClassNames, ClassNames] = {}
     lexicon: Literal["wiktionary-de", "lexique", "opencorpora"] | None = None
+    open: WordClass = Forms()
+    expletives: WordClass = Forms()
+    impersonal: WordList = _NO_WORDS
+    impersonal_passive: WordList = _NO_WORDS
+    perfect_auxiliaries: WordList = _NO_WORDS
+    participle_objects: WordClass = Forms()
+    paradigms: dict[Function, Paradigms] = {}
+    fixed_after: WordClass = Forms()
 
 
 class Models(Table):
@@ -135,15 +124,6 @@ class Record(WordClasses):
     sentences: SentenceRules = SentenceRules()
     heads: Heads = Heads()
     agreement: Agreement = Agreement()
-    evaluation: Agreement = Agreement()  # more of it, which the fitted steps never see
     dropping: Dropping = Dropping()
     speech: Speech = Speech()
     models: Models = Models()
-
-
-# The keys of format 2 that the analyser has made needless.
-RETIRED = (
-    *("adverbs", "bound_reflexives", "demonstrative_determiners", "indefinites", "names_with_articles"),
-    *("object_pronouns", "possessive_clitics", "pronouns_for_any_person", "subject_pronouns"),
-    *("dropping.hosts", "models.span_model", "models.span_schemes"),
-)

@@ -20,29 +20,18 @@ class Lexicon(Protocol):
     digest: str
 
     def classes(self, word: str) -> frozenset[str]:
-        """The genders of a noun in lower case, and `pl` if it is a plural; empty if it is not known."""
-        ...
-
-    def shows_gender(self, word: str) -> bool:
-        """Whether it may be an adjective or a verb that agrees with a subject in gender."""
+        """Of a noun in lower case, as a record names them; empty if it is not known."""
         ...
 
 
 class ListedLexicon:
-    """Words with their classes. The class `agrees` marks those that `shows_gender` asks for."""
-
     def __init__(self, entries: Mapping[str, frozenset[str]], *, compounds: bool, digest: str = "") -> None:
         self._entries, self._compounds, self.digest = entries, compounds, digest
 
     def classes(self, word: str) -> frozenset[str]:
         starts = range(max(_SHORTEST_STEM, len(word) - _LONGEST_PART), len(word) - _SHORTEST_PART + 1)
         parts = (word[start:] for start in (0, *(starts if self._compounds else ())))
-        return next((self._entries[part] for part in parts if part in self._entries), frozenset()) - {
-            "agrees"
-        }
-
-    def shows_gender(self, word: str) -> bool:
-        return "agrees" in self._entries.get(word, ())
+        return next((self._entries[part] for part in parts if part in self._entries), frozenset())
 
 
 class OpenCorpora:
@@ -65,12 +54,6 @@ class OpenCorpora:
             genders = {"m", "f"} if "ms-f" in tag else {tag.gender[0]} if tag.gender else set()
             found |= {"pl"} if tag.number == "plur" else genders
         return frozenset(found)
-
-    def shows_gender(self, word: str) -> bool:
-        tags = (reading.tag for reading in self._parse(word))
-        return any(
-            t.gender and t.POS not in ("NOUN", "NPRO") and t.case in (None, "nomn", "ablt") for t in tags
-        )
 
 
 @cache

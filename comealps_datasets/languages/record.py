@@ -3,14 +3,15 @@
 import json
 import logging
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property, reduce
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from comealps_datasets.languages.codes import language_code
-from comealps_datasets.languages.keys import RETIRED, Record, Table, WordClasses
+from comealps_datasets.languages.keys import Record, Table, WordClasses
+from comealps_datasets.languages.upgrade import upgrade
 from comealps_datasets.languages.word_lists import Forms, Words
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.validated import validated
@@ -63,21 +64,16 @@ def language_of(code: str, own: Records = ()) -> Language:
         return ours
     # Format 1 promised that a user's lists do not change how text is cut.
     cut_as = None if isinstance(added[0], Record) else ours
-    return reduce(_extended, added, ours).model_copy(update={"cut_as": cut_as, "digest": _digest(added)})
+    return reduce(_extended, added, ours).model_copy(update={"cut_as": cut_as, "digest": digest_of(added)})
 
 
-def _digest(records: Sequence[WordClasses]) -> str:
+def digest_of(records: Sequence[Table]) -> str:
     def plain(value: Any) -> Any:
         if isinstance(value, Table):
             return {key: getattr(value, key) for key in value.model_fields_set}
         return value.text if isinstance(value, Words) else sorted(value)
 
     return sha256(json.dumps(records, default=plain, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def for_evaluation(language: Language) -> Language:
-    """With all that is known of its agreement. Ratings and projections were fitted without the rest."""
-    return language.model_copy(update={"agreement": _extended(language.agreement, language.evaluation)})
 
 
 @cache
@@ -111,7 +107,7 @@ def parse_records(text: str, path: Path) -> Records:
     version = tables.pop("format", 1)
     if version not in list(FORMATS):
         raise InputError(f"{path}: this release reads word lists with format = 1 to 3 only")
-    if version == 2 and (retired := [key for table in tables.values() for key in _drop_retired(table)]):
+    if version == 2 and (retired := [key for table in tables.values() for key in upgrade(table)]):
         logger.info(
             "%s: the analyser does the work of these keys, so they are ignored: %s",
             path,
@@ -124,14 +120,6 @@ def parse_records(text: str, path: Path) -> Records:
     if not any(record.model_fields_set for _, record in records) and not (version == 2 and retired):
         raise InputError(f'{path} has no word lists; write, for example, [uk] and then third_person = "він"')
     return records
-
-
-def _drop_retired(table: object) -> Iterator[str]:
-    for name in RETIRED:
-        inner, _, key = name.rpartition(".")
-        holder = table.get(inner) if inner and isinstance(table, dict) else table
-        if isinstance(holder, dict) and holder.pop(key, None) is not None:
-            yield name
 
 
 def _record(tag: str, table: object, model: type[WordClasses]) -> tuple[str, WordClasses]:

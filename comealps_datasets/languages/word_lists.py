@@ -1,4 +1,4 @@
-"""The three kinds of value that a record gives as text: word classes, word lists and patterns."""
+"""The kinds of value that a record gives as text: word classes, word lists, paradigms and patterns."""
 
 import re
 import unicodedata
@@ -33,11 +33,11 @@ class Forms(frozenset[str]):
     """A word class. A form is found in it whatever its letter case and kind of apostrophe."""
 
     def __contains__(self, form: object) -> bool:
-        return super().__contains__(_key(form))
+        return super().__contains__(folded(form))
 
 
 @lru_cache(maxsize=2**16)
-def _key(form: str) -> str:
+def folded(form: str) -> str:
     return unicodedata.normalize("NFC", form).translate(_APOSTROPHES).casefold()
 
 
@@ -62,7 +62,7 @@ def _strings(value: object) -> list[str]:
 
 
 def _word_class(value: object) -> Forms:
-    return Forms(map(_key, " ".join(_strings(value)).replace(",", " ").split()))
+    return Forms(map(folded, " ".join(_strings(value)).replace(",", " ").split()))
 
 
 def _patterns(value: object) -> list[str]:
@@ -73,4 +73,8 @@ def _patterns(value: object) -> list[str]:
 
 WordClass = Annotated[Forms, PlainValidator(_word_class)]
 WordList = Annotated[Words, PlainValidator(lambda value: Words(" ".join(_strings(value))))]
+Paradigms = Annotated[
+    tuple[tuple[str, ...], ...],
+    BeforeValidator(lambda value: [folded(row).split() for row in _strings(value)]),
+]
 Patterns = Annotated[tuple[str, ...], BeforeValidator(_patterns)]

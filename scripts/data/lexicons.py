@@ -35,14 +35,15 @@ def wiktionary(path: Path) -> Entries:
 
 
 def lexique(path: Path) -> Entries:
-    """The nouns, and the adjectives and participles that show a gender."""
-    found = defaultdict(set)
+    """The nouns. One without a gender or a number may have either."""
+    found: dict[str, set[str]] = defaultdict(set)
     with path.open(encoding="latin-1", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t"):
-            word, kind, gender = row["1_ortho"].lower(), row["4_cgram"], row["5_genre"]
-            if gender and " " not in word and kind in ("NOM", "ADJ", "VER"):
+            word, genders = row["1_ortho"].lower(), row["5_genre"] or "mf"
+            endings = {"s": [""], "p": [".pl"]}.get(row["6_nombre"], ["", ".pl"])
+            if " " not in word and row["4_cgram"] == "NOM":
                 for spelling in word, word.replace("oeu", "œu").replace("oei", "œi"):
-                    found[spelling].add(gender if kind == "NOM" else "agrees")
+                    found[spelling] |= {gender + ending for gender in genders for ending in endings}
     return {word: frozenset(classes) for word, classes in found.items()}
 
 

@@ -1,17 +1,26 @@
-"""Judges both translations of each pair in the English-French anaphora set of Bawden and others.
+"""Checks what verdicts rest on.
 
-A block has one source and four pairs, which translate its antecedent with nouns of both genders.
+`pairs` judges both translations of each pair in the English-French anaphora set of Bawden and others. A block
+has one source and four pairs, which translate its antecedent with nouns of both genders.
+`genders` holds the classes of nouns and verbs against UD's test trees, with and without a record's lexicon.
 """
 
 import argparse
 import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from copy import copy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from comealps_datasets import annotate_files, evaluate
+from comealps_datasets import Settings, annotate_files, evaluate
+from comealps_datasets.evaluation.agreement import NONE, PLURAL, SINGULAR, Grammar, shows_gender, tagged
 from comealps_datasets.evaluation.translation.results import SystemScore
+from comealps_datasets.models.analyser.labels import features_of
+from comealps_datasets.pipeline.annotation import Pipeline
+from comealps_datasets.records.document import Document, Side
+from comealps_datasets.records.parse import UPOS, Token
+from comealps_datasets.training.data.trees import read_trees
 
 Text = Sequence[str]  # a sentence of context, and the one with the pronoun
 
@@ -43,10 +52,40 @@ def outcomes(sources: list[Text], references: list[Text], pairs: list[tuple[Text
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data-dir", type=Path, required=True)
-    path = parser.parse_args().data_dir / "pronouns" / "discourse" / "anaphora.json"
+def print_genders(data_dir: Path, lang: str) -> None:
+    """A word is misread if its classes leave out the gold one, since only that can make a verdict wrong."""
+    trees = read_trees(data_dir / "ud" / f"{lang}-test.conllu.gz", lang)
+    pipeline = Pipeline(Settings(method="coref", tokenized=True), lang, lang)
+    texts = tuple(" ".join(tree.forms) for tree in trees)
+    document = Document(doc_id=lang, source=Side(lang, texts), target=Side(lang, ("",) * len(texts)))
+    (job,) = pipeline.run_models([pipeline.steps.segmented(document)], resolve=False)
+    side, grammar = pipeline.steps.bitexts(job)[0].source, Grammar(pipeline.target_language)
+    plain = copy(grammar)
+    plain.lexicon = None
+    readers = {"nouns": (plain.noun, "NOUN"), "verbs": (plain.verb, "VERB")}
+    readers |= {"nouns, with the lexicon": (grammar.noun, "NOUN")} if grammar.lexicon else {}
+    golds = [
+        (word, UPOS[labels[2]], tagged(Token("", 0, "", features_of(*(max(each, 0) for each in labels[4:])))))
+        for tree, words in zip(trees, side.segment_words, strict=True)
+        for labels, word in zip(tree.labels, words, strict=False)
+    ]
+    # In most languages no pronoun tells a plural's gender.
+    blurred = NONE if "f.pl" in grammar.record.pronouns else PLURAL
+    golds = [
+        (word, tag, gold | blurred if gold & PLURAL else gold)
+        for word, tag, gold in golds
+        if shows_gender(gold)
+    ]
+    for name, (read, upos) in readers.items():
+        pairs = [(read(side, word), gold) for word, tag, gold in golds if tag == upos]
+        if known := [(ours, gold) for ours, gold in pairs if ours and not ours >= SINGULAR]:
+            misread = sum(not ours & gold for ours, gold in known)
+            shares = f"{len(known) / len(pairs):.1%} | {misread / len(known):.1%}"
+            print(f"| {lang} | {name} | {len(pairs):,} | {shares} |")
+
+
+def print_pairs(data_dir: Path) -> None:
+    path = data_dir / "pronouns" / "discourse" / "anaphora.json"
     rows = [(block, pair) for block in json.loads(path.read_bytes()).values() for pair in block["trg"]]
     pairs = [(pair.get("correct") or pair["semi-correct"], pair["incorrect"]) for _, pair in rows]
     for name, references in {
@@ -55,6 +94,18 @@ def main() -> None:
     }.items():
         counts = outcomes([block["src"] for block, _ in rows], references, pairs)
         print(f"Against {name}: {counts.total()} of {len(pairs)} pairs get a verdict; {dict(counts)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=("pairs", "genders"))
+    parser.add_argument("langs", nargs="*", metavar="LANG", help="for `genders`")
+    parser.add_argument("--data-dir", type=Path, required=True)
+    args = parser.parse_args()
+    if args.what == "pairs":
+        print_pairs(args.data_dir)
+    for lang in args.langs:
+        print_genders(args.data_dir, lang)
 
 
 if __name__ == "__main__":

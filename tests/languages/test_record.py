@@ -105,6 +105,32 @@ def test_a_faulty_file_is_named(tmp_path, text, message):
     assert "\n" not in str(error.value)
 
 
+def test_the_agreement_and_evaluation_of_format_2_become_one_table(caplog):
+    text = """format = 2
+    [ca.agreement]
+    scheme = "gender_and_number"
+    lists.expletives = "ho"
+    tables.pronouns = {"m.sg" = "ell", "f.sg" = "ella"}
+    [ca.evaluation.tables]
+    pronouns = {"f.sg" = "la"}
+    determiners = {"m.nom n.acc" = "un"}
+    adjectives = {"m.sg" = "bon"}
+    nouns.f = "nit"
+    endings.f = ["ció", "tat"]
+    paradigms = {nom = "ell ella", "nom pl" = "ells elles", to = "ell ella"}
+    """
+    with caplog.at_level("INFO"):
+        record = with_own("ca", text).agreement
+    assert record.pronouns["f.sg"].forms == {"ella", "la"} and "ho" in record.expletives
+    assert "un" in record.determiners["m n"]
+    assert [word in record.nouns["f"] for word in ("nit", "ciutat", "dia")] == [True, True, False]
+    assert record.paradigms == {
+        "subject": (("ell", "ella"), ("ells", "elles")),
+        "governed": (("ell", "ella"),),
+    }
+    assert "ignored: agreement.scheme, evaluation.adjectives" in caplog.text
+
+
 def test_keys_that_format_3_retired_are_dropped_and_named(caplog):
     text = """format = 2
     [cs]

@@ -1,4 +1,4 @@
-"""A Hugging Face sequence-to-sequence model that reads a segment joined to those before it."""
+"""A Hugging Face model that reads a segment joined to those before it."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -7,21 +7,14 @@ from itertools import accumulate
 from tqdm import tqdm
 
 from comealps_datasets.evaluation.attention.links import AttentionMap, SideName
-from comealps_datasets.evaluation.attention.seq2seq import Request, Seq2Seq
-from comealps_datasets.evaluation.attention.tokens import locate
+from comealps_datasets.evaluation.translators.base import Pair, Translator
+from comealps_datasets.models.translation.offsets import Tokens
 from comealps_datasets.records.document import Document, Side, Span
 
 
 class ConcatenationModel:
-    def __init__(
-        self, model: Seq2Seq, *, context: int, prefix: str, separator: str, progress: bool = False
-    ) -> None:
-        self._model = model
-        self._context = context
-        self._progress = progress
-        self._prefix = f"{prefix.strip()} ".lstrip()
-        self._separator = separator.strip()
-        self._joint = model.joint(separator)
+    def __init__(self, model: Translator, *, context: int, progress: bool = False) -> None:
+        self._model, self._context, self._progress = model, context, progress
 
     def translate(self, documents: Sequence[Document]) -> list[tuple[str, ...]]:
         """Each segment's translation, with the model's own earlier translations as the target context.
@@ -44,20 +37,19 @@ class ConcatenationModel:
                 bar.update(len(requests))
         return [tuple(segments) for segments in translations]
 
-    def _request(self, source: Side, translated: Sequence[str]) -> Request | None:
-        segment = len(translated)
-        text = source.segments[segment]
-        if not text.strip():
+    def _request(self, source: Side, translated: Sequence[str]) -> tuple[Pair, int] | None:
+        model, segment = self._model, len(translated)
+        if not (text := source.segments[segment]).strip():
             return None
         # Only a model that repeats itself writes more than this.
-        room = 2 * len(self._model.source_ids(text)) + 10
+        room = 3 * sum(map(bool, model.encode(text, "").source.offsets)) + 10
         for window in self._windows(source, segment):
-            source_ids = self._model.source_ids(self._prefix + self._join(source.segments, window))
-            start = self._model.start_ids(self._join([*translated, ""], window).rstrip())
-            if self._fits(window, len(source_ids), len(start) + (room if len(window) > 1 else 1)):
-                if self._model.has_positions_table:
-                    room = min(room, self._model.max_tokens - len(start))
-                return Request(source_ids, start, room, self._separator)
+            pair = model.encode(
+                self._join(source.segments, window), self._join([*translated, ""], window).strip()
+            )
+            if self._fits(window, model.length(pair, room if len(window) > 1 else 1)):
+                excess = 0 if model.reads_any_length else model.length(pair, room) - model.max_tokens
+                return pair, room - max(excess, 0)
         return None
 
     def maps(
@@ -70,18 +62,14 @@ class ConcatenationModel:
                     break
 
     def _map(self, document: Document, side: SideName, window: range) -> AttentionMap | None:
-        source = self._model.source_ids(self._prefix + self._join(document.source.segments, window))
+        model, target = self._model, self._join(document.target.segments, window) if side == "target" else ""
+        pair = model.encode(self._join(document.source.segments, window), target)
+        if not self._fits(window, model.length(pair)):
+            return None
         if side == "source":
-            if not self._fits(window, len(source)):
-                return None
-            spans = self._spans(source, self._prefix, document.source, window)
-            weights = self._model.encoder_attention(source)
+            spans, weights = self._spans(pair.source, document.source, window), model.source_attention(pair)
         else:
-            target = self._model.target_ids(self._join(document.target.segments, window))
-            if not self._fits(window, len(source), len(target)):
-                return None
-            spans = self._spans(target, "", document.target, window)
-            weights = self._model.decoder_attention(source, target)
+            spans, weights = self._spans(pair.target, document.target, window), model.target_attention(pair)
         rows = [index for index, span in enumerate(spans) if span and span.segment == window[-1]]
         return AttentionMap([spans[row] for row in rows], spans, weights[rows])
 
@@ -92,22 +80,21 @@ class ConcatenationModel:
         for first in range(context[0].segment if context else segment, segment + 1):
             yield range(first, segment + 1)
 
-    def _fits(self, window: range, *lengths: int) -> bool:
+    def _fits(self, window: range, length: int) -> bool:
         # With relative positions a model can read any length, but context is not worth an unusual one.
-        unbounded = len(window) == 1 and not self._model.has_positions_table
-        return unbounded or max(lengths) <= self._model.max_tokens
+        return length <= self._model.max_tokens or (len(window) == 1 and self._model.reads_any_length)
 
     def _join(self, segments: Sequence[str], window: range) -> str:
-        return self._joint.join(segments[index] for index in window)
+        return self._model.joint.join(segments[index] for index in window)
 
-    def _spans(self, ids: Sequence[int], prefix: str, side: Side, window: range) -> list[Span | None]:
-        lengths = (len(side.segments[index]) + len(self._joint) for index in window[:-1])
-        starts = list(accumulate(lengths, initial=len(prefix)))
+    def _spans(self, tokens: Tokens, side: Side, window: range) -> list[Span | None]:
+        lengths = (len(side.segments[index]) + len(self._model.joint) for index in window[:-1])
+        starts = list(accumulate(lengths, initial=0))
         spans: list[Span | None] = []
-        for found in locate(self._model.tokens(ids), prefix + self._join(side.segments, window)).offsets:
+        for found in tokens.offsets:
             index = bisect_right(starts, found[0]) - 1 if found else -1
-            if found and index >= 0 and found[0] - starts[index] < len(side.segments[window[index]]):
+            if found and found[0] - starts[index] < len(side.segments[window[index]]):
                 spans.append(Span(window[index], found[0] - starts[index], found[1] - starts[index]))
-            else:  # a special token, the prefix or a separator
+            else:  # a special token, the prompt or a separator
                 spans.append(None)
         return spans

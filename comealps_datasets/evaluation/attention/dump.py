@@ -13,7 +13,7 @@ from pydantic import BaseModel, BeforeValidator, NonNegativeInt
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.evaluation.attention.links import AttentionMap, SideName, side_of
 from comealps_datasets.evaluation.attention.metrics import Weights
-from comealps_datasets.evaluation.attention.tokens import locate, spell
+from comealps_datasets.models.translation.offsets import locate, spell
 from comealps_datasets.records.document import Document, Side, Span
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.validated import validated

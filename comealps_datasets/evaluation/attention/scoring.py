@@ -19,6 +19,7 @@ from comealps_datasets.evaluation.attention.links import (
 )
 from comealps_datasets.evaluation.attention.metrics import Figures, mean
 from comealps_datasets.evaluation.attention.translations import Origin, with_translation
+from comealps_datasets.evaluation.translators.task import Task
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.cache import Cache
 from comealps_datasets.records.document import Document
@@ -104,6 +105,7 @@ def score_attention(
     side: str = "both",
     separator: str = "",
     prefix: str | None = None,
+    prompt: str | Path | None = None,
     forced: bool = False,
     project_from: str = "source",
     device: str = "auto",
@@ -111,11 +113,40 @@ def score_attention(
     no_cache: bool = False,
     progress: bool = False,
 ) -> AttentionScores:
-    """Score a Hugging Face `model`, or a `dump` of any model's weights; docs/attention.md has the rules."""
+    """Measure how much of a translation model's attention falls on a config's coreference links.
+
+    Args:
+        config: The config whose links are scored.
+        model: A Hugging Face encoder-decoder or decoder-only model: its id or its folder.
+        dump: Instead of a model, a file of any model's weights.
+        dataset: A folder, or a dataset on the Hub.
+        split: The split to read.
+        subset: Only the documents of this subset.
+        context: Sentences to look back: 3, or as far as the dump does.
+        side: `source`, `target` or `both`.
+        separator: The model's token between segments.
+        prefix: Text before the source; by default the task's, in the model's config.
+        prompt: A file with the model's input, in which `{source}` stands for the text.
+        forced: The target is the reference, not the model's own translation.
+        project_from: `source` or `reference`, whose mentions are projected onto that translation.
+        device: `auto`, `cpu`, `cuda` or `cuda:N`.
+        precision: `auto`, `fp32` or `bf16`.
+        no_cache: Keep no translations or alignments.
+        progress: Show progress bars.
+
+    Returns:
+        The metrics of each side, beside their chance levels.
+
+    Example:
+        >>> scores = score_attention("demo-en-fr", model="google-t5/t5-small", forced=True)
+        >>> scores.source.overall.figures.max_weight
+    """
     if (model is None) == (dump is None):
         raise InputError("name either a model with --model or a file of weights with --dump")
-    if dump is not None and (prefix or separator):
-        raise InputError("--prefix and --separator shape a model's input; leave them out with --dump")
+    if dump is not None and (prompt or prefix or separator):
+        raise InputError(
+            "--prompt, --prefix and --separator shape a model's input; leave them out with --dump"
+        )
     if context is not None and context < 1:
         raise InputError(f"--context is the number of sentences to look back, at least 1, not {context}")
     if side not in SIDES:
@@ -139,18 +170,14 @@ def score_attention(
         settings["dump"] = Path(dump).name
     else:
         from comealps_datasets.evaluation.attention.concatenation import ConcatenationModel
-        from comealps_datasets.evaluation.attention.seq2seq import Seq2Seq
+        from comealps_datasets.evaluation.translators.loading import load_translator
 
-        network = Seq2Seq(
-            str(model), device=device, precision=precision, cache=Cache(None if no_cache else "default")
-        )
-        if prefix is None:
-            prefix = network.task_prefix(documents[0].source.lang, documents[0].target.lang)
+        task = Task.of(config, documents[0], prompt, prefix, separator)
+        cache = Cache(None if no_cache else "default")
+        translator = load_translator(str(model), task, device, precision, cache, with_attention=True)
         context = context or DEFAULT_CONTEXT
-        system = ConcatenationModel(
-            network, context=context, prefix=prefix, separator=separator, progress=progress
-        )
-        settings |= network.fingerprint() | {"prefix": prefix, "separator": separator}
+        system = ConcatenationModel(translator, context=context, progress=progress)
+        settings |= translator.fingerprint() | translator.wording
     settings["context"] = context
 
     scores = {}

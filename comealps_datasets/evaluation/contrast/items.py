@@ -1,30 +1,45 @@
 """A contrastive test set: a reference segment, and the same with one pronoun in another gender."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from comealps_datasets.dataset.store.reading import StoredDataset
-from comealps_datasets.evaluation.language_pair import judged_pair
+from comealps_datasets.evaluation.agreement import (
+    NONE,
+    PLURAL,
+    SINGULAR,
+    Grammar,
+    asked_by,
+    is_coordination,
+    is_doubtful,
+    is_gendered,
+    is_judged,
+    is_notional,
+    languages_with_rules,
+    shows_gender,
+)
+from comealps_datasets.evaluation.contrast.variants import is_in_paradigm, variants
+from comealps_datasets.evaluation.filters import check_english
 from comealps_datasets.languages.record import shipped
-from comealps_datasets.records.document import Document, Mention, Side, SourceMention
+from comealps_datasets.pipeline.annotation import Pipeline
+from comealps_datasets.records.document import Document, Mention, Side, SourceMention, Span
 from comealps_datasets.records.errors import InputError
-from comealps_datasets.steps.projection.bitext import Bitext
-from comealps_datasets.text.grammars import grammar_of, languages_with_rules
-from comealps_datasets.text.grammars.antecedents import antecedent_classes, is_doubtful
-from comealps_datasets.text.grammars.base import NONE, Classes, Grammar
-from comealps_datasets.text.number import is_notional
-from comealps_datasets.text.segmentation import segment
+from comealps_datasets.records.settings import Settings
 
 FORMAT_VERSION = 1
 _USUAL_CONTEXT = 3  # segments; more if the antecedent stands further back
 _LONGEST_CONTEXT = 20
+_RUN = 64  # pronouns whose sentences are parsed at once
 
 # Why a third-person pronoun with an antecedent gives no item.
 Omission = Literal[
-    "no_noun", "doubtful_chain", "too_far", "not_projected", "no_gender", "disagrees", "no_variant"
-]
+    "no_noun", "doubtful_chain", "too_far", "not_projected", "no_gender", "disagrees", "no_variant",
+    "not_hard", "not_sampled",
+]  # fmt: skip
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,8 +49,8 @@ class Item:
     antecedent: SourceMention
     place: Mention  # the pronoun in the reference
     noun: Mention  # its antecedent there
-    variants: tuple[str, ...]
     hard: bool
+    variants: tuple[str, ...] = ()
 
     @property
     def distance(self) -> int:
@@ -76,123 +91,148 @@ class Item:
         }
 
 
-class ContrastiveSet:
-    def __init__(self, stored: StoredDataset, config: str, split: str, word_lists: str | Path | None) -> None:
-        self.source, self.target, self._tokenized = judged_pair(stored.split(config, split).info, word_lists)
-        if not (grammar := grammar_of(self.target)):
-            raise InputError(
-                f"a contrastive set needs the genders of the target's pronouns, which are known for "
-                f"{', '.join(languages_with_rules())} but not {self.target.code}; "
-                "give a record with --word-lists"
-            )
-        self.grammar: Grammar = grammar
+class Selection(NamedTuple):
+    items: list[Item]  # in text order
+    left_out: dict[str, int]  # the other pronouns, by why
 
-    def items(self, document: Document) -> Iterator[Item | Omission]:
-        """An answer for each third-person pronoun that has an antecedent, in text order."""
-        source = segment(document.source, self.source, tokenized=self._tokenized)
-        target = segment(document.target, self.target, tokenized=self._tokenized)
-        text = Bitext(source, target, [], self.target, blocks=[])
+
+class ContrastiveSet:
+    def __init__(
+        self,
+        stored: StoredDataset,
+        config: str,
+        split: str,
+        word_lists: str | Path | None,
+        *,
+        hard: bool = False,
+        limit: int | None = None,
+        device: str = "auto",
+        cache: bool = True,
+    ) -> None:
+        check_english(info := stored.split(config, split).info)
+        if limit is not None and limit < 1:
+            raise InputError(f"--limit is a number of items, at least 1, not {limit}")
+        self._hard, self._limit = hard, limit
+        settings = Settings(
+            method="coref",
+            tokenized=bool(info.settings.get("tokenized")),
+            word_lists=Path(word_lists) if word_lists else None,
+            device=device,
+            precision="fp32",  # which machines round alike, so that scores of one fit the export of another
+            no_cache=not cache,
+        )
+        self._pipeline = Pipeline(settings, info.target_lang, info.target_lang)
+        self._grammar = Grammar(self._pipeline.target_language)
+        if not self._grammar.record.paradigms:
+            known = (code for code in languages_with_rules() if shipped(code).agreement.paradigms)
+            raise InputError(
+                f"a contrastive set needs the paradigms of the target's pronouns, which are known for "
+                f"{', '.join(known)} but not {info.target_lang}; give a record with --word-lists"
+            )
+
+    def select(self, documents: Iterable[Document]) -> Selection:
+        """A sample is the items whose ids have the lowest digests, so a larger one holds a smaller one."""
+        answers = [answer for document in documents for answer in self._drafts(document)]
+        waiting = [(n, answer) for n, answer in enumerate(answers) if isinstance(answer, Item)]
+        if self._limit:
+            waiting.sort(key=lambda pair: sha256(pair[1].mention.mention_id.encode()).digest())
+        room, parsed = self._limit or len(waiting), dict[str, Side]()
+        for first in range(0, len(waiting), _RUN):
+            run = waiting[first : first + _RUN]
+            if room:
+                self._parse(
+                    [(m, draft.document.target) for _, draft in run for m in (draft.place, draft.noun)],
+                    parsed,
+                )
+            for number, draft in run:
+                answers[number] = self._finished(draft, parsed) if room else "not_sampled"
+                room -= isinstance(answers[number], Item)
+        reasons = Counter(answer for answer in answers if isinstance(answer, str))
+        return Selection(
+            [answer for answer in answers if isinstance(answer, Item)], dict(reasons.most_common())
+        )
+
+    def _drafts(self, document: Document) -> Iterator[Item | Omission]:
+        """For each third-person pronoun that has an antecedent, what can be told without a parse."""
         sources = {mention.mention_id: mention for mention in document.source_mentions}
         targets = {mention.mention_id: mention for mention in document.target_mentions}
-        for mention in document.source_mentions:
-            if not mention.antecedent_id or self.source.person(mention.text) != 3:
-                continue
-            antecedent = sources.get(mention.nominal_antecedent_id or "")
-            if antecedent is None:
+        for mention in filter(is_judged, document.source_mentions):
+            if (antecedent := sources.get(mention.nominal_antecedent_id or "")) is None:
                 yield "no_noun"
+                continue
+            place, noun = targets.get(mention.mention_id), targets.get(antecedent.mention_id)
+            hard = self._grammar.is_open(mention.text) and mention.sentence > antecedent.sentence
+            if self._hard and not hard:
+                yield "not_hard"
             elif is_doubtful(mention):
                 yield "doubtful_chain"
             elif mention.segment - antecedent.segment > _LONGEST_CONTEXT:
                 yield "too_far"
-            elif mention.mention_id not in targets or antecedent.mention_id not in targets:
+            elif not place or not noun or noun.type == "pronoun" or noun.head > place.head:
                 yield "not_projected"
+            elif not is_in_paradigm(form := document.target.text_of(place.head), self._grammar):
+                yield "no_variant" if self._grammar.listed_pronoun(form) else "no_gender"
             else:
-                place, noun = targets[mention.mention_id], targets[antecedent.mention_id]
-                found = _variants(mention, antecedent, place, noun, text, self.grammar)
-                is_open = self.grammar.needs_antecedent(mention.text.casefold())
-                yield (
-                    found
-                    if isinstance(found, str)
-                    else Item(
-                        document=document,
-                        mention=mention,
-                        antecedent=antecedent,
-                        place=place,
-                        noun=noun,
-                        variants=found,
-                        hard=is_open and mention.sentence > antecedent.sentence,
-                    )
+                yield Item(
+                    document=document,
+                    mention=mention,
+                    antecedent=antecedent,
+                    place=place,
+                    noun=noun,
+                    hard=hard,
                 )
 
+    def _parse(self, mentions: Iterable[tuple[Mention, Side]], parsed: dict[str, Side]) -> None:
+        """Adds the mentions' sentences that `parsed` lacks, under their text."""
+        pipeline, lang = self._pipeline, self._grammar.language.code
+        texts = dict.fromkeys(side.text_of(side.sentences[mention.sentence]) for mention, side in mentions)
+        new = [
+            Document(doc_id="", source=Side(lang, (t,)), target=Side(lang, ("",)))
+            for t in texts
+            if t not in parsed
+        ]
+        for job in (
+            pipeline.run_models(list(map(pipeline.steps.segmented, new)), resolve=False) if new else ()
+        ):
+            side = pipeline.steps.bitexts(job)[0].source
+            parsed[side.segments[0]] = side
 
-def _variants(
-    mention: SourceMention,
-    antecedent: SourceMention,
-    place: Mention,
-    noun: Mention,
-    text: Bitext,
-    grammar: Grammar,
-) -> tuple[str, ...] | Omission:
-    form = mention.text.casefold()
-    forms, index = _sentence(place, text.target)
-    if forms[index] != text.target.text_of(place.head) or noun.type == "pronoun" or noun.head > place.head:
-        return "not_projected"
-    used = grammar.pronoun(forms, index, form)
-    allowed = antecedent_classes(
-        antecedent, text.source, shipped("en"), grammar, *_sentence(noun, text.target)
-    )
-    asked = grammar.by_source.get(form, NONE)
-    if antecedent.type == "name" and form in shipped("en").agreement["gendered_pronouns"]:
-        allowed = allowed or asked  # a person's name has the gender of its bearer
-    if not used or not allowed or grammar.may_not_refer(forms, index):
-        return "no_gender"
-    agreed = used & allowed & (asked or used)
-    if not agreed or is_notional(form, antecedent, shipped("en")):
-        return "disagrees"
-    # A noun such as "der Arzt" or "医生" would bear either gender, but "he" does not.
-    right = allowed & asked or allowed
-    variants = []
-    for variant in grammar.variants(forms, index, _role(mention, text)):
-        variant = _cased_like(variant, forms[index])
-        classes = grammar.pronoun([*forms[:index], variant, *forms[index + 1 :]], index, form)
-        if classes and not classes & right and _same_number(classes, agreed, grammar):
-            variants.append(variant)
-    return tuple(variants) or "no_variant"
-
-
-def _sentence(mention: Mention, side: Side) -> tuple[Sequence[str], int]:
-    return side.sentence_around(side.words_in(mention.head).stop - 1)
-
-
-def _role(mention: SourceMention, text: Bitext) -> str:
-    """The first release stored no `pronoun_type`, so there the next word tells which "her" it is."""
-    lists, word = shipped("en"), text.source.words_in(mention.span).stop
-    if mention.pronoun_type is None and mention.text in lists.possessives:
-        after = "".join(text.source.forms[word : word + 1])
-        if mention.text not in lists.also_personal or (after.isalpha() and not lists.is_closed_class(after)):
-            return "possessive"
-    if mention.pronoun_type == "possessive":
-        return "possessive"
-    before, after = text.source.forms[word - 2], "".join(text.source.forms[word : word + 1])
-    if mention.text.casefold() != "it":
-        return "subject" if mention.text.casefold() in ("he", "she", "they") else "object"
-    if not before.isalpha() or before in lists.conjunctions or after in lists.auxiliaries:
-        return "subject"
-    return "object" if not after.isalpha() or lists.is_closed_class(after) else "either"
+    def _finished(self, draft: Item, parsed: dict[str, Side]) -> Item | Omission:
+        grammar, target, form = self._grammar, draft.document.target, draft.mention.text.casefold()
+        side, word = _located(draft.place, target, parsed)
+        if side.forms[word] != target.text_of(draft.place.head):
+            return "not_projected"
+        used, asked = grammar.pronoun(side, word), NONE if grammar.is_open(form) else asked_by(form)
+        allowed = (
+            NONE if is_coordination(draft.antecedent) else grammar.noun(*_located(draft.noun, target, parsed))
+        )
+        if draft.antecedent.type == "name" and is_gendered(form):
+            allowed = asked  # a person's name has the gender of its bearer
+        is_expletive = side.forms[word] in grammar.record.expletives and not is_gendered(form)
+        if not allowed or (
+            is_expletive and grammar.may_be_impersonal(side, word + side.parse[word].parent, word)
+        ):
+            return "no_gender"
+        agreed = used & allowed & (asked or used)
+        if not agreed or is_notional(form, draft.antecedent):
+            return "disagrees"
+        # A noun such as "der Arzt" or "医生" would bear either gender, but "he" does not.
+        right = allowed & asked or allowed
+        # A verb that agrees with the plural "sie" would give "er" away.
+        number = PLURAL if agreed <= PLURAL or asked_by(form) == PLURAL else SINGULAR
+        wrong = [
+            other
+            for other in variants(side, word, form, grammar)
+            if (classes := grammar.listed_pronoun(other) or NONE) & number
+            and (not classes & right or not shows_gender(classes))  # its paradigm tells the gender of "lui"
+        ]
+        return replace(draft, variants=tuple(wrong)) if wrong else "no_variant"
 
 
-def _same_number(variant: Classes, original: Classes, grammar: Grammar) -> bool:
-    """A verb that agrees with the plural "sie" would give "er" away."""
-    return not grammar.verbs_agree or any(
-        a.endswith("pl") == b.endswith("pl") for a in variant for b in original
-    )
-
-
-def _cased_like(word: str, model: str) -> str:
-    return (
-        word.upper()
-        if len(model) > 1 and model.isupper()
-        else word.capitalize()
-        if model[0].isupper()
-        else word
-    )
+def _located(mention: Mention, side: Side, parsed: dict[str, Side]) -> tuple[Side, int]:
+    """Its sentence, and its head there."""
+    sentence = side.sentences[mention.sentence]
+    own = parsed[side.text_of(sentence)]
+    return own, own.words_in(
+        Span(0, mention.head_start - sentence.start, mention.head_end - sentence.start)
+    ).stop - 1

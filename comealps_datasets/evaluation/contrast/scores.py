@@ -2,22 +2,40 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.evaluation.contrast.items import Item
+from comealps_datasets.evaluation.translation.outputs import named
 from comealps_datasets.records.errors import InputError
 
 if TYPE_CHECKING:
-    from comealps_datasets.evaluation.attention.seq2seq import Seq2Seq
+    from comealps_datasets.evaluation.translators.base import Translator
 
 Scores = str | Path | Sequence[float]  # a file, or its numbers
 
 # In -1,234 the comma might group thousands, but no segment is that unlikely.
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+(e[-+]?\d+)?", re.IGNORECASE)
+
+
+def named_scores(given: Scores | Sequence[Scores]) -> list[tuple[str, Scores]]:
+    """A list of numbers is one system."""
+    if isinstance(given, str | Path):
+        given = [given]
+    if all(isinstance(each, str | Path) for each in given) and len(given):
+        return cast(list[tuple[str, Scores]], named(cast(Sequence[Path], given)))
+    lists = (
+        given
+        if len(given) and all(isinstance(each, Sized) and not isinstance(each, str) for each in given)
+        else [given]
+    )
+    return [
+        (f"scores {number}" if len(lists) > 1 else "scores", cast(Scores, each))
+        for number, each in enumerate(lists, 1)
+    ]
 
 
 def read_scores(scores: Scores, items: Sequence[Item]) -> list[list[float]]:
@@ -30,7 +48,7 @@ def read_scores(scores: Scores, items: Sequence[Item]) -> list[list[float]]:
         raise InputError(
             f"{place} has {len(values):,} numbers but the {len(items):,} items have {needed:,} candidates; "
             "score `correct` and then each `incorrect` of every line that "
-            "`comealps export --format contrastive` writes for the same split and subset"
+            "`comealps export --format contrastive` writes for the same split, subset, --hard and --limit"
         )
     if min(values) >= 0:  # losses would turn every win into a defeat
         raise InputError(
@@ -52,23 +70,22 @@ def _number(text: str, place: str) -> float:
     return value
 
 
-def model_scores(
-    model: "Seq2Seq", items: Sequence[Item], *, context: int, prefix: str, separator: str
-) -> Iterator[list[float]]:
+def model_scores(model: "Translator", items: Sequence[Item], context: int) -> Iterator[list[float]]:
     """The source's context stands before the source, and the reference's before each candidate."""
-    joint, prefix = model.joint(separator), f"{prefix.strip()} ".lstrip()
     for item in items:
         index, sides = item.mention.segment, (item.document.source, item.document.target)
         for first in range(max(index - context, 0), index + 1):  # the earliest context goes if it is too long
-            before = ["".join(text + joint for text in side.segments[first:index]) for side in sides]
-            source = model.source_ids(prefix + before[0] + sides[0].segments[index])
-            targets = [model.target_ids(before[1] + candidate) for candidate in item.candidates]
-            length = max(map(len, (source, *targets)))
-            if length <= model.max_tokens:
+            source, target = (
+                "".join(text + model.joint for text in side.segments[first:index]) for side in sides
+            )
+            pairs = [
+                model.encode(source + sides[0].segments[index], target + each) for each in item.candidates
+            ]
+            if (length := max(map(model.length, pairs))) <= model.max_tokens:
                 break
-        if length > model.max_tokens and model.has_positions_table:
+        if length > model.max_tokens and not model.reads_any_length:
             raise InputError(
-                f"segment {index + 1} of {item.document.doc_id} has {length:,} tokens, but the model "
+                f"segment {index} of {item.document.doc_id} has {length:,} tokens, but the model "
                 f"{model.name!r} reads {model.max_tokens:,}; leave its subset out, or use --scores"
             )
-        yield model.log_probabilities(source, targets)
+        yield model.log_probabilities(pairs)

@@ -1,49 +1,110 @@
-"""One translation of one document, word-aligned only where a question needs it."""
+"""Translations, parsed and word-aligned only in the sentences that a question needs."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import groupby
+from typing import NamedTuple
 
 from comealps_datasets.evaluation.translation.questions import Questions
 from comealps_datasets.evaluation.translation.sentence_pairs import pair_sentences
-from comealps_datasets.languages.record import Language
-from comealps_datasets.records.document import Alignment, Side, WordPair
-from comealps_datasets.steps.projection.bitext import Bitext, Block
+from comealps_datasets.models.encoders.batches import runs
+from comealps_datasets.pipeline.annotation import Pipeline
+from comealps_datasets.records.document import Document, Mention, Side
+from comealps_datasets.steps.projection.bitext import Bitext
 from comealps_datasets.text.segmentation import segment
 
-Align = Callable[[Sequence[WordPair]], list[Alignment]]
-
 _MAX_STRETCH = 1.3  # an output this much longer or shorter than the reference has added or left out text
+_RUN_SENTENCES = 800  # that are analysed at once
+# Log-odds, beyond what flags a segment of a corpus: here a false alarm would count against a system.
+_BENEFIT_OF_DOUBT = 2.0
 
 
-def align_translations(
-    questions: Questions, texts: Iterable[Sequence[str]], language: Language, align: Align, *, tokenized: bool
-) -> Iterator[Bitext]:
-    """All at once and sorted, so that the aligner encodes a source sentence once for all its translations."""
-    source = questions.source
-    targets = [segment(Side(language.code, tuple(lines)), language, tokenized=tokenized) for lines in texts]
-    needed = [
-        {b: (_forms(source, b.source), _forms(target, b.target)) for b in _needed_blocks(questions, target)}
-        for target in targets
-    ]
-    pairs = sorted({pair for blocks in needed for pair in blocks.values()})
-    alignments = dict(zip(pairs, align(pairs), strict=True))
-    for target, blocks in zip(targets, needed, strict=True):
-        found = [alignments[pair] for pair in blocks.values()]
-        yield Bitext(source, target, found, language, list(blocks))
+class Block(NamedTuple):
+    """Sentences of one segment that translate each other, by their numbers in their documents."""
+
+    source: range
+    target: range
 
 
-def _forms(side: Side, words: range) -> tuple[str, ...]:
-    return side.forms[words.start : words.stop]
+@dataclass(frozen=True)
+class Translation:
+    """Of one document. A block's bitext is a document of its own, with the whole segment as its first."""
+
+    source: Side
+    target: Side
+    blocks: dict[int, tuple[Block, Bitext]] = field(default_factory=dict)  # by source sentence
+
+    def sentences_of(self, mention: Mention) -> range:
+        """The target's that its block has; none if its segment is empty."""
+        found = self.blocks.get(self.source.sentence_at(mention.head))
+        return found[0].target if found else range(0)
+
+    def find(self, mention: Mention) -> tuple[Bitext, int] | None:
+        """The bitext of its block, and its head there."""
+        if found := self.blocks.get(self.source.sentence_at(mention.head)):
+            return found[1], found[1].source.words_in(mention.head._replace(segment=0)).stop - 1
+        return None
 
 
-def _needed_blocks(questions: Questions, target: Side) -> Iterator[Block]:
-    source, needed = questions.source, questions.sentences
-    source_sentences, target_sentences = _by_segment(source), _by_segment(target)
-    for index, ours in source_sentences.items():
+def aligned_translations(
+    documents: Sequence[tuple[Questions, Sequence[Sequence[str]]]], pipeline: Pipeline
+) -> list[list[Translation]]:
+    """For each document, one for each of its texts."""
+    tokenized, language = pipeline.settings.tokenized, pipeline.target_language
+    found: list[list[Translation]] = []
+    work: list[tuple[Translation, Block]] = []
+    for questions, texts in documents:
+        source = segment(questions.document.source, pipeline.source_language, tokenized=tokenized)
+        needed = {source.sentence_at(mention.head) for mention in questions.mentions}
+        sides = (segment(Side(language.code, tuple(text)), language, tokenized=tokenized) for text in texts)
+        found.append([Translation(source, side) for side in sides])
+        own = [(each, block) for each in found[-1] for block in _blocks(each, needed, questions.reference)]
+        # The analyser reads a source once for all the translations that it gets together.
+        work += sorted(own, key=lambda item: item[1].source.start)
+    steps = pipeline.steps
+    if steps.flagging:
+        steps = replace(
+            steps, flagging={**steps.flagging, "bias": steps.flagging["bias"] - _BENEFIT_OF_DOUBT}
+        )
+    for run in runs(work, lambda item: len(item[1].source), _RUN_SENTENCES):
+        parts = [
+            Document(
+                doc_id="",
+                source=part_of(each.source, block.source),
+                target=part_of(each.target, block.target),
+            )
+            for each, block in run
+        ]
+        for (translation, block), job in zip(run, pipeline.run_models(parts, resolve=False), strict=True):
+            _, (text,) = steps.bitexts(job)
+            translation.blocks.update(dict.fromkeys(block.source, (block, text)))
+    return found
+
+
+def part_of(side: Side, sentences: range) -> Side:
+    """Some sentences of one segment, as a side of their own. Offsets stay as they are."""
+    first, stop = side.sentence_words[sentences[0]].start, side.sentence_words[sentences[-1]].stop
+    ends = side.doubtful_ends
+    return Side(
+        side.lang,
+        (side.segments[side.sentences[sentences[0]].segment],),
+        tuple(span._replace(segment=0) for span in side.sentences[sentences.start : sentences.stop]),
+        tuple(span._replace(segment=0) for span in side.words[first:stop]),
+        doubtful_ends=tuple(
+            end - first for end in ends[bisect_left(ends, first) : bisect_left(ends, stop - 1)]
+        ),
+    )
+
+
+def _blocks(translation: Translation, needed: set[int], reference: Side) -> Iterator[Block]:
+    source, target = translation.source, translation.target
+    target_sentences = _by_segment(target)
+    for index, ours in _by_segment(source).items():
         theirs = target_sentences.get(index)
         if not theirs or needed.isdisjoint(ours):
             continue
-        length, usual = len(target.segments[index]), len(questions.reference[index])
+        length, usual = len(target.segments[index]), len(reference.segments[index])
         if usual and not 1 / _MAX_STRETCH < length / usual < _MAX_STRETCH:
             length = usual
         for a, b in pair_sentences(
@@ -52,13 +113,9 @@ def _needed_blocks(questions: Questions, target: Side) -> Iterator[Block]:
             length / len(source.segments[index]),
         ):
             if not needed.isdisjoint(ours[a.start : a.stop]):
-                yield Block(_words(source, ours[a.start : a.stop]), _words(target, theirs[b.start : b.stop]))
+                yield Block(ours[a.start : a.stop], theirs[b.start : b.stop])
 
 
-def _by_segment(side: Side) -> dict[int, list[int]]:
-    runs = groupby(range(len(side.sentences)), key=lambda sentence: side.sentences[sentence].segment)
-    return {index: list(sentences) for index, sentences in runs}
-
-
-def _words(side: Side, sentences: Sequence[int]) -> range:
-    return range(side.sentence_words[sentences[0]].start, side.sentence_words[sentences[-1]].stop)
+def _by_segment(side: Side) -> dict[int, range]:
+    groups = groupby(range(len(side.sentences)), key=lambda sentence: side.sentences[sentence].segment)
+    return {index: range(own[0], own[-1] + 1) for index, own in ((index, list(own)) for index, own in groups)}

@@ -30,7 +30,7 @@ def estimates(documents: Iterable[Sequence[Judgement]], resamples: int, seed: in
 
 def _counts(judgements: Iterable[Judgement], hard: bool, strict: bool) -> tuple[int, int]:
     counted = [
-        j.verdict == "correct"
+        not j.is_fault
         for j in judgements
         if (j.hard or not hard) and (j.reference_decides if strict else j.verdict != "undecided")
     ]

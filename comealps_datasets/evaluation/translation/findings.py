@@ -1,105 +1,133 @@
-"""Every translation of one document, judged."""
+"""Every translation of some documents, judged."""
 
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
+from comealps_datasets.evaluation.agreement import Grammar, names_of
+from comealps_datasets.evaluation.translation.aligned import Translation, aligned_translations
 from comealps_datasets.evaluation.translation.names import renderings
 from comealps_datasets.evaluation.translation.passages import passage
-from comealps_datasets.evaluation.translation.questions import Pronoun, Questions, last_word
+from comealps_datasets.evaluation.translation.questions import Pronoun, Questions
 from comealps_datasets.evaluation.translation.renderings import Rendering, render
 from comealps_datasets.evaluation.translation.results import Judgement, Name, Words
 from comealps_datasets.evaluation.translation.verdicts import REASONS, decides, judge
+from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Mention, Side
-from comealps_datasets.steps.projection.bitext import Bitext
-from comealps_datasets.text.grammars.base import Grammar
 
 Findings = tuple[list[Judgement], list[Name]]  # of one system in one document
 
 
-def findings(
-    document: Questions, reference: Bitext, translations: Sequence[Bitext], grammar: Grammar | None
-) -> Iterator[Findings]:
-    asked = [_judge_of(pronoun, document, reference, grammar) for pronoun in document.pronouns]
-    for aligned in translations:
-        judgements = [judged(aligned) for judged in asked]
-        names = [
-            Name(
-                doc_id=document.doc_id,
-                cluster_id=mentions[0].cluster_id,
-                name=document.source.text_of(mentions[0].head),
-                renderings=tuple(renderings(mentions, aligned)),
-            )
-            for mentions in document.names
-        ]
-        yield judgements, [name for name in names if len(name.renderings) > 1]
+class Work(NamedTuple):
+    questions: Questions
+    outputs: list[tuple[str, ...]]  # the segments of each system
 
 
-def _judge_of(
-    pronoun: Pronoun, document: Questions, reference: Bitext, grammar: Grammar | None
-) -> Callable[[Bitext], Judgement]:
-    """What the source and the reference settle is found once, for all systems."""
-    theirs = render(pronoun, reference, grammar)
-    judgement = partial(
-        Judgement,
-        doc_id=document.doc_id,
-        mention_id=pronoun.mention.mention_id,
-        segment=pronoun.mention.segment,
-        distance=pronoun.distance,
-        source=_source_words(pronoun, document.source),
-        reference=_target_words(pronoun, theirs, reference),
-        reliability=pronoun.mention.reliability,
-        hard=pronoun.is_hard(grammar),
-        reference_decides=decides(pronoun, theirs, grammar),
-    )
-
-    def judged(aligned: Bitext) -> Judgement:
-        ours = render(pronoun, aligned, grammar)
-        reason = judge(pronoun, ours, theirs, grammar)
-        output = _target_words(pronoun, ours, aligned)
-        return judgement(verdict=REASONS[reason].verdict, reason=reason, output=output)
-
-    return judged
+def judge_batch(pipeline: Pipeline, batch: Sequence[Work]) -> list[list[Findings]]:
+    grammar, asked = Grammar(pipeline.target_language), [work for work in batch if work.questions.mentions]
+    texts = [(questions, [questions.reference.segments, *outputs]) for questions, outputs in asked]
+    aligned = iter(aligned_translations(texts, pipeline))
+    return [
+        _findings(questions, next(aligned), grammar) if questions.mentions else [([], []) for _ in outputs]
+        for questions, outputs in batch
+    ]
 
 
-def _source_words(pronoun: Pronoun, source: Side) -> Words:
-    def sentence(mention: Mention) -> str:
-        return source.text_of(source.sentences[source.sentence_at(mention.head)])
+def _findings(questions: Questions, translations: Sequence[Translation], grammar: Grammar) -> list[Findings]:
+    reference, *systems = translations
+    document = questions.document
+    others = {mention.mention_id: mention for mention in document.target_mentions}
+    found: list[Findings] = [([], list(_names(questions, translation))) for translation in systems]
+    for pronoun in questions.pronouns:
+        mention, noun = pronoun.mention, pronoun.antecedent
+        theirs = render(pronoun, reference, questions.given, grammar)
+        if questions.reverse:
+            source = _given_words(document.target, mention, noun, others)
+        else:
+            source = _stored_words(document.source, mention, noun)
+        judgement = partial(
+            Judgement,
+            doc_id=document.doc_id,
+            mention_id=mention.mention_id,
+            segment=mention.segment,
+            pronoun=mention.text,
+            distance=pronoun.distance,
+            source=source,
+            reference=_target_words(pronoun, theirs, reference),
+            reliability=mention.reliability,
+            hard=pronoun.hard,
+            reference_decides=decides(pronoun, theirs, grammar),
+        )
+        for (judgements, _), translation in zip(found, systems, strict=True):
+            ours = render(pronoun, translation, questions.given, grammar)
+            reason, output = judge(pronoun, ours, theirs, grammar), _target_words(pronoun, ours, translation)
+            judgements.append(judgement(verdict=REASONS[reason].verdict, reason=reason, output=output))
+    return found
 
-    own, noun = pronoun.mention, pronoun.antecedent
+
+def _names(questions: Questions, translation: Translation) -> Iterator[Name]:
+    document = questions.document
+    for mentions in questions.names:
+        if len(found := renderings(mentions, translation)) > 1:
+            name, chain = document.source.text_of(mentions[0].head), mentions[0].cluster_id
+            yield Name(doc_id=document.doc_id, cluster_id=chain, name=name, renderings=tuple(found))
+
+
+def _stored_words(side: Side, own: Mention, noun: Mention | None) -> Words:
+    return _words(side, range(own.sentence, own.sentence + 1), own, noun)
+
+
+def _given_words(
+    side: Side, english: Mention, noun: Mention | None, projections: dict[str, Mention]
+) -> Words:
+    """A pronoun that has no place may be anywhere in its segment."""
+    other = projections.get(noun.mention_id) if noun else None
+    if own := projections.get(english.mention_id):
+        return _stored_words(side, own, other)
+    first, stop = (bisect_left(side.sentences, (english.segment + step, 0)) for step in (0, 1))
+    return _words(side, range(first, stop), None, other)
+
+
+def _words(side: Side, sentences: range, own: Mention | None, noun: Mention | None) -> Words:
+    earlier = range(noun.sentence, noun.sentence + 1) if noun else range(0)
     return Words(
-        pronoun=own.text,
-        sentence=sentence(own),
+        pronoun=own.text if own else None,
+        sentence=_text(side, sentences),
         antecedent=noun.text if noun else None,
-        antecedent_sentence=sentence(noun) if noun else None,
+        antecedent_sentence=_text(side, earlier) if noun else None,
         passage=passage(
-            source,
-            source.words_in(own.head),
-            [source.words_in(noun.head)] if noun else [],
-            {"pronoun": own.span, "antecedent": noun.head if noun else None},
+            side,
+            sentences,
+            earlier,
+            {"pronoun": own.span if own else None, "antecedent": noun.head if noun else None},
         ),
     )
 
 
-def _target_words(pronoun: Pronoun, rendering: Rendering, aligned: Bitext) -> Words:
-    def block(mention: Mention) -> range:
-        return aligned.block_of(last_word(aligned.source, mention.head)).target
-
-    def text(words: range) -> str:
-        return aligned.target.text_of(aligned.target.span_of(words)) if words else ""
-
-    used, noun = rendering.pronoun or rendering.repeated, rendering.antecedent
-    own, earlier = block(pronoun.mention), block(pronoun.antecedent) if pronoun.antecedent else range(0)
+def _target_words(pronoun: Pronoun, rendering: Rendering, translation: Translation) -> Words:
+    used, verb, noun = rendering.pronoun or rendering.repeated, rendering.verb, rendering.antecedent
+    side, own = translation.target, translation.sentences_of(pronoun.mention)
+    earlier = translation.sentences_of(pronoun.antecedent) if pronoun.antecedent else range(0)
+    shown = used or verb
     return Words(
         pronoun=used.text if used else None,
-        sentence=text(own),
+        sentence=_text(side, own),
         antecedent=noun.text if noun else None,
-        antecedent_sentence=text(earlier) if pronoun.antecedent else None,
-        pronoun_classes=tuple(sorted(used.classes)) if used else (),
-        antecedent_classes=tuple(sorted(noun.classes)) if noun else (),
+        antecedent_sentence=_text(side, earlier) if pronoun.antecedent else None,
+        pronoun_classes=names_of(rendering.classes),
+        antecedent_classes=names_of(noun.classes) if noun else (),
+        verb=verb.text if verb else None,
         passage=passage(
-            aligned.target,
+            side,
             own,
-            [earlier],
-            {"pronoun": used.span if used else None, "antecedent": noun.span if noun else None},
+            earlier,
+            {"pronoun": shown.span if shown else None, "antecedent": noun.span if noun else None},
         ),
     )
+
+
+def _text(side: Side, sentences: range) -> str:
+    if not sentences:
+        return ""
+    return side.text_of(side.sentences[sentences[0]]._replace(end=side.sentences[sentences[-1]].end))

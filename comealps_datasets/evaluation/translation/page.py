@@ -1,21 +1,38 @@
-"""One HTML page of the pronouns on which systems differ."""
+"""One HTML page of the wrong and the missing pronouns, and of the omitted sentences."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import jinja2
 
 from comealps_datasets.evaluation.translation.results import Judgement, SystemScore
-from comealps_datasets.evaluation.translation.verdicts import REASONS
+from comealps_datasets.evaluation.translation.verdicts import OMISSIONS, REASONS
 
 _CLASSES = {"m": "masculine", "f": "feminine", "n": "neuter", "sg": "singular", "pl": "plural"}
 
 Case = Sequence[Judgement]  # one pronoun in each system
 
 
+class Omitted(NamedTuple):
+    first: Judgement  # of the sentence's pronouns
+    outputs: dict[str, Judgement]  # of the systems that omit it
+
+
 def page(systems: Sequence[SystemScore], *, evaluation: object) -> Iterator[str]:
     """The template takes the languages, the notes and the signature from `evaluation`."""
-    cases = list(filter(_differs, zip(*(system.judgements for system in systems), strict=True)))
-    with_error = [any(judgement.verdict == "wrong" for judgement in case) for case in cases]
+    names = [system.name for system in systems]
+    by_reason: dict[str, list[Case]] = {
+        name: [] for name, r in REASONS.items() if r.fault and name not in OMISSIONS
+    }
+    omitted: dict[tuple[str, int, str], Omitted] = {}
+    for case in zip(*(system.judgements for system in systems), strict=True):
+        reasons = {judgement.reason for judgement in case}
+        if reason := next((name for name in by_reason if name in reasons), None):
+            by_reason[reason].append(case)
+        for name, each in zip(names, case, strict=True):
+            if each.reason in OMISSIONS:
+                place = each.doc_id, each.segment, each.source.sentence
+                omitted.setdefault(place, Omitted(each, {})).outputs.setdefault(name, each)
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "assets"),
         autoescape=True,
@@ -24,18 +41,12 @@ def page(systems: Sequence[SystemScore], *, evaluation: object) -> Iterator[str]
     )
     return environment.get_template("page.html.jinja").generate(
         evaluation=evaluation,
-        errors=[case for case, is_error in zip(cases, with_error, strict=True) if is_error],
-        others=[case for case, is_error in zip(cases, with_error, strict=True) if not is_error],
-        grouped=lambda case: _grouped([system.name for system in systems], case),
+        sections=[(name, REASONS[name].fault, cases) for name, cases in by_reason.items() if cases],
+        omitted=list(omitted.values()),
+        count=lambda system, *reasons: sum(judgement.reason in reasons for judgement in system.judgements),
+        grouped=lambda case: _grouped(names, case),
         explained=_explained,
     )
-
-
-def _differs(case: Case) -> bool:
-    """A lone system is held against the reference."""
-    if len(case) == 1:
-        return case[0].verdict == "wrong" or (case[0].reference_decides and case[0].verdict != "correct")
-    return len({judgement.verdict for judgement in case}) > 1
 
 
 def _grouped(names: Sequence[str], case: Case) -> list[tuple[list[str], Judgement]]:
@@ -49,10 +60,10 @@ def _grouped(names: Sequence[str], case: Case) -> list[tuple[list[str], Judgemen
 def _explained(judgement: Judgement) -> str:
     output = judgement.output
     words: Mapping[str, str] = {
-        "pronoun": _quoted(output.pronoun, output.pronoun_classes),
+        "pronoun": _quoted(output.verb or output.pronoun, output.pronoun_classes),
         "noun": _quoted(output.antecedent, output.antecedent_classes),
-        "reference": _quoted(judgement.reference.pronoun),
-        "source": _quoted(judgement.source.pronoun),
+        "reference": _quoted(judgement.reference.pronoun or judgement.reference.verb),
+        "english": _quoted(judgement.pronoun),
     }
     return REASONS[judgement.reason].explanation.format_map(words)
 

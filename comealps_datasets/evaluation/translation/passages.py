@@ -14,11 +14,10 @@ class Piece(NamedTuple):
 
 
 def passage(
-    side: Side, own: range, others: Iterable[range], marks: dict[Mark, Span | None]
+    side: Side, own: range, others: Iterable[int], marks: dict[Mark, Span | None]
 ) -> tuple[Piece, ...]:
-    """The sentences of the words `own`, the one before them, and those of `others`."""
-    numbers = {number for words in (own, *others) for number in _sentences(side, words)}
-    numbers |= {first - 1 for first in _sentences(side, own)[:1] if first}
+    """The sentences `own`, the one before them, and the `others`."""
+    numbers = {*own, *others, *(first - 1 for first in own[:1] if first)}
     spans = sorted((span, mark) for mark, span in marks.items() if span)
     pieces: list[Piece] = []
     for number in sorted(numbers):
@@ -26,12 +25,6 @@ def passage(
             pieces.append(Piece(" " if number - 1 in numbers else " […] "))
         pieces += _pieces(side, side.sentences[number], spans)
     return tuple(pieces)
-
-
-def _sentences(side: Side, words: range) -> range:
-    if not words:
-        return range(0)
-    return range(side.sentence_at(side.words[words[0]]), side.sentence_at(side.words[words[-1]]) + 1)
 
 
 def _pieces(side: Side, sentence: Span, spans: Iterable[tuple[Span, Mark]]) -> Iterator[Piece]:

@@ -1,79 +1,81 @@
-"""What a source document asks of its translations: the pronouns to judge and the names to compare."""
+"""What an English document asks of its translations: the pronouns to judge and the names to compare."""
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
-from comealps_datasets.languages.record import Language
-from comealps_datasets.records.document import Document, Side, SourceMention, Span
-from comealps_datasets.text.grammars.antecedents import is_doubtful
-from comealps_datasets.text.grammars.base import Grammar
-from comealps_datasets.text.number import is_notional
-from comealps_datasets.text.segmentation import segment
-
-
-def last_word(side: Side, span: Span) -> int:
-    return side.words_in(span).stop - 1
+from comealps_datasets.evaluation.agreement import NEUTER, Grammar, asked_by, is_judged
+from comealps_datasets.records.document import Document, Mention, Side, SourceMention
 
 
 @dataclass(frozen=True)
 class Pronoun:
     mention: SourceMention
     antecedent: SourceMention | None  # the nearest earlier name or nominal, if the chain has one
-    distance: int | None  # in sentences, to that antecedent
-    language: Language
+    hard: bool
 
     @property
     def form(self) -> str:
         return self.mention.text.casefold()
 
     @property
-    def is_gendered(self) -> bool:
-        return self.form in self.language.agreement["gendered_pronouns"]
-
-    @property
-    def is_notional(self) -> bool:
-        return self.antecedent is not None and is_notional(self.form, self.antecedent, self.language)
-
-    @property
-    def is_doubtful(self) -> bool:
-        return is_doubtful(self.mention)
-
-    def is_hard(self, grammar: Grammar | None) -> bool:
-        """Whether its own sentence does not tell its form."""
-        is_open = grammar.needs_antecedent(self.form) if grammar else not self.is_gendered
-        return is_open and bool(self.distance)
+    def distance(self) -> int | None:
+        """In sentences, to the antecedent."""
+        return self.mention.sentence - self.antecedent.sentence if self.antecedent else None
 
 
 @dataclass(frozen=True)
 class Questions:
-    doc_id: str
-    source: Side  # with its words
-    language: Language  # the source's
-    reference: tuple[str, ...]
+    document: Document
     pronouns: tuple[Pronoun, ...]
     names: tuple[tuple[SourceMention, ...], ...]  # the mentions of one chain that have one name as head
+    reverse: bool  # whether the systems were given the target, and wrote English
 
     @property
-    def sentences(self) -> set[int]:
-        """The only source sentences whose translations have to be aligned."""
-        mentions = [mention for name in self.names for mention in name]
-        for pronoun in self.pronouns:
-            mentions += filter(None, (pronoun.mention, pronoun.antecedent))
-        return {self.source.sentence_at(mention.head) for mention in mentions}
+    def given(self) -> Side:
+        return self.document.target if self.reverse else self.document.source
+
+    @property
+    def reference(self) -> Side:
+        return self.document.source if self.reverse else self.document.target
+
+    @cached_property
+    def mentions(self) -> list[SourceMention]:
+        """Only the sentences of these have to be analysed."""
+        asked = (each for pronoun in self.pronouns for each in (pronoun.mention, pronoun.antecedent) if each)
+        return [*asked, *(mention for name in self.names for mention in name)]
 
 
-def questions_of(document: Document, language: Language, *, tokenized: bool = False) -> Questions:
-    source = segment(document.source, language, tokenized=tokenized)
+def questions_of(document: Document, grammar: Grammar, *, reverse: bool) -> Questions:
+    """`grammar` is the target's."""
     by_id = {mention.mention_id: mention for mention in document.source_mentions}
-    pronouns = []
-    names = defaultdict(list)
+    projections = {mention.mention_id: mention for mention in document.target_mentions}
+    pronouns, names = [], defaultdict(list)
     for mention in document.source_mentions:
-        head = source.text_of(mention.head)
-        if mention.antecedent_id and language.person(mention.text) == 3:
+        head = document.source.text_of(mention.head)
+        if is_judged(mention):
             antecedent = by_id.get(mention.nominal_antecedent_id or "")
-            distance = mention.sentence - antecedent.sentence if antecedent else None
-            pronouns.append(Pronoun(mention, antecedent, distance, language))
+            if reverse:
+                hard = _is_untold(mention, projections.get(mention.mention_id), grammar)
+            else:
+                hard = grammar.is_open(mention.text) and (antecedent or mention).sentence < mention.sentence
+            pronouns.append(Pronoun(mention, antecedent, hard))
         elif mention.type == "name" and not head.islower():  # a coordination's head may be its conjunction
             names[mention.cluster_id, head].append(mention)
     repeated = tuple(tuple(mentions) for mentions in names.values() if len(mentions) > 1)
-    return Questions(document.doc_id, source, language, document.target.segments, tuple(pronouns), repeated)
+    return Questions(document, tuple(pronouns), repeated, reverse)
+
+
+def _is_untold(english: SourceMention, other: Mention | None, grammar: Grammar) -> bool:
+    """Whether the other side drops the pronoun, or has one that another English pronoun could translate."""
+    if other is None or other.type != "pronoun":
+        return english.projection == "dropped"
+    classes, asked = grammar.listed_pronoun(other.text), asked_by(english.text)
+    if not classes:
+        return True
+    # The verb tells `sie` from `sie`, and the tagger has read it.
+    number = {"singular": ".sg", "plural": ".pl", None: ""}[
+        None if english.pronoun_type == "possessive" else other.number
+    ]
+    told = {name for name in classes if name.endswith(number)}
+    return not (told <= asked or (classes == NEUTER and classes & asked))  # a pronoun for things, one or many

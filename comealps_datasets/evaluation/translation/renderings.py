@@ -1,185 +1,217 @@
-"""What one translation made of a source pronoun and of its antecedent."""
+"""What one translation made of an English pronoun and of its antecedent."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from comealps_datasets.evaluation.translation.questions import Pronoun, last_word
-from comealps_datasets.languages.record import shipped
-from comealps_datasets.records.document import SourceMention, Span
-from comealps_datasets.steps.projection.bitext import Bitext
-from comealps_datasets.steps.projection.pronouns import attached_pronouns
-from comealps_datasets.text.grammars.antecedents import antecedent_classes
-from comealps_datasets.text.grammars.base import NONE, Classes, Grammar, key
-from comealps_datasets.text.number import is_plural
-
-Gap = Literal["empty_line", "untranslated"]
-
-_MIN_LINKED = 0.2  # of a sentence's words; a translation has most of them linked
-_MIN_WORDS = 5  # below this, a free translation may well have no link
-_LONGEST_COMPLEMENT = 6  # words: "of the old nesting box"
+from comealps_datasets.evaluation.agreement import (
+    NEUTER,
+    NONE,
+    Classes,
+    Grammar,
+    is_coordination,
+    is_gendered,
+    shows_gender,
+)
+from comealps_datasets.evaluation.translation.absence import (
+    Absence,
+    is_literal,
+    is_untranslated,
+    why_absent,
+)
+from comealps_datasets.evaluation.translation.aligned import Translation
+from comealps_datasets.evaluation.translation.questions import Pronoun
+from comealps_datasets.languages.word_lists import folded
+from comealps_datasets.records.document import Side, SourceMention, Span
+from comealps_datasets.steps.projection.bitext import Bitext, Placement
+from comealps_datasets.steps.projection.clauses import Clause
+from comealps_datasets.steps.projection.pronouns import pronoun_places
+from comealps_datasets.text.morphology import NOUNS, is_pronoun, person
 
 
 @dataclass(frozen=True)
 class Word:
     text: str
+    span: Span
     classes: Classes = NONE
-    span: Span | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Rendering:
     pronoun: Word | None = None
+    verb: Word | None = None  # which shows a gender that no pronoun does
     antecedent: Word | None = None
     repeated: Word | None = None  # the antecedent's noun again, in the pronoun's place
-    gap: Gap | None = None
+    absence: Absence | None = None
+    governor: str = ""
+    is_subject: bool = False
+    has_other_person: bool = False  # `I` or `you` is in the pronoun's role
     may_not_refer: bool = False  # the pronoun may be an expletive, or translate another word
     rivals: Classes = NONE  # of the other nouns in the antecedent's phrase
+    tags: tuple[str, ...] = ()  # in which two forms of one pronoun may differ
+
+    @property
+    def classes(self) -> Classes:
+        shown = self.verb or self.pronoun
+        return shown.classes if shown else NONE
 
 
-def render(pronoun: Pronoun, aligned: Bitext, grammar: Grammar | None) -> Rendering:
-    word = last_word(aligned.source, pronoun.mention.head)
-    if not aligned.target.segment_words[pronoun.mention.segment]:
-        return Rendering(gap="empty_line")
-    if _is_untranslated(word, aligned):
-        return Rendering(gap="untranslated")
-    if grammar is None:
-        return Rendering(_linked_word(word, aligned))
-    antecedent = _antecedent(pronoun.antecedent, aligned, grammar) if pronoun.antecedent else None
-    found = _pronoun(word, pronoun.form, aligned, grammar)
-    if found and antecedent and found.span and antecedent.span and antecedent.span > found.span:
-        antecedent = None  # a stray link, as of `the Department ... its Division` to `seine Abteilung`
-    if found is None or found.span is None:
-        return Rendering(None, antecedent, _repeated(word, antecedent, aligned))
-    lists, index = aligned.target_language, aligned.target.words_in(found.span).start
-    # "Wenn sie ihre Arbeit unterbrechen" has no word for the "it" of "if it stops their work".
-    is_personal = found.text in lists.also_personal or key(found.text) in grammar.lists["also_personal"]
-    is_stray = (
-        found.text in lists.possessives and not is_personal and pronoun.form not in shipped("en").possessives
+def render(pronoun: Pronoun, translation: Translation, given: Side, grammar: Grammar) -> Rendering:
+    """`given` is the text that was translated."""
+    mention = pronoun.mention
+    if not (found := translation.find(mention)):
+        return Rendering(absence="empty_line")
+    text, word = found
+    if is_untranslated(word, text, given.segments[mention.segment]):
+        return Rendering(absence="untranslated")
+    noun, rivals = (
+        _antecedent(pronoun.antecedent, translation, grammar) if pronoun.antecedent else (None, NONE)
     )
-    return Rendering(
-        found,
-        antecedent,
-        may_not_refer=is_stray or grammar.may_not_refer(aligned.target.forms, index),
-        rivals=_rivals(pronoun.antecedent, antecedent, aligned, grammar) if pronoun.antecedent else NONE,
-    )
+    clause = Clause(word, text)
+    places = pronoun_places(replace(mention, segment=0), text, [noun.text] if noun else [])
+    own = _Reader(clause, grammar, mention).rendering(places, noun)
+    if noun and own.pronoun and noun.span > own.pronoun.span:
+        noun = None  # a stray link, as of `the Department ... its Division` to `seine Abteilung`
+    governor = "" if clause.governor is None else folded(text.target.forms[clause.governor])
+    is_subject = clause.role in ("subject", "expletive")
+    return replace(own, antecedent=noun, rivals=rivals, governor=governor, is_subject=is_subject)
 
 
-def _word(aligned: Bitext, index: int, classes: Classes = NONE) -> Word:
-    return Word(aligned.target.forms[index], classes, aligned.target.words[index])
+def _word(side: Side, word: int, segment: int, classes: Classes = NONE) -> Word:
+    return Word(side.forms[word], side.words[word]._replace(segment=segment), classes)
 
 
-def _is_untranslated(word: int, aligned: Bitext) -> bool:
-    """Whether the sentence of `word` was left out, replaced by other text, or copied."""
-    source, target = aligned.source, aligned.target
-    sentence = source.sentence_words[source.sentence_at(source.words[word])]
-    words = [index for index in sentence if source.forms[index].isalpha()]
-    if len(words) < _MIN_WORDS:
-        return False
-    translated = sum(
-        any(target.forms[j] != source.forms[i] and target.forms[j][0].isalpha() for j in aligned.ranked(i))
-        for i in words
-    )
-    return translated < _MIN_LINKED * len(words)
+class _Reader:
+    """Of the pronoun's own clause."""
+
+    def __init__(self, clause: Clause, grammar: Grammar, mention: SourceMention) -> None:
+        self.clause, self.grammar, self.mention = clause, grammar, mention
+        self.side, self.parse = clause.text.target, clause.text.target.parse
+
+    def rendering(self, places: list[Placement], noun: Word | None) -> Rendering:
+        pronouns = [p for p in places if p.type == "pronoun" and (p.clitic or self._is_candidate(p.head))]
+        if pronouns:
+            # The aligner may prefer the `sich` beside it.
+            return self._found(
+                min(
+                    pronouns,
+                    key=lambda p: bool(self.parse[p.head].features.reflex) and not self._is_reflexive,
+                )
+            )
+        for place in places:
+            word = self._word(place.head)
+            if noun and folded(word.text) == folded(noun.text) and word.span != noun.span:
+                return Rendering(repeated=word)
+        absence, head = why_absent(self.clause), self.clause.governor
+        for filler in self.clause.fillers() if is_literal(self.clause) else ():
+            if (
+                is_pronoun(self.parse[filler])
+                and person(self.parse[filler]) in (1, 2)
+                and self._is_free(filler)
+            ):
+                return Rendering(pronoun=self._word(filler), has_other_person=True)
+        is_subject = self.clause.role == "subject" and absence in ("dropped", "shared_subject")
+        if is_subject and head is not None and (verb := self._verb(head)):
+            may_not_refer = verb.classes <= NEUTER or self.grammar.may_be_impersonal(self.side, head)
+            return Rendering(verb=verb, absence=absence, may_not_refer=may_not_refer)
+        return Rendering(absence="recast" if places else absence)  # `he said` is `so der Minister`
+
+    @property
+    def _is_reflexive(self) -> bool:
+        return bool(self.clause.text.source.parse[self.clause.word].features.reflex)
+
+    def _is_candidate(self, word: int) -> bool:
+        token = self.parse[word]
+        kinds = token.features.pron_type  # "Dem,Rel" for German `das` and `der`
+        is_relative = kinds == "Rel" or ("Rel" in kinds and self.parse[word + token.parent].relation == "acl")
+        is_polite = self.side.forms[word].istitle() and word > 0 and self.side.forms[word - 1].islower()
+        return is_pronoun(token) and person(token) not in (1, 2) and not is_relative and not is_polite
+
+    def _is_free(self, word: int) -> bool:
+        text = self.clause.text
+        return all(
+            each == self.clause.word or text.source.parse[each].nominal < 0.5 for each in text.sources(word)
+        )
+
+    def _word(self, word: int, classes: Classes = NONE) -> Word:
+        return _word(self.side, word, self.mention.segment, classes)
+
+    def _found(self, place: Placement) -> Rendering:
+        grammar, word, token = self.grammar, place.head, self.parse[place.head]
+        if place.clitic:
+            form, span = self.side.text_of(place.clitic), place.clitic._replace(segment=self.mention.segment)
+            own = Word(form, span, grammar.listed_pronoun(form) or NONE)
+            return Rendering(
+                pronoun=own,
+                may_not_refer=form in grammar.record.expletives
+                and self.grammar.may_be_impersonal(self.side, word),
+            )
+        own, head = self._word(word, grammar.pronoun(self.side, word)), word + token.parent
+        verb = None
+        if own.classes and not shows_gender(own.classes):
+            if token.relation == "nsubj" and not self.parse.dependents(word, "case"):
+                verb = self._verb(head)
+            elif own.text in grammar.record.participle_objects and grammar.is_perfect(self.side, head):
+                # `je l'ai prise`, but `je l'ai fait venir`
+                verb = (
+                    None
+                    if self.parse.dependents(head, "xcomp")
+                    else self._word(head, grammar.verb(self.side, head))
+                )
+        verb = replace(verb, classes=shown) if verb and (shown := verb.classes & own.classes) else None
+        tags = token.relation, token.features.case, token.features.pron_type, token.features.reflex
+        return Rendering(pronoun=own, verb=verb, may_not_refer=self._may_not_refer(word), tags=tags)
+
+    def _verb(self, head: int) -> Word | None:
+        if "subject" not in self.grammar.language.dropping.roles:
+            return None
+        words = list(self.grammar.agreeing_verbs(self.side, head))
+        persons = {person(self.parse[each]) for each in (head, *self.parse.dependents(head, "aux", "cop"))}
+        if not words or persons & {1, 2}:
+            return None
+        classes = frozenset.intersection(*(self.grammar.verb(self.side, word) for word in words))
+        return self._word(words[0], classes) if classes else None
+
+    def _may_not_refer(self, word: int) -> bool:
+        token, role = self.parse[word], self.clause.role
+        # `Wenn sie ihre Arbeit unterbrechen` has no word for the `it` of `if it stops their work`.
+        if token.features.poss and token.relation == "det" and role in ("subject", "expletive"):
+            return True
+        if self.side.forms[word] not in self.grammar.record.expletives:
+            return False
+        # `wie ich es mir vorgestellt hatte` for `as I imagined him`
+        is_loose = role == "possessive" or (is_gendered(self.mention.text) and token.relation != "nsubj")
+        return is_loose or self.grammar.may_be_impersonal(self.side, word + token.parent, word)
 
 
-def _linked_word(word: int, aligned: Bitext) -> Word | None:
-    """In a language without rules: the linked word, which must be a pronoun if we know its pronouns."""
-    lists = aligned.target_language
-    for index in aligned.ranked(word):
-        form = aligned.target.forms[index]
-        if lists.is_pronoun(form) if lists.has_word_classes else any(map(str.isalpha, form)):
-            return _word(aligned, index)
+def _antecedent(
+    mention: SourceMention, translation: Translation, grammar: Grammar
+) -> tuple[Word | None, Classes]:
+    """With the classes of its rivals."""
+    text, head = translation.find(mention) or (None, 0)
+    if text is None or (noun := _noun(head, text)) is None:
+        return None, NONE
+    is_noun = text.source.parse[head].upos in NOUNS and not is_coordination(mention)
+    classes = grammar.noun(text.target, noun) if is_noun else NONE
+    rivals = (grammar.noun(text.target, each) for each in _neighbours(head, noun, text))
+    return _word(text.target, noun, mention.segment, classes), NONE.union(*rivals)
+
+
+def _noun(word: int, text: Bitext) -> int | None:
+    """The head of the words that an English noun is linked to."""
+    parse = text.target.parse
+    for each in (*text.ranked(word), *text.ranked(word, weak=True)):
+        if parse[each].upos in NOUNS:
+            top = parse.climb(each, ("compound", "flat", "goeswith"))
+            return top if parse[top].upos in NOUNS else each
     return None
 
 
-def _pronoun(word: int, form: str, aligned: Bitext, grammar: Grammar) -> Word | None:
-    forms, lists, linked = aligned.target.forms, aligned.target_language, aligned.ranked(word)
-    free = [index for index in aligned.ranked(word, weak=True) if not aligned.sources(index)]
-    for index in (*linked, *free):
-        if (classes := grammar.pronoun(forms, index, form)) is not None:
-            return _word(aligned, index, classes)
-    if attached := _attached(word, form, aligned, grammar):
-        return attached
-    # The aligner is least sure of a pronoun of the wrong gender, which is the one that must be found.
-    for index in () if linked else _unlinked_near(word, aligned):
-        if lists.person(forms[index]) == 3 and (classes := grammar.pronoun(forms, index, form)):
-            return _word(aligned, index, classes)
-    return None
-
-
-def _attached(word: int, form: str, aligned: Bitext, grammar: Grammar) -> Word | None:
-    """An object at the end of the word that it, or else the verb before it, is linked to: `verla`."""
-    if form not in grammar.lists["clitic_sources"]:
-        return None
-    for index in (*aligned.ranked(word), *aligned.ranked(word - 1)):
-        host, span = aligned.target.forms[index], aligned.target.words[index]
-        is_verb = grammar.is_content_word(host)
-        for start, end in (
-            attached_pronouns(host, aligned.target_language.dropping.attached)[-1:] if is_verb else ()
-        ):
-            if classes := grammar.pronouns.get(key(host[start:end])):
-                return Word(host[start:end], classes, span._replace(start=span.start + start))
-    return None
-
-
-def _unlinked_near(word: int, aligned: Bitext) -> list[int]:
-    """The unlinked target words that stand where the neighbours of `word` put it, the nearest first."""
-    block = aligned.block_of(word)
-    places = [
-        target - step
-        for step in (1, -1, 2, -2)
-        if word + step in block.source and aligned.source.forms[word + step][-1].isalpha()
-        for target in aligned.ranked(word + step)[:1]
-    ]
-    near = [place + offset for offset in (0, -1, 1, -2, 2) for place in places]
-    return [index for index in near if index in block.target and not aligned.sources(index)]
-
-
-def _antecedent(mention: SourceMention, aligned: Bitext, grammar: Grammar) -> Word | None:
-    source, forms = aligned.source, aligned.target.forms
-    head = last_word(aligned.source, mention.head)
-    linked = aligned.ranked(head)
-    # The aligner may link only the first part of a compound whose last part is its head: 清洁 机器.
-    last_parts = [
-        index
-        for index in aligned.ranked(head, weak=True)
-        if index - 1 in linked
-        and not aligned.sources(index)
-        and grammar.noun(forms, index, plural=False, name=False)
-    ]
-    index = grammar.head(forms, linked + last_parts)
-    if index is None:
-        index = grammar.head(forms, aligned.ranked(head, weak=True))
-    if index is None:
-        return None
-    classes = antecedent_classes(mention, source, shipped("en"), grammar, forms, index)
-    return _word(aligned, index, classes)
-
-
-def _rivals(mention: SourceMention, noun: Word | None, aligned: Bitext, grammar: Grammar) -> Classes:
-    """After "the firm's site" or "the lid of the box", a translation may go on about the firm or the box."""
-    source, lists, forms = aligned.source, shipped("en"), aligned.target.forms
-    head, words = last_word(source, mention.head), source.words_in(mention.span)
-    owners = [word - 1 for word in range(words.start + 1, head) if source.forms[word] in ("'s", "'")]
-    after = range(head + 2, min(words.stop, head + _LONGEST_COMPLEMENT))
-    others = *owners, *(after if after and source.forms[head + 1] in lists.adpositions else ())
-    places = {
-        grammar.head(forms, aligned.ranked(word)): is_plural(source.forms[word], lists) for word in others
-    }
-    if noun and noun.span:
-        places.setdefault(grammar.governor(forms, aligned.target.words_in(noun.span).start), False)
-    readings = (
-        grammar.noun(forms, index, plural=plural, name=False)
-        for index, plural in places.items()
-        if index is not None and head not in aligned.sources(index)
-    )
-    return NONE.union(*(classes for classes in readings if len(classes) == 1))
-
-
-def _repeated(word: int, antecedent: Word | None, aligned: Bitext) -> Word | None:
-    if antecedent is None:
-        return None
-    # The pronoun is often linked to the noun's article alone.
-    after = [index + 1 for index in aligned.ranked(word) if index + 1 in aligned.block_of(word).target]
-    near = (_word(aligned, i) for i in (*aligned.ranked(word), *aligned.ranked(word, weak=True), *after))
-    return next((w for w in near if w.span != antecedent.span and key(w.text) == key(antecedent.text)), None)
+def _neighbours(head: int, noun: int, text: Bitext) -> Iterator[int]:
+    """After `the firm's site` or `the lid of the box`, a translation may go on about the firm or the box."""
+    parse = text.target.parse
+    for word in text.source.parse.dependents(head, "nmod", "appos"):
+        if (other := _noun(word, text)) is not None and other != noun:
+            yield other
+    yield from (word for word in parse.dependents(noun, "nmod", "appos") if head in text.sources(word))
+    if parse[noun].relation in ("nmod", "appos") and (above := noun + parse[noun].parent) != noun:
+        yield above

@@ -24,6 +24,7 @@ class Words:
     # The genders and numbers that the words were taken to have.
     pronoun_classes: tuple[str, ...] = ()
     antecedent_classes: tuple[str, ...] = ()
+    verb: str | None = None  # which shows a gender that no pronoun does; `pronoun_classes` are then its own
     passage: tuple[Piece, ...] = field(default=(), repr=False)  # for the page; not in the details
 
 
@@ -32,6 +33,7 @@ class Judgement:
     doc_id: str
     mention_id: str
     segment: int
+    pronoun: str  # the English one
     distance: int | None
     verdict: Verdict
     reason: str
@@ -41,6 +43,11 @@ class Judgement:
     reliability: float | None = None  # of the link to the antecedent
     hard: bool = False
     reference_decides: bool = False  # whether it counts in `strict`
+
+    @property
+    def is_fault(self) -> bool:
+        """A wrong or missing pronoun, or an omitted sentence."""
+        return bool(REASONS[self.reason].fault)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -60,7 +67,7 @@ class Name:
 def tally(judgements: Sequence[Judgement]) -> dict[str, Any]:
     counts = Counter(judgement.verdict for judgement in judgements)
     decided = counts["correct"] + counts["wrong"]
-    strict = [judgement.verdict == "correct" for judgement in judgements if judgement.reference_decides]
+    strict = [not judgement.is_fault for judgement in judgements if judgement.reference_decides]
     return {
         "score": accuracy(counts["correct"], decided),
         "n": decided,
@@ -132,7 +139,7 @@ class SystemScore:
 
 
 def _form(judgement: Judgement) -> str:
-    return (judgement.source.pronoun or "").casefold()
+    return judgement.pronoun.casefold()
 
 
 def distance_group(distance: int | None) -> str:

@@ -2,37 +2,38 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
-from comealps_datasets.corpus.lines import read_lines
+from comealps_datasets.corpus.language_records import read_records
 from comealps_datasets.dataset.store.reading import StoredDataset
 from comealps_datasets.dataset.views.links import check_min_reliability
+from comealps_datasets.evaluation.agreement import Grammar, languages_with_rules
 from comealps_datasets.evaluation.bootstrap import RESAMPLES, SEED, check_sampling
-from comealps_datasets.evaluation.filters import Filters
-from comealps_datasets.evaluation.language_pair import judged_pair
-from comealps_datasets.evaluation.translation.aligned import align_translations
+from comealps_datasets.evaluation.filters import Filters, check_english
 from comealps_datasets.evaluation.translation.figures import estimates, system_score
-from comealps_datasets.evaluation.translation.findings import Findings, findings
+from comealps_datasets.evaluation.translation.findings import Findings, Work, judge_batch
 from comealps_datasets.evaluation.translation.outputs import Output, Systems, named, read_output
 from comealps_datasets.evaluation.translation.page import page
 from comealps_datasets.evaluation.translation.questions import Questions, questions_of
 from comealps_datasets.evaluation.translation.results import SystemScore
 from comealps_datasets.evaluation.translation.signature import signature
-from comealps_datasets.languages.record import Language
-from comealps_datasets.models.store import ModelStore
-from comealps_datasets.pipeline.cache import Cache, separately_cached_alignments
+from comealps_datasets.languages.record import language_of
+from comealps_datasets.models.encoders.batches import runs
+from comealps_datasets.pipeline.annotation import Pipeline
+from comealps_datasets.pipeline.workers import map_in_workers
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.settings import Settings
+from comealps_datasets.records.validated import validated
 from comealps_datasets.system.output import write_files
-from comealps_datasets.text.grammars import grammar_of, languages_with_rules
-from comealps_datasets.tools.aligners.registry import ALIGNERS
-from comealps_datasets.tools.protocols import Aligner, Learner
+from comealps_datasets.tools.protocols import Aligner, may_move
 
+_BATCH_MENTIONS = 1000  # in all translations together: some tens of seconds of one core
 FORMAT_VERSION = 1
 
 
@@ -68,7 +69,7 @@ class Evaluation:
         write_files({Path(path): (json.dumps(line, ensure_ascii=False) + "\n" for line in lines)})
 
     def write_page(self, path: str | Path) -> None:
-        """An HTML page of the pronouns on which the systems' verdicts differ, each in its context."""
+        """An HTML page of the wrong and the missing pronouns, each in its context."""
         write_files({Path(path): page(self.systems, evaluation=self)})
 
 
@@ -83,6 +84,7 @@ def evaluate(
     dataset: str | Path = "comealps",
     split: str = "test",
     subset: str | None = None,
+    reverse: bool = False,
     pronouns: str | Iterable[str] | None = None,
     min_distance: int = 0,
     min_reliability: float = 0.0,
@@ -90,6 +92,7 @@ def evaluate(
     aligner: str | Aligner = "embedding",
     device: str = "auto",
     precision: str = "auto",
+    workers: int | None = None,
     cache: bool = True,
     encoding: str | None = None,
     word_lists: str | Path | None = None,
@@ -97,82 +100,134 @@ def evaluate(
     seed: int = SEED,
     progress: bool = False,
 ) -> Evaluation:
-    """Score translations of a config's source text on their third-person pronouns and their names.
+    """Score translations on their third-person pronouns and their names.
 
-    `systems` are files with a line for each segment, or a mapping from names to files or to lists of
-    lines. Each is tested against the first. All are read and checked before the aligner is loaded.
-    `pronouns`, `min_distance` and `min_reliability` choose among the source's pronouns.
-    `second_reference` is another human translation, which is scored as a system is.
+    Args:
+        config: The config whose source was translated.
+        systems: Files with a line for each segment, or a mapping from names to files or to lists of lines.
+            Each is tested against the first. All are read and checked before a model is loaded.
+        dataset: A folder, or a dataset on the Hub.
+        split: The split that was translated.
+        subset: Only the documents of this subset.
+        reverse: The systems translated the config's target into its English.
+        pronouns: Only these English pronouns.
+        min_distance: Only pronouns so many sentences or more after their noun.
+        min_reliability: Only pronouns whose link is rated so or higher.
+        second_reference: Another human translation, which is scored as a system is.
+        aligner: A pretrained aligner, or its name.
+        device: `auto`, `cpu`, `cuda` or `cuda:N`.
+        precision: `auto`, `fp32`, `bf16` or `int8`.
+        workers: Processes; by default one for each core that memory and the work allow.
+        cache: Keep the parses and alignments for later runs.
+        encoding: Of the files, if it is not UTF-8.
+        word_lists: A file of language records that extend ours.
+        resamples: Of the bootstrap.
+        seed: Of the bootstrap.
+        progress: Show a progress bar.
+
+    Returns:
+        Each system's scores and judgements, in the order given, and the signature.
+
+    Example:
+        >>> result = evaluate("wmt24-en-de", ["baseline.de", "mine.de"])
+        >>> result.systems[1].strict_delta, result.systems[1].strict_p
     """
     check_sampling(resamples, seed)
+    if workers is not None and workers < 1:
+        raise InputError(f"--workers is a number of processes, at least 1, not {workers}")
     stored = StoredDataset(dataset)
-    source, target, tokenized = judged_pair(stored.split(config, split).info, word_lists)
-    filters = Filters.of(pronouns, min_distance, min_reliability, source)
+    check_english(info := stored.split(config, split).info)
+    filters = Filters.of(pronouns, min_distance, min_reliability)
     ratings = (m.reliability for row in stored.documents(config, split) for m in row.source_mentions)
     check_min_reliability(min_reliability, ratings, config)
+    other = Grammar(language_of(info.target_lang, read_records(Path(word_lists) if word_lists else None)))
     rows = stored.documents(config, split, subset)
-    documents = [_kept(questions_of(row, source, tokenized=tokenized), filters) for row in rows]
-    segments = [segment for document in documents for segment in document.source.segments]
+    documents = [_kept(questions_of(row, other, reverse=reverse), filters) for row in rows]
+    segments = [segment for document in documents for segment in document.given.segments]
     given = [*named(systems), *([] if second_reference is None else [("second reference", second_reference)])]
     outputs = [(name, read_output(name, output, segments, config, encoding)) for name, output in given]
     if not any(document.pronouns for document in documents):
         which = "that the filters keep" if filters.given() else "with an antecedent"
         raise InputError(f"{config} has no third-person pronoun {which}, so there is nothing to judge")
 
-    model = ALIGNERS.make(aligner, ModelStore(device, precision)) if isinstance(aligner, str) else aligner
-    aligner_name = aligner if isinstance(aligner, str) else type(aligner).__name__
-    if isinstance(model, Learner):
+    name = aligner if isinstance(aligner, str) else type(aligner).__name__
+    options = {"device": device, "precision": precision, "no_cache": not cache, "word_lists": word_lists}
+    options |= {"alignment_method": aligner} if isinstance(aligner, str) else {}
+    settings = validated(
+        Settings, options | {"tokenized": bool(info.settings.get("tokenized"))}, "the settings"
+    )
+    pipeline = Pipeline(settings, "en", "en" if reverse else info.target_lang)
+    if not isinstance(aligner, str):
+        pipeline.aligners = {name: aligner}
+    if pipeline.learners:
         raise InputError(
-            f"{aligner_name} learns from the text that it aligns, so it would judge each system "
+            f"{name} learns from the text that it aligns, so it would judge each system "
             "by other standards; use a pretrained aligner, such as embedding"
         )
-    grammar = grammar_of(target)
-    align = partial(separately_cached_alignments, model, cache=Cache() if cache else Cache(None))
-    readers = [iter(lines) for _, lines in outputs]
-    work = ((d, [tuple(islice(reader, len(d.reference))) for reader in readers]) for d in documents)
-
-    def judged_document(item: tuple[Questions, list[tuple[str, ...]]]) -> list[Findings]:
-        document, texts = item
-        if not document.sentences:
-            return [([], []) for _ in texts]
-        reference, *translations = align_translations(
-            document, [document.reference, *texts], target, align, tokenized=tokenized
-        )
-        return list(findings(document, reference, translations, grammar))
-
-    judged = map(judged_document, work)
-    by_document = list(tqdm(judged, "judging", len(documents), disable=None if progress else True))
+    (model,) = pipeline.aligners.values()
+    tools = {
+        "aligner": model.fingerprint(),
+        "analyser": pipeline.analyser.fingerprint(),
+        "flags": pipeline.steps.flagging,
+    }
+    if not isinstance(aligner, str) or not may_move(model) or pipeline.models.is_on_gpu:
+        workers = 1
+    by_document = _judged(documents, [lines for _, lines in outputs], pipeline, workers, progress)
 
     scores, first = [], None
-    for (name, _), found in zip(outputs, zip(*by_document, strict=True), strict=True):
+    for (system, _), found in zip(outputs, zip(*by_document, strict=True), strict=True):
         estimated = estimates((judgements for judgements, _ in found), resamples, seed)
-        scores.append(system_score(name, found, estimated, first))
+        scores.append(system_score(system, found, estimated, first))
         first = first or estimated
     human = None if second_reference is None else scores.pop()
 
-    test_set = {"config": config, "split": split, "subset": subset, **filters.given()}
+    test_set = {
+        "config": config,
+        "split": split,
+        "subset": subset,
+        "reverse": "yes" if reverse else None,
+        **filters.given(),
+    }
     sampling = {"resamples": resamples, "seed": seed}
-    lists = list(read_lines(word_lists)) if word_lists else None
+    grammar = Grammar(pipeline.target_language)
     return Evaluation(
-        signature=signature(test_set, documents, grammar, lists, aligner_name, model.fingerprint(), sampling),
+        signature=signature(test_set, documents, grammar, name, tools, sampling),
         systems=tuple(scores),
-        notes=tuple(_notes(target, documents)),
+        notes=tuple(_notes(grammar, documents)),
         second_reference=human,
-        source_lang=source.code,
-        target_lang=target.code,
+        source_lang=documents[0].given.lang,
+        target_lang=documents[0].reference.lang,
     )
+
+
+def _judged(
+    documents: Sequence[Questions],
+    outputs: Sequence[Sequence[str]],
+    pipeline: Pipeline,
+    workers: int | None,
+    progress: bool,
+) -> list[list[Findings]]:
+    """For each document, those of each system."""
+    readers = list(map(iter, outputs))
+    work = (Work(d, [tuple(islice(reader, len(d.given.segments))) for reader in readers]) for d in documents)
+    batches = runs(work, lambda item: len(item.questions.mentions) * (len(outputs) + 1), _BATCH_MENTIONS)
+    with closing(
+        map_in_workers(judge_batch, batches, pipeline, pipeline.remake, workers, pipeline.memory)
+    ) as judged:
+        found = (each for batch in judged for each in batch)
+        return list(tqdm(found, "judging", len(documents), disable=None if progress else True))
 
 
 def _kept(asked: Questions, filters: Filters) -> Questions:
     return replace(asked, pronouns=tuple(p for p in asked.pronouns if filters.keeps(p.mention, p.distance)))
 
 
-def _notes(target: Language, documents: Sequence[Questions]) -> Iterator[str]:
-    if target.agreement.scheme == "none":
+def _notes(grammar: Grammar, documents: Sequence[Questions]) -> Iterator[str]:
+    if not grammar.has_rules:
         known = ", ".join(languages_with_rules())
         yield (
-            f"there are agreement rules for {known} only, so {target.code} gets the reference match "
-            "alone: a pronoun that differs from the reference's is wrong, even if it fits the system's noun"
+            f"there are agreement rules for {known} only, so {grammar.language.code} gets the reference "
+            "match alone: a pronoun that differs from the reference's is wrong, even if it fits its own noun"
         )
     if (count := sum(bool(document.pronouns) for document in documents)) < 10:
         yield (

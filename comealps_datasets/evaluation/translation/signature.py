@@ -4,29 +4,31 @@ import json
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from importlib.metadata import version
+from typing import Any
 
+from comealps_datasets.evaluation.agreement import Grammar, is_doubtful
 from comealps_datasets.evaluation.translation.questions import Questions
 from comealps_datasets.evaluation.translation.verdicts import RULES_VERSION
-from comealps_datasets.text.grammars.base import Grammar
+from comealps_datasets.languages.record import digest_of
 
 
 def signature(
     test_set: Mapping[str, str | None],
     documents: Sequence[Questions],
-    grammar: Grammar | None,
-    word_lists: Sequence[str] | None,
+    grammar: Grammar,
     aligner: str,
-    fingerprint: Mapping[str, str],
+    tools: Mapping[str, Any],
     sampling: Mapping[str, int],
 ) -> str:
+    rules = digest([digest_of([grammar.record]), grammar.lexicon and grammar.lexicon.digest])[:6]
     fields = {
         **test_set,
         "data": digest([_asked(document) for document in documents]),
-        "rules": f"agreement-{RULES_VERSION}.{grammar.digest}" if grammar else f"reference-{RULES_VERSION}",
-        "word_lists": word_lists and digest(word_lists),
-        # What follows a colon may be a local path; the digest stands for the model.
-        "aligner": f"{aligner.partition(':')[0]}.{digest(fingerprint)}",
-        "precision": fingerprint.get("precision"),
+        "rules": f"agreement-{RULES_VERSION}.{rules}" if grammar.has_rules else f"reference-{RULES_VERSION}",
+        "word_lists": grammar.language.digest[:8] or None,
+        # What follows a colon may be a local path; the digest stands for it and for the analyser.
+        "aligner": f"{aligner.partition(':')[0]}.{digest(tools)}",
+        "precision": tools["analyser"]["precision"],
         **sampling,
     }
     return joined(fields)
@@ -37,17 +39,15 @@ def joined(fields: Mapping[str, object]) -> str:
     return "|".join(f"{name}:{value}" for name, value in given.items() if value is not None)
 
 
-def _asked(document: Questions) -> object:
-    pronouns = [
-        (
-            p.mention.span,
-            p.is_doubtful,
-            p.antecedent and (p.antecedent.span, p.antecedent.head, p.antecedent.type),
-        )
-        for p in document.pronouns
-    ]
-    names = [[mention.head for mention in name] for name in document.names]
-    return document.source.segments, len(document.source.words), document.reference, pronouns, names
+def _asked(asked: Questions) -> object:
+    nouns = [p.antecedent for p in asked.pronouns if p.antecedent]
+    return (
+        asked.given.segments,
+        asked.reference.segments,
+        [(p.mention.span, is_doubtful(p.mention), p.hard, p.distance) for p in asked.pronouns],
+        [(noun.span, noun.head, noun.type, noun.number) for noun in nouns],
+        [[mention.head for mention in name] for name in asked.names],
+    )
 
 
 def digest(value: object) -> str:

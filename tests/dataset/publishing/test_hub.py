@@ -224,10 +224,11 @@ def test_a_translation_model_comes_from_one_commit_and_nobody_is_asked_to_conver
 ):
     from transformers import T5Config, T5ForConditionalGeneration, modeling_utils
 
-    from comealps_datasets.evaluation.attention.seq2seq import Seq2Seq
+    from comealps_datasets.evaluation.translators.loading import load_translator
+    from comealps_datasets.evaluation.translators.task import Task
 
     def load():
-        return Seq2Seq("ns/model", device="cpu", precision="fp32", cache=Cache(None))
+        return load_translator("ns/model", Task("en", "de"), "cpu", "fp32", Cache(None))
 
     monkeypatch.setattr(modeling_utils, "auto_conversion", conversion := Mock())
     config = T5Config(vocab_size=9, d_model=4, d_ff=4, d_kv=2, num_layers=1, decoder_start_token_id=0)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comealps_datasets.evaluation.attention.metrics import renormalised, score_link
-from comealps_datasets.evaluation.attention.tokens import locate, spell
+from comealps_datasets.models.translation.offsets import locate, spell
 
 # N = 4, so weights of at most 0.25 go. The first row becomes 1, 0.6, 0, 0; the second 0, 0, 1, 0.
 WEIGHTS = np.array([[0.5, 0.3, 0.1, 0.1], [0.25, 0.1, 0.4, 0.25]])

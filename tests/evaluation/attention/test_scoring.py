@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.pretend_device import run_on_pretend_device
+from tests.support.translation_models import DECODER_ONLY, SEQ2SEQ
+
 pytestmark = pytest.mark.model
 
 T5 = "google-t5/t5-small"
@@ -59,3 +62,22 @@ def test_a_real_model_gives_the_link_a_weight_on_both_sides(attention, flags):
     assert result["settings"]["prefix"].startswith("translate English to French")
     for side in ("source", "target"):
         assert result[side]["links"] == 1 and 0 < result[side]["raw_average"] < 1
+
+
+def test_each_kind_of_model_gives_the_link_a_weight_on_both_sides(attention, tiny):
+    for kind in (*SEQ2SEQ, *DECODER_ONLY[:3]):
+        result = json.loads(attention("--model", tiny(kind), "--forced", "--json"))
+        for side in ("source", "target"):
+            assert result[side]["links"] == 1 and 0 < result[side]["raw_average"] < 1, kind
+    assert result["settings"]["prompt"].startswith("Translate this English text into French.")
+
+
+@pytest.mark.parametrize("kind", ["marian", "chat"])
+def test_another_device_gives_the_same_figures(attention, tiny, kind):
+    flags = "--model", tiny(kind), "--json", "--no-cache"
+    here, there = (
+        json.loads(attention(*flags)),
+        json.loads(run_on_pretend_device("attention", "lamp", *flags)),
+    )
+    assert there["source"]["raw_average"] == pytest.approx(here["source"]["raw_average"])
+    assert there["target"]["links"] == here["target"]["links"]

@@ -1,20 +1,20 @@
+import csv
 import json
 import re
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-import torch
 
 from comealps_datasets import contrast
 from comealps_datasets.dataset.schema.manifest import ConfigInfo
 from comealps_datasets.dataset.store.folder import write_config
-from comealps_datasets.evaluation.attention.seq2seq import Seq2Seq
-from comealps_datasets.pipeline.cache import Cache
+from comealps_datasets.evaluation.translators.base import Translator
 from comealps_datasets.records.document import Document, Mention, Side, SourceMention, Span
 from comealps_datasets.text.segmentation import segment
+from tests.support.pretend_device import run_on_pretend_device
 
-T5 = "google-t5/t5-small"
+pytestmark = pytest.mark.model
 
 
 def marked(text, lang):
@@ -47,11 +47,11 @@ def document(name, lang, source, target, reliability=None):
 
 @pytest.fixture
 def export(cli):
-    def run(lang, *pairs, fails=False):
+    def run(lang, *pairs, flags=(), fails=False):
         documents = [document(f"d{n}", lang, *pair) for n, pair in enumerate(pairs)]
         info = ConfigInfo(name="talks", corpus="custom", source_lang="en", target_lang=lang)
         write_config(Path("comealps"), info, {"test": documents})
-        printed = cli("export", "talks", "--format", "contrastive", fails=fails)
+        printed = cli("export", "talks", "--format", "contrastive", *flags, fails=fails)
         return printed if fails else [*map(json.loads, Path(printed.strip()).read_text("utf-8").splitlines())]
 
     return run
@@ -62,12 +62,7 @@ def export(cli):
     [
         ("de", "I have [a lamp]. [It] is old.", "Ich habe [eine Lampe]. [Sie] ist alt.", "Er Es"),
         ("de", "I have [a lamp]. I like [it].", "Ich habe [eine Lampe]. Ich mag [sie].", "ihn es"),
-        (
-            "de",
-            "I have [a lamp]. Ida likes [it].",
-            "Ich habe [eine Lampe]. Ida mag [sie].",
-            "es",
-        ),  # case unsure
+        ("de", "I have [a lamp]. Ida likes [it].", "Ich habe [eine Lampe]. Ida mag [sie].", "ihn es"),
         ("de", "[The lamp] hums while [it] burns.", "[Die Lampe] summt, während [sie] brennt.", "er es"),
         ("de", "I have [a dog]. I play with [it].", "Ich habe [einen Hund]. Ich spiele mit [ihm].", "ihr"),
         ("de", "I have [a dog]. I cook for [it].", "Ich habe [einen Hund]. Ich koche für [ihn].", "sie"),
@@ -89,10 +84,16 @@ def export(cli):
         ("es", "I have [a house]. I left [it] open.", "Tengo [una casa]. [La] dejé abierta.", ""),
         ("it", "I have [a car]. I use [it].", "Ho [una macchina]. [La] uso.", "Lo"),
         ("it", "I have [books]. I read [them].", "Ho [dei libri]. [Li] ho letti.", ""),
-        ("pt", "I saw [the film]. I liked [it].", "Vi [o filme]. Gostei [dele].", "dela"),
+        ("pt", "We saw [the museum]. I liked [it].", "Visitámos [o museu]. Gostei [dele].", "dela"),
         ("ru", "I have [a lamp]. [It] works.", "У меня есть [лампа]. [Она] работает.", "Он Оно"),
         ("ru", "I have [a lamp]. [It] worked.", "У меня есть [лампа]. [Она] работала.", ""),
         ("ru", "I have [a lamp]. I go to [it].", "У меня есть [лампа]. Я иду к [ней].", "нему"),
+        ("fr", "I have [a lamp]. [It] has worked.", "J'ai [une lampe]. [Elle] a fonctionné.", "Il"),
+        ("fr", "I have [a lamp]. I bought [it].", "J'ai [une lampe]. Je [l'] ai achetée.", ""),
+        ("cs", "I have [a lamp]. I sell [it].", "Mám [lampu]. Prodávám [ji].", "ho"),
+        ("pl", "I have [a lamp]. [It] works.", "Mam [lampę]. [Ona] działa.", "On Ono"),
+        ("uk", "I have [a lamp]. [It] worked.", "У мене є [лампа]. [Вона] працювала.", ""),
+        ("nl", "[The town] loves [its] park.", "[Het dorp] houdt van [zijn] park.", "haar"),
         ("zh", "I have [machines]. [They] work.", "我有[机器]。[它们]在工作。", "他们 她们"),
     ],
 )
@@ -123,9 +124,7 @@ def test_an_item_has_the_context_and_a_doubtful_link_gives_none(export):
 
 
 def test_a_language_without_rules_is_told_the_way_out(export):
-    assert "--word-lists" in export(
-        "uk", ("[Ida] came. [She] sat.", "[Іда] прийшла. [Вона] сіла."), fails=True
-    )
+    assert "--word-lists" in export("sv", ("[Ida] came. [She] sat.", "[Ida] kom. [Hon] satt."), fails=True)
 
 
 SCORES = ["-1.5", "-2", "-3", "-2.5", "-2.5", "-4", "-3", "-9", "-1", "-2e0", "-inf"]
@@ -166,35 +165,86 @@ def test_scores_that_do_not_fit_are_refused(export, cli, lines, flags, message):
     assert message in cli("contrast", "talks", "--scores", "scores", *flags, fails=True)
 
 
-@pytest.mark.model
-def test_a_model_reads_as_much_context_as_it_is_given(export, monkeypatch):
+def test_a_model_reads_as_much_context_as_it_is_given(export, tiny, monkeypatch):
     export("de", LAMP)
-    read, score = [], Seq2Seq.log_probabilities
+    read, score = [], Translator.log_probabilities
 
-    def spy(model, source, targets):
-        read.extend(model._tokenizer.batch_decode([source, *targets], skip_special_tokens=True))
-        return score(model, source, targets)
+    def spy(model, pairs):
+        read.append([model.tokenizer.decode(pair.source.ids + pair.target.ids) for pair in pairs])
+        return score(model, pairs)
 
-    monkeypatch.setattr(Seq2Seq, "log_probabilities", spy)
-    result = contrast("talks", model=T5, context=1, precision="fp32")
-    assert read == [
-        "translate English to German: It rains. It is old.",
-        *(f"Es regnet. {pronoun} ist alt." for pronoun in ("Sie", "Er", "Es")),
+    monkeypatch.setattr(Translator, "log_probabilities", spy)
+    Path("prompt").write_text("{source}\nIn {target_lang}:\n")
+    result = contrast("talks", model=[tiny("llama"), tiny("chat")], context=[0, 1], prompt="prompt")
+    assert read[1] == [
+        f"It rains. It is old.\nIn German: Es regnet. {p} ist alt." for p in ("Sie", "Er", "Es")
     ]
-    assert (result.n, result.ties) == (1, 0) and "|context:1|" in result.signature
+    assert read[2][0] == "<|start|>user\nIt is old.\nIn German:<|end|>\n<|start|>assistant\nSie ist alt."
+    assert [run.name[-11:] for run in result.systems] == [", context 0", ", context 1"] * 2
+    assert len({run.signature for run in result.systems}) == 4 and "|context:0|" in result.signature
 
 
-@pytest.mark.model
-def test_sharing_the_start_changes_no_difference_between_candidates():
-    model = Seq2Seq(T5, device="cpu", precision="fp32", cache=Cache(None))
-    source = model.source_ids("translate English to German: The town loves its park.")
-    targets = [
-        model.target_ids(f"Die Stadt liebt {word} Park.") for word in ("ihren", "seinen", "dessen alten")
-    ]
-    with torch.inference_mode():
-        losses = [
-            model._network(torch.tensor([source]), labels=torch.tensor([t])).loss.item() for t in targets
-        ]
-    whole = [-loss * len(target) for loss, target in zip(losses, targets, strict=True)]
-    ours = model.log_probabilities(source, targets)
-    assert [x - ours[0] for x in ours] == pytest.approx([x - whole[0] for x in whole], abs=1e-3)
+def test_t5_gets_the_prefix_of_its_task_and_prefers_a_womans_pronoun(export):
+    export("de", ("[Ida] came.\n[She] is old.", "[Ida] kam.\n[Sie] ist alt."))
+    assert contrast("talks", model="google-t5/t5-small").score == 100
+
+
+@pytest.mark.parametrize("kind", ["nllb", "llama"])
+def test_another_device_gives_the_same_figures(export, cli, tiny, kind):
+    export("de", LAMP, TOWN, DOG)
+    command = "contrast", "talks", "--model", tiny(kind), "--context", 1, "--json", "--no-cache"
+    here, there = (json.loads(run(*command)) for run in (cli, run_on_pretend_device))
+    assert here["by_target_pronoun"] == there["by_target_pronoun"] and here["n"] == 3
+
+
+@pytest.fixture
+def two_systems(export, cli):
+    export("de", *[LAMP] * 12, TOWN)
+    Path("=a_1").write_text("-2\n-1\n-3\n" * 9 + "-1\n-2\n-3\n" * 3 + "-1\n-2\n")
+    Path("b").write_text("-1\n-2\n-3\n" * 12 + "-1\n-2\n")
+    return lambda *flags, **options: cli("contrast", "talks", "--scores", "=a_1", "b", *flags, **options)
+
+
+def test_runs_are_tested_against_the_first(two_systems, cli):
+    result = json.loads(two_systems("--json"))
+    first, second = result["systems"]
+    assert (first["name"], first["delta"], first["p"], first["hard"]["score"]) == ("=a_1", None, None, 25)
+    assert second["hard"]["delta"] == 75 and second["p"] < 0.01 and "score" not in result
+    assert re.search(r"hard cases +12 +100.0 .* \+75.0 +0.001", two_systems())
+    alone = json.loads(cli("contrast", "talks", "--scores", "=a_1", "--json"))
+    assert alone["systems"] == [first] and first.items() <= alone.items()
+    assert [
+        run.score
+        for run in contrast("talks", scores=[[-1, -2, -3], [-2, -1, -3]], limit=1, hard=True).systems
+    ] == [100, 0]
+
+
+def test_a_table_for_a_paper_keeps_names_as_text(two_systems):
+    assert "| =a\\_1 | 30.8 | " in two_systems("--table", "markdown")
+    latex = two_systems("--table", "LaTeX").splitlines()
+    assert latex[1] == r"\begin{tabular}{lrrrrrrrr}" and latex[7].startswith(r"=a\_1 & $30.8$ & [")
+    assert {line.count("&") for line in latex[7:-2]} == {8} and "$+75.0$ & $0.001$" in latex[8]
+    first, second, chance, _ = csv.DictReader(two_systems("--table", "csv").splitlines())
+    assert (first["system"], first["all_p"], float(second["hard_cases_delta"])) == ("'=a_1", "", 75)
+    assert chance["hard_cases_score"] == "33.3333"
+
+
+def test_a_plot_has_each_system_and_a_wrong_ending_is_refused(two_systems):
+    two_systems("--plot", "plots/scores.SVG")
+    assert all(
+        f">{text}<" in Path("plots/scores.SVG").read_text() for text in ("=a_1", "Hard cases (n = 12)")
+    )
+    assert "pdf" in two_systems("--plot", "scores.txt", fails=True)
+
+
+def test_scores_of_the_hard_cases_or_of_a_sample_fit_the_same_export(export, cli):
+    pairs = [LAMP, TOWN, DOG] * 4
+    hard = export("de", *pairs, flags=["--hard"])
+    few, more = (export("de", *pairs, flags=["--hard", "--limit", n]) for n in (3, 5))
+    assert [item["hard"] for item in hard] == [True] * 8 and (len(few), len(more)) == (3, 5)
+    assert few == [item for item in more if item in few] and more != hard[:5]
+    Path("scores").write_text("-1\n-2\n-3\n" * 3)
+    result = json.loads(cli("contrast", "talks", "--scores", "scores", "--hard", "--limit", 3, "--json"))
+    assert (result["n"], result["left_out"]) == (3, {"not_sampled": 5, "not_hard": 4})
+    assert "at least 1" in cli("contrast", "talks", "--scores", "scores", "--limit", 0, fails=True)
+    assert "go with contrastive" in cli("export", "talks", "--format", "text", "--hard", fails=True)

@@ -14,7 +14,7 @@ from comealps_datasets.text.segmentation import segment
 SOURCE = "I bought [a lamp].\n[It] was far too bright for the room."
 RIGHT = "Ich kaufte eine Lampe.\nSie war viel zu hell für das Zimmer."
 WRONG = RIGHT.replace("Sie", "Er")
-OMITTED = RIGHT.replace("Sie war viel", "Viel")
+OMITTED = RIGHT.replace("Sie war", "War")
 
 
 @pytest.fixture
@@ -72,7 +72,7 @@ def test_details_and_output_are_one_option(flags, name):
 
 
 @pytest.mark.model
-def test_an_omission_counts_against_strict_alone_which_sorts_the_table(evaluate):
+def test_a_missing_pronoun_counts_against_strict_alone_which_sorts_the_table(evaluate):
     systems = {"omits": [RIGHT, OMITTED] * 5, "keeps": [WRONG, *[RIGHT] * 9]}
     Path("human").write_text("\n".join([OMITTED, OMITTED, *[RIGHT] * 8]), "utf-8")
     result = json.loads(evaluate("--json", "--second-reference", "human", **systems))
@@ -84,7 +84,9 @@ def test_an_omission_counts_against_strict_alone_which_sorts_the_table(evaluate)
     assert result["second_reference"]["strict"] == 80
     printed = evaluate("--second-reference", "human", **systems)
     assert [line.split()[0] for line in printed.splitlines()[1:4]] == ["second", "keeps", "omits"]
-    assert "hard cases (10)" in printed and "an omission counts against it" in printed
+    assert "hard cases (10)" in printed and "a wrong or missing one counts" in printed
+    assert "| keeps | 90.0 | " in evaluate("--table", "markdown", "--plot", "plot.pdf", **systems)
+    assert Path("plot.pdf").read_bytes().startswith(b"%PDF")
 
 
 MIXED = [
@@ -130,16 +132,25 @@ def test_flags_that_cannot_be_met_are_refused(evaluate, flags, message):
 
 
 @pytest.mark.model
-def test_the_page_shows_where_systems_differ_and_keeps_text_as_text(evaluate):
+def test_the_page_has_wrong_pronouns_first_and_an_omitted_sentence_once(cli, dataset):
+    twice = SOURCE.replace("the room", "[its] room"), RIGHT.replace("das Zimmer", "ihr Zimmer")
+    dataset("de", twice, *[(SOURCE, RIGHT)] * 2)
     hostile = WRONG.replace("Zimmer", "<script>Zimmer</script>")
-    evaluate("--page", "page.html", good=[RIGHT] * 10, bad=[hostile, OMITTED, *[RIGHT] * 8])
+    Path("bad").write_text("\n".join(["Ich kaufte eine Lampe.\n", OMITTED, hostile]), "utf-8")
+    cli("evaluate", "talks", "--system", "bad", "--page", "page.html")
     page = lxml.html.fromstring(Path("page.html").read_bytes())
-    error, omission = page.xpath("//article")
+    assert page.xpath("//h2/text()") == [
+        "Does not agree with its noun (1)",
+        "Is missing (1)",
+        "Omitted sentences (1)",
+    ]
+    assert {link[1:] for link in page.xpath("//a/@href")} <= set(page.xpath("//@id"))
+    error, missing, omitted = page.xpath("//article")
     marks = [(mark.get("class"), mark.text) for mark in error.xpath(".//tr[last()]//mark")]
     assert marks == [("antecedent", "Lampe"), ("pronoun", "Er")]
     assert (
         "“Er” (masculine) does not agree with the system's own noun, “Lampe” (feminine)"
         in error.text_content()
     )
-    assert "No pronoun was found" in omission.text_content()
+    assert "lacks a word for “It”" in missing.text_content() and "d0, segment 1" in omitted.text_content()
     assert "<script>Zimmer" in error.text_content() and not page.xpath("//script")

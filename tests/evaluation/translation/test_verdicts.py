@@ -3,8 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from comealps_datasets.languages.record import language_of
-from comealps_datasets.text.grammars import grammar_of
+from comealps_datasets import annotate_files, evaluate
 
 LINES = Path(__file__).with_name("changed_nouns.txt").read_text("utf-8").splitlines()
 CHANGED_NOUNS = [line.split(" | ") for line in LINES if not line.startswith("#")]
@@ -33,6 +32,17 @@ LAMP = (
 DOCTOR = "de", "[The doctor] came. [She] was tired.", "Die Ärztin kam. Sie war müde."
 IDA = "zh", "[Ida] came home. [She] was tired.", "艾达回家了。她很累。"
 STAFF = "de", "[The staff] came. [They] were tired.", "Die Belegschaft kam. Sie war müde."
+LETTER = (
+    "de",
+    "Ida wrote [a letter]. Then Tom burnt [it].",
+    "Ida schrieb einen Brief. Dann verbrannte Tom ihn.",
+)
+IMAGINED = (
+    "de",
+    "[Tom] is not as bad as I imagined [him].",
+    "Tom ist nicht so schlimm, wie ich ihn mir vorgestellt hatte.",
+)
+CZECH = "cs", "[Anna] came home. [She] was tired.", "Anna přišla domů. Byla unavená."
 # The chain is wrong: "it" is the table.
 MISLINKED = (
     "de",
@@ -48,7 +58,16 @@ MISLINKED = (
         (LAMP, "Ich kaufte eine Lampe.\nEr war viel zu hell für das Zimmer.", "disagrees_with_antecedent"),
         (LAMP, "Ich kaufte eine Lampe.\nDiese war viel zu hell für das Zimmer.", "matches_reference"),
         (LAMP, "Ich kaufte eine Lampe.\nDas war viel zu hell für das Zimmer.", "neutral_pronoun"),
-        (LAMP, "Ich kaufte eine Lampe.\nViel zu hell für das Zimmer.", "no_pronoun"),
+        (LAMP, "Ich kaufte eine Lampe.\nWar viel zu hell für das Zimmer.", "no_pronoun"),
+        (LAMP, "Ich kaufte eine Lampe.\nViel zu hell für das Zimmer.", "recast"),
+        (LETTER, "Ida schrieb einen Brief. Dann verbrannte Tom.", "no_pronoun"),
+        (LETTER, "Ida schrieb einen Brief, der dann von Tom verbrannt wurde.", "recast"),
+        (IMAGINED, "Tom ist nicht so schlimm, wie ich es mir vorgestellt hatte.", "no_evidence"),
+        (IDA, "艾达回到家，觉得很累。", "dropped"),
+        # Only the verb shows the gender of a dropped subject.
+        (CZECH, "Anna přišla domů. Byla unavená.", "matches_reference"),
+        (CZECH, "Anna přišla domů. Byl unavený.", "disagrees_with_source"),
+        (CZECH, "Anna přišla domů. Ona byla unavená.", "agrees_with_source"),
         (LAMP, "Ich kaufte eine Lampe.\nDie Lampe war viel zu hell für das Zimmer.", "repeats_antecedent"),
         (LAMP, "Ich kaufte ein Lampe.\nSie war viel zu hell für das Zimmer.", "matches_reference"),
         (LAMP, "Ich kaufte eine Lampe.\nEs war etwas, das zu hell für das Zimmer war.", "neutral_pronoun"),
@@ -69,14 +88,13 @@ MISLINKED = (
         # The system's own noun speaks against the reference's pronoun.
         (DOCTOR, "Der Arzt kam. Sie war müde.", "disagrees_with_antecedent"),
         (DOCTOR, "Der Mediziner kam. Sie war müde.", "disagrees_with_antecedent"),
-        (DOCTOR, "Der Gast kam. Sie war müde.", "agrees_with_source"),
+        (DOCTOR, "Der Gast kam. Sie war müde.", "matches_reference"),
         # Only the lexicon knows these genders.
         (LAMP, "Ich kaufte Kronleuchter Nummer vier.\nSie war viel zu hell.", "disagrees_with_antecedent"),
         (LAMP, "Ich kaufte eine Funzel.\nEr war viel zu hell für das Zimmer.", "disagrees_with_antecedent"),
         (LAMP, "Ich kaufte eine Lampe.\nEs handelte sich um ein zu helles Licht.", "neutral_pronoun"),
         (LAMP, "Ich kaufte eine Lampe.\nEs war viel zu hell, um zu schlafen.", "neutral_pronoun"),
         (LAMP, "Ich kaufte eine Lampe.\nEs war Gift für die Augen, viel zu hell.", "neutral_pronoun"),
-        (LAMP, "Der Lampe wurde gekauft.\nEr war viel zu hell für das Zimmer.", "no_evidence"),
         (LAMP, "Ich kaufte das Modell einer Lampe.\nEs war viel zu hell für das Zimmer.", "no_evidence"),
     ],
 )
@@ -98,6 +116,17 @@ def test_a_doubtful_link_decides_nothing(score, rating, expected):
 
 
 @pytest.mark.model
+def test_a_sound_rewording_costs_nothing_in_strict(score):
+    source = "I have [a saw]. [It] has some rust on [it], but [it]'s still useful."
+    reference = "Ich habe eine Säge. Sie hat etwas Rost an sich, aber sie ist noch nützlich."
+    evaluation = score(
+        "de", source, reference, "Ich habe eine Säge. Sie hat etwas Rost, ist aber noch nützlich."
+    )
+    assert reasons(evaluation) == ["matches_reference", "recast", "shared_subject"]
+    assert (evaluation.systems[0].strict, evaluation.systems[0].strict_n) == (100, 2)
+
+
+@pytest.mark.model
 def test_a_french_possessive_shows_only_its_owners_number(score):
     frame = "La ville est fière de {} ponts."
     evaluation = score(
@@ -111,11 +140,11 @@ def test_a_french_possessive_shows_only_its_owners_number(score):
 
 @pytest.mark.model
 def test_another_language_gets_the_reference_match_and_is_told_so(score):
-    reference = "Я купив лампу. Вона була надто яскравою."
-    other_noun = "Я купив світильник. Він був надто яскравим."
-    evaluation = score("uk", "I bought [a lamp]. [It] was too bright.", reference, reference, other_noun)
+    reference = "Jag köpte en lampa. Sedan sålde jag den."
+    other_noun = "Jag köpte ett bord. Sedan sålde jag det."
+    evaluation = score("sv", "I bought [a lamp]. Then I sold [it].", reference, reference, other_noun)
     assert reasons(evaluation) == ["matches_reference", "differs_from_reference"]
-    assert "uk gets the reference match alone" in evaluation.notes[0]
+    assert "sv gets the reference match alone" in evaluation.notes[0]
     assert "rules:reference-" in evaluation.signature
 
 
@@ -136,10 +165,29 @@ def test_a_users_record_gives_another_language_agreement(score, tmp_path):
     assert "|word_lists:" in evaluation.signature
 
 
-def test_the_fitted_steps_keep_the_grammars_that_they_were_fitted_with():
-    assert not any(grammar_of(language_of(lang)) for lang in ("es", "it", "pt", "ru"))
-    digests = [grammar_of(language_of(lang)).digest for lang in ("de", "fr", "zh")]
-    assert len(set(digests)) == 3
+@pytest.mark.model
+def test_a_verb_that_was_cut_with_a_chinese_name_is_no_part_of_it(score):
+    text = "肖说天黑了。肖给她打了电话。\n他走了。"
+    evaluation = score("zh", "[Shaw] said it was dark. [Shaw] called her.\n[He] left.", text, text)
+    assert evaluation.systems[0].names[0].renderings == ("肖", "肖")
+
+
+@pytest.mark.model
+def test_into_english_a_pronoun_that_the_source_drops_is_a_hard_case(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    english = ["Mary bought a lamp.", "She put it on the table.", "Then she went home."]
+    Path("en").write_text("\n".join(english), "utf-8")
+    Path("zh").write_text("玛丽买了一盏灯。\n她把它放在桌子上。\n然后就回家了。", "utf-8")
+    annotate_files("en", "zh", target_lang="zh")
+    systems = {word: [*english[:2], f"Then {word} went home."] for word in ("she", "he", "I")}
+    evaluation = evaluate("custom-en-zh", systems, reverse=True, resamples=20)
+    assert [(s.hard_strict.score, s.hard_strict.n, s.strict_n) for s in evaluation.systems] == [
+        (100, 1, 3),
+        (0, 1, 3),
+        (0, 1, 3),
+    ]
+    assert evaluation.systems[1].judgements[-1].source.sentence == "然后就回家了。"
+    assert "|reverse:yes|" in evaluation.signature
 
 
 @pytest.mark.model

@@ -1,0 +1,1 @@
+"""A `transformers` model that translates, as `contrast` and `attention` run it."""
