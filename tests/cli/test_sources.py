@@ -123,9 +123,7 @@ def test_gold_chains_and_links_reach_the_workers_and_the_links_decide(monkeypatc
     monkeypatch.setattr(batches, "BATCH_CHARACTERS", 1)
     Path("de").write_text("Idas alte Lampe fiel .\nSie flickte sie heute .\nRegen\n")
     Path("links").write_text("0-0 2-1 3-2 4-3\n0-2 2-0\n\n")  # the two pronouns cross
-    settings = Settings(
-        alignment_method="file:links", tokenized=True, projection="paper", analyser="headword-fast"
-    )
+    settings = Settings(alignment_method="file:links", tokenized=True, projection="paper")
     annotate_files("gold.conllu", "de", target_lang="de", settings=settings, progress=False, **options)
     lamp, _ = rows()
     target = {m["mention_id"]: m["text"] for m in lamp["target_mentions"]}
