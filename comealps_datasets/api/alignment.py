@@ -14,7 +14,7 @@ from comealps_datasets.pipeline.workers import map_in_workers
 from comealps_datasets.records.document import Alignment, WordPair
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.tools.aligners.registry import ALIGNERS
-from comealps_datasets.tools.protocols import Aligner, may_move
+from comealps_datasets.tools.protocols import Aligner, can_run_in_workers
 
 _BATCH = 128
 _WORKER_BYTES = 1_200_000_000
@@ -35,7 +35,7 @@ def align(
     rest = iter(fit_learners([aligner], map(_checked, pairs)))
     batches: Iterator[Sequence[WordPair]] = iter(lambda: list(islice(rest, _BATCH)), [])
     align_batch = partial(cached_alignments, cache=Cache() if cache else Cache(None))
-    count = workers if may_move(aligner) and not ModelStore(device, precision).is_on_gpu else 1
+    count = workers if can_run_in_workers(aligner) and not ModelStore(device, precision).is_on_gpu else 1
     return chain.from_iterable(map_in_workers(align_batch, batches, aligner, make, count, _WORKER_BYTES))
 
 

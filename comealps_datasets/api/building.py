@@ -142,7 +142,7 @@ def annotate_files(
     options |= {"file_source": file_source, "file_target": file_target, "target_lang": target_lang}
     reading, card, scale = parsed(options, ReadingOptions, CardOptions, ScaleOptions)
     settings = settings or Settings()
-    reading = reading.under(settings, card.split)
+    reading = reading.with_settings(settings, card.split)
     tags, languages = (reading.source_lang, reading.target_lang), reading.languages
     source, target = map(_recorded, tags)
     info = ConfigInfo(

@@ -77,7 +77,7 @@ def annotate(
         target_column=target_column,
         doc_column=doc_column,
         max_segments=max_segments,
-    ).under(settings)
+    ).with_settings(settings)
     documents = read_in_memory(source, target, options, doc_ids=doc_ids, speakers=speakers)
     inspect_corpus(documents, "annotate", settings, (source_lang, target_lang))
     pipeline = Pipeline(settings, *options.languages)

@@ -90,7 +90,7 @@ def _language(words: Sequence[str], model: str | None, scheme: str | None) -> st
 
     guess = guess_language([" ".join(words)])
     likeliest = max((known.lang for _, known in schemes), key=lambda lang: guess.probabilities.get(lang, 0.0))
-    return asked[0] if asked else guess.sure_of or likeliest
+    return asked[0] if asked else guess.confident_language or likeliest
 
 
 def _default_model(lang: str, scheme: str | None) -> str:

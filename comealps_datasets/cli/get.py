@@ -63,7 +63,7 @@ def run(args: Namespace) -> None:
         }
         own = validated(ReadingOptions, as_annotated | reading, "the options")
         settings = Settings(**{key: info.settings[key] for key in _OF_READING & info.settings.keys()})
-        documents = args.file_source and open_corpus(own.under(settings, split)).read()
+        documents = args.file_source and open_corpus(own.with_settings(settings, split)).read()
         options = {"origin": args.origin, "splits": args.split, "data_dir": args.data_dir}
         try:
             statistics = get(

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any, NoReturn
 
-from comealps_datasets.pipeline.workers import collect_seldom
+from comealps_datasets.pipeline.workers import reduce_garbage_collection
 from comealps_datasets.records.errors import ComealpsError
 
 # Each command is the module of its name, with `add_arguments(parser)` and `run(args)`.
@@ -93,7 +93,7 @@ def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:  # the process is ours
-        collect_seldom()
+        reduce_garbage_collection()
     try:
         return _run(sys.argv[1:] if argv is None else argv)
     except KeyboardInterrupt:

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile, gettempdir
 from typing import Generic, TypeVar
 
-from comealps_datasets.models.encoders.batches import runs
+from comealps_datasets.system.batching import batched
 from comealps_datasets.system.output import explaining_a_full_disk
 
 T = TypeVar("T")
@@ -23,7 +23,7 @@ class Spool(Generic[T]):
     def __init__(self, items: Iterable[T]) -> None:
         self._file, self._ends = SpooledTemporaryFile(_BLOCK_BYTES), [0]  # noqa: SIM115 (it lives as we do)
         weakref.finalize(self, self._file.close)
-        for block in runs(map(pickle.dumps, items), len, _BLOCK_BYTES):
+        for block in batched(map(pickle.dumps, items), len, _BLOCK_BYTES):
             with explaining_a_full_disk(Path(gettempdir())):
                 self._ends.append(self._ends[-1] + self._file.write(zlib.compress(pickle.dumps(block), 1)))
 

@@ -37,10 +37,6 @@ class Language(Record):
     def function_words(self) -> Forms:
         return Forms(self.articles | self.adpositions | self.conjunctions | self.auxiliaries | self.particles)
 
-    @property
-    def has_word_classes(self) -> bool:
-        return bool(self.pronouns or self.function_words)
-
     def person(self, form: str) -> int | None:
         """1, 2 or 3 for a personal, possessive or reflexive pronoun."""
         persons = self.first_person, self.second_person, self.third_person

@@ -9,14 +9,14 @@ from torch import Tensor, nn
 from comealps_datasets.models.analyser.parser import Parser
 from comealps_datasets.models.catalogue import find_model, read_config
 from comealps_datasets.models.config import ModelConfig
-from comealps_datasets.models.encoders.batches import map_by_length
-from comealps_datasets.models.encoders.kinds import load_encoder
+from comealps_datasets.models.encoders.loading import load_encoder
 from comealps_datasets.models.encoders.runtime import Runtime
 from comealps_datasets.models.encoders.subwords import Subwords
 from comealps_datasets.models.encoders.update import apply_update
 from comealps_datasets.models.files import ModelFiles
 from comealps_datasets.models.weight_files import read_parameters, set_parameters
 from comealps_datasets.models.windows import EncoderWindow, Words, cut, word_vectors
+from comealps_datasets.system.batching import map_by_length
 
 
 class Model(nn.Module):

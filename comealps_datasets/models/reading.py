@@ -8,18 +8,18 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from comealps_datasets.models.encoders.batches import map_by_length
 from comealps_datasets.models.model import Model
 from comealps_datasets.models.windows import EncoderWindow, word_vectors
 from comealps_datasets.records.document import Sentences
 from comealps_datasets.records.parse import Token
+from comealps_datasets.system.batching import map_by_length
 
 
 class Text(NamedTuple):
     """Sentences that are read together."""
 
     sentences: Sentences
-    doubtful_ends: tuple[int, ...] = ()  # words inside them, after which another may start
+    ambiguous_stops: tuple[int, ...] = ()  # words inside them, after which another may start
 
 
 class Reading(NamedTuple):
@@ -32,7 +32,7 @@ class Reading(NamedTuple):
 class _Window(NamedTuple):
     window: EncoderWindow
     ends: list[int]  # counted from its first own word
-    doubtful_ends: list[int]
+    ambiguous_stops: list[int]
 
 
 def read(model: Model, texts: Sequence[Text]) -> list[Reading | None]:
@@ -52,7 +52,7 @@ def _windows(model: Model, text: Text) -> Iterator[_Window]:
     words, windows = model.cut(sentences)
     is_end = np.diff(words.sentence.numpy(), append=-1) != 0
     is_doubtful = np.zeros_like(is_end)
-    is_doubtful[list(text.doubtful_ends)] = True
+    is_doubtful[list(text.ambiguous_stops)] = True
     for window in windows:
         own = slice(window.own.start, window.own.stop)
         marks = is_end[own], is_doubtful[own] & ~is_end[own]
@@ -65,7 +65,7 @@ def _read_batch(model: Model, batch: Sequence[_Window]) -> Iterator[Reading]:
     lengths, sizes = [len(w.ids) for w in windows], [len(w.own) for w in windows]
     offsets = list(zip(accumulate(sizes, initial=0), batch, strict=False))
     ends = [offset + word for offset, each in offsets for word in each.ends]
-    doubtful = [offset + word for offset, each in offsets for word in each.doubtful_ends]
+    doubtful = [offset + word for offset, each in offsets for word in each.ambiguous_stops]
     with model.runtime.autocast():
         lower = model.encoder.frozen(torch.cat([window.ids for window in windows]), lengths)
         vectors = word_vectors(model.encoder.adapted(lower, lengths), windows)

@@ -41,7 +41,7 @@ class ModelStore:
         self, files: ModelFiles, layers: int, update: ModelFiles | None = None
     ) -> tuple["Encoder", "Subwords"]:
         """The first `layers` of a pretrained encoder, ready to run, and its vocabulary."""
-        from comealps_datasets.models.encoders.kinds import load_encoder
+        from comealps_datasets.models.encoders.loading import load_encoder
         from comealps_datasets.models.encoders.subwords import Subwords
         from comealps_datasets.models.encoders.update import apply_update
 

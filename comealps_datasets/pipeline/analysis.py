@@ -11,7 +11,7 @@ from comealps_datasets.records.document import (
     Candidate,
     Chain,
     Document,
-    Likeness,
+    SegmentSimilarity,
     Sentences,
     Side,
 )
@@ -30,7 +30,7 @@ class Analysis(NamedTuple):
     source: Side
     target: Side
     alignments: list[Alignment]  # for each segment
-    likeness: list[Likeness | None]
+    similarity: list[SegmentSimilarity | None]
 
 
 def begin_analyses(
@@ -44,7 +44,7 @@ def begin_analyses(
         sources.update(zip(missing, (raw.source for raw in found), strict=True))
         return [partial(_decoded, raw) for raw in found]
 
-    questions = [[[*_words_of(side), side.doubtful_ends] for side in pair] for pair in pairs]
+    questions = [[[*_words_of(side), side.ambiguous_stops] for side in pair] for pair in pairs]
     pending = cache.begin(analyser, questions, start)
     return [
         (with_parse(source, sources[n] if n in sources else _parse(pending[n].rest()[0])), pending[n])
@@ -55,8 +55,8 @@ def begin_analyses(
 def finish_analysis(source: Side, target: Side, pending: Pending, cache: Cache) -> Analysis:
     _, columns, segments = cache.finish(pending)
     alignments = [alignment_of(alignment) for alignment, _ in segments]
-    likeness = [found and Likeness(*found) for _, found in segments]
-    return Analysis(source, with_parse(target, _parse(columns)), alignments, likeness)
+    similarity = [found and SegmentSimilarity(*found) for _, found in segments]
+    return Analysis(source, with_parse(target, _parse(columns)), alignments, similarity)
 
 
 def _words_of(side: Side) -> list[Any]:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from comealps_datasets.models.encoders.batches import runs
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.steps import Job, Steps
 from comealps_datasets.records.document import Document, Side
+from comealps_datasets.system.batching import batched
 
 BATCH_CHARACTERS = 12_000  # of source text: seconds of work, which is all that a dead worker loses
 
@@ -19,7 +19,7 @@ class Finished(NamedTuple):
 
 
 def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    return runs(documents, size_of, BATCH_CHARACTERS)
+    return batched(documents, size_of, BATCH_CHARACTERS)
 
 
 def size_of(document: Document) -> int:

@@ -81,13 +81,6 @@ def cached_alignments(aligner: Aligner, pairs: Sequence[WordPair], cache: Cache)
     return list(map(alignment_of, cache.result(aligner, pairs, lambda: aligner.align(pairs))))
 
 
-def separately_cached_alignments(
-    aligner: Aligner, pairs: Sequence[WordPair], cache: Cache
-) -> list[Alignment]:
-    """Each pair is an entry, for pairs that will come back in other company."""
-    return list(map(alignment_of, cache.results(aligner, pairs, aligner.align)))
-
-
 def cached_sentence_pairs(
     embedder: Embedder, source: Sequence[Sentence], target: Sequence[Sentence], cache: Cache
 ) -> list[Sequence[int]]:

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
-from comealps_datasets.models.encoders.batches import runs
 from comealps_datasets.pipeline import batches
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.batches import Finished
@@ -19,8 +18,9 @@ from comealps_datasets.pipeline.steps import Steps
 from comealps_datasets.pipeline.workers import Workers, worker_count, workers
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
+from comealps_datasets.system.batching import batched
 from comealps_datasets.tools.aligners.file import FileAligner
-from comealps_datasets.tools.protocols import may_move
+from comealps_datasets.tools.protocols import can_run_in_workers
 
 ENGINES = ("processes", "threads", "ray")
 
@@ -106,7 +106,7 @@ def _on_this_machine(
     # Only a process that runs the models needs torch, and importing it takes seconds.
     if (
         count > 1
-        and all(map(may_move, pipeline.tools))
+        and all(map(can_run_in_workers, pipeline.tools))
         and not ("torch" in sys.modules and _on_gpu(pipeline))
     ):
         with ExitStack() as trial:
@@ -131,7 +131,7 @@ def _fed(
 
     def jobs() -> Iterator[list[Any]]:
         segmented = pool.map(batches.segment, (list(map(pipeline.paired, batch)) for batch in some))
-        for group in runs(segmented, lambda _: 1, _FED_BATCHES if _on_gpu(pipeline) else 1):
+        for group in batched(segmented, lambda _: 1, _FED_BATCHES if _on_gpu(pipeline) else 1):
             found = iter(pipeline.run_models([document for batch in group for document in batch]))
             yield from (list(islice(found, len(batch))) for batch in group)
 

@@ -91,7 +91,7 @@ class Steps:
                 return document, []
             document = replace(document, target=with_word_classes(analysis.target, self.target_language))
             languages = self.source_language, self.target_language
-            document = with_alignment_flags(document, analysis.likeness, languages, self.flagging)
+            document = with_alignment_flags(document, analysis.similarity, languages, self.flagging)
             found = [analysis.alignments if own is None else own for own in job.alignments]
             if not document.given_links:  # a user's own links are believed, flags or not
                 found = [without_poor_segments(each, document) for each in found]

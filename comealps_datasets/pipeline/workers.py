@@ -125,12 +125,12 @@ def _start(make: Callable[[], Any], threads: int) -> None:
     os.environ.update(
         OMP_NUM_THREADS=str(threads), MKL_NUM_THREADS=str(threads), TOKENIZERS_PARALLELISM="false"
     )
-    collect_seldom()
+    reduce_garbage_collection()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _state = cache(make)  # made in the first task, whose error reaches the parent
 
 
-def collect_seldom() -> None:
+def reduce_garbage_collection() -> None:
     """Records come by the million and hold no cycles, so a process of ours seldom searches for some."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)  # or the last search would walk all of torch

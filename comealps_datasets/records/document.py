@@ -139,7 +139,7 @@ class Side:
     words: tuple[Span, ...] = ()  # in text order; each lies inside one sentence
     speakers: tuple[str | None, ...] = ()  # of the source: one for each segment, or empty if none is known
     speakers_are_final: bool = field(default=False, compare=False)  # given by the user: no label changes them
-    doubtful_ends: tuple[int, ...] = ()  # full stops that end a sentence unless the analyser says otherwise
+    ambiguous_stops: tuple[int, ...] = ()  # full stops that end a sentence unless the analyser says otherwise
     parse: Parse = Parse()  # noqa: RUF009 (it is a tuple)
 
     def text_of(self, span: Span) -> str:
@@ -183,11 +183,6 @@ class Side:
     def sentence_at(self, span: Span) -> int:
         """The index of the sentence in which `span` starts."""
         return max(bisect_left(self.sentences, (span.segment, span.start + 1)) - 1, 0)
-
-    def sentence_around(self, word: int) -> tuple[tuple[str, ...], int]:
-        """The forms of a word's sentence, and its place among them."""
-        words = self.sentence_words[self.sentence_at(self.words[word])]
-        return self.forms[words.start : words.stop], word - words.start
 
     @cached_property
     def segment_offsets(self) -> tuple[int, ...]:
@@ -267,7 +262,7 @@ class Alignment(NamedTuple):
     weak: tuple[Link, ...] = ()  # too unsure to be links, but evidence for a word that has none
 
 
-class Likeness(NamedTuple):
+class SegmentSimilarity(NamedTuple):
     """How alike a segment's two sides are to the analyser, by the cosines of their words' vectors."""
 
     best: float  # the mean over both sides' words of the cosine with the nearest word across

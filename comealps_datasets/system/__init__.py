@@ -1,1 +1,1 @@
-"""The machine's files and threads, for every layer above."""
+"""Files, cores, memory and batching, for every layer above."""

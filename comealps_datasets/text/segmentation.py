@@ -36,10 +36,10 @@ def segment(
         sentences += (Span(index, found[a][0], found[b - 1][1]) for a, b in pairwise([*firsts, len(found)]))
     side = replace(side, sentences=tuple(sentences), words=tuple(words))
     knows_titles = "titles" in language.sentences.model_fields_set
-    return side if knows_titles else replace(side, doubtful_ends=tuple(_doubtful_ends(side)))
+    return side if knows_titles else replace(side, ambiguous_stops=tuple(_ambiguous_stops(side)))
 
 
-def _doubtful_ends(side: Side) -> Iterator[int]:
+def _ambiguous_stops(side: Side) -> Iterator[int]:
     """Full stops inside a segment, after a word that is short enough to be an abbreviation."""
     for sentence, following in pairwise(side.sentence_words):
         stop = sentence[-1]
@@ -51,9 +51,9 @@ def _doubtful_ends(side: Side) -> Iterator[int]:
 
 def with_parse(side: Side, parse: Parse) -> Side:
     """With the sentences joined that the analyser finds to go on after a doubtful end."""
-    false = {stop for stop in side.doubtful_ends if not parse[stop].ends_sentence}
+    false = {stop for stop in side.ambiguous_stops if not parse[stop].ends_sentence}
     sentences = tuple(map(side.span_of, joined_sentences(side, false))) if false else side.sentences
-    return replace(side, sentences=sentences, doubtful_ends=(), parse=parse)
+    return replace(side, sentences=sentences, ambiguous_stops=(), parse=parse)
 
 
 def joined_sentences(side: Side, false_ends: Container[int]) -> list[range]:

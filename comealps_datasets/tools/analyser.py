@@ -6,11 +6,11 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from comealps_datasets.models.catalogue import ANALYSER
-from comealps_datasets.models.encoders.batches import LOOK_AHEAD, runs
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.document import Sentences, Side
 from comealps_datasets.records.errors import ModelError
 from comealps_datasets.records.parse import Features, Parse, Token
+from comealps_datasets.system.batching import LOOK_AHEAD, batched
 from comealps_datasets.text.segmentation import joined_sentences
 from comealps_datasets.tools.trained import TrainedTool
 
@@ -49,7 +49,7 @@ class Analyser(TrainedTool):
         model = self.model()
         found: list[tuple[list[Token], list[Token], list[SegmentScores]]] = [([], [], []) for _ in pairs]
         passages = (each for number, pair in enumerate(pairs) for each in self._passages(number, *pair))
-        for run in runs(passages, _word_count, LOOK_AHEAD * model.runtime.batch):
+        for run in batched(passages, _word_count, LOOK_AHEAD * model.runtime.batch):
             texts = list(dict.fromkeys(text for passage in run for text in passage.texts))
             readings = dict(zip(texts, read(model, texts), strict=True))
             for passage in run:
@@ -88,7 +88,7 @@ def _texts(side: Side, *, whole: bool = False) -> list["Text"]:
     """One for each segment, or for the `whole` side. No doubtful end is a cut."""
     from comealps_datasets.models.reading import Text
 
-    sentences, stops = joined_sentences(side, set(side.doubtful_ends)), side.doubtful_ends
+    sentences, stops = joined_sentences(side, set(side.ambiguous_stops)), side.ambiguous_stops
     starts, texts = [sentence.start for sentence in sentences], []
     for words in [range(len(side.words))] if whole else side.segment_words:
         own = sentences[bisect_left(starts, words.start) : bisect_left(starts, words.stop)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
 from comealps_datasets.languages.record import Language, shipped
-from comealps_datasets.models.catalogue import PARTNERS, choose_scheme, find_model
+from comealps_datasets.models.catalogue import ENSEMBLED_WITH, choose_scheme, find_model
 from comealps_datasets.models.headword.analysis import Analysis, Evidence
 from comealps_datasets.models.headword.ensemble import averaged
 from comealps_datasets.models.headword.linking import link
@@ -28,7 +28,7 @@ class HeadwordTool(TrainedTool):
             raise ModelError(f"the model {name!r} was not trained to resolve coreference")
         self.scheme = choose_scheme(self.config, scheme, language.code if language else None)
         self.language = language or shipped(self.config.schemes[self.scheme].lang)
-        self._partner = find_model(PARTNERS[name]) if name in PARTNERS else None
+        self._partner = find_model(ENSEMBLED_WITH[name]) if name in ENSEMBLED_WITH else None
 
     def fingerprint(self) -> dict[str, str]:
         partner = {"partner": self._partner.identity["revision"]} if self._partner else {}

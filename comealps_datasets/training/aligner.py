@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from comealps_datasets.models.encoders.kinds import load_encoder
+from comealps_datasets.models.encoders.loading import load_encoder
 from comealps_datasets.models.encoders.update import Update
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.models.weight_files import save_tensors, trained_parameters

@@ -197,7 +197,7 @@ def _error_rates(pairs: Sequence[GoldPair], links: Path) -> list[str]:
 
 def _download_bytes(preset: str) -> int:
     """The files of the pretrained encoders that the preset's tools name."""
-    from comealps_datasets.models.catalogue import PARTNERS, find_model, read_config
+    from comealps_datasets.models.catalogue import ENSEMBLED_WITH, find_model, read_config
     from comealps_datasets.models.files import ModelFiles
     from comealps_datasets.pipeline.annotation import Pipeline
     from comealps_datasets.records.settings import Settings
@@ -205,7 +205,9 @@ def _download_bytes(preset: str) -> int:
 
     tools = Pipeline(Settings(preset=preset), "en", TARGET_LANG).tools
     ours = [tool.name for tool in tools if isinstance(tool, TrainedTool)]
-    configs = [read_config(find_model(name)) for name in (*ours, *filter(None, map(PARTNERS.get, ours)))]
+    configs = [
+        read_config(find_model(name)) for name in (*ours, *filter(None, map(ENSEMBLED_WITH.get, ours)))
+    ]
     encoders = {ModelFiles(config.architecture.encoder, config.encoder_revision) for config in configs}
     names = ("config.json", "tokenizer.json", "model.safetensors")
     return sum(files.path(name).stat().st_size for files in encoders for name in names)

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from comealps_datasets.models.encoders.batches import runs
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.steps import Job
 from comealps_datasets.records.document import Chain, Document
+from comealps_datasets.system.batching import batched
 
 _BATCH_CHARACTERS = 30_000
 
 
 def jobs(pipeline: Pipeline, documents: Iterable[Document], *, resolve: bool = True) -> Iterator[Job]:
-    for batch in runs(documents, lambda document: sum(map(len, document.source.segments)), _BATCH_CHARACTERS):
+    for batch in batched(
+        documents, lambda document: sum(map(len, document.source.segments)), _BATCH_CHARACTERS
+    ):
         yield from pipeline.run_models(list(map(pipeline.steps.segmented, batch)), resolve=resolve)
 
 

@@ -60,10 +60,10 @@ def examples(data_dir: Path, pipeline: Pipeline) -> Iterator[Example]:
                 continue
             (job,) = running.jobs(pipeline, documents(path, count), resolve=False)
             source, target = job.document.source, job.document.target
-            likeness = finish_analysis(source, target, job.analysis, pipeline.cache).likeness
+            similarity = finish_analysis(source, target, job.analysis, pipeline.cache).similarity
             languages = language_of("en"), language_of(target.lang)
             for kind, found, pair in zip(
-                job.document.doc_id.split(), likeness, word_pairs(source, target), strict=True
+                job.document.doc_id.split(), similarity, word_pairs(source, target), strict=True
             ):
                 if found:
                     yield Example(kind, {**evidence(found, pair, languages), f"in {target.lang}": 1.0})

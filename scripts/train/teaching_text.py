@@ -13,8 +13,8 @@ from pathlib import Path
 
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.languages.record import language_of
-from comealps_datasets.models.encoders.batches import runs
 from comealps_datasets.records.document import Document
+from comealps_datasets.system.batching import batched
 from comealps_datasets.system.output import write_files
 from scripts.data import unlabelled
 
@@ -39,7 +39,9 @@ _PARALLEL: dict[str, tuple[Reader, int]] = {
 def english(documents: Iterable[Document]) -> list[str]:
     """The richest in pronouns first."""
     pronouns = language_of("en").third_person
-    cut = (runs(filter(None, d.source.segments), lambda s: len(s.split()), _PASSAGE_WORDS) for d in documents)
+    cut = (
+        batched(filter(None, d.source.segments), lambda s: len(s.split()), _PASSAGE_WORDS) for d in documents
+    )
     passages = ["\n".join(lines) + "\n\n" for document in cut for lines in document]
     return sorted(passages, key=lambda text: -sum(word in pronouns for word in re.findall(r"\w+", text)))
 
@@ -47,7 +49,7 @@ def english(documents: Iterable[Document]) -> list[str]:
 def parallel(documents: Iterable[Document]) -> Iterator[str]:
     """In a random order."""
     pairs = (map("\t".join, zip(d.source.segments, d.target.segments, strict=True)) for d in documents)
-    passages = [lines for document in pairs for lines in runs(document, lambda _: 1, _PASSAGE_PAIRS)]
+    passages = [lines for document in pairs for lines in batched(document, lambda _: 1, _PASSAGE_PAIRS)]
     for lines in random.Random(1).sample(passages, len(passages)):
         yield "\n".join(lines) + "\n\n"
 
@@ -56,7 +58,7 @@ def dpr(data_dir: Path, part: str = "train") -> Iterator[str]:
     """Rahman and Ng's items in the format of GAP."""
     yield "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"
     lines = map(str.strip, read_lines(data_dir / f"pronouns/dpr/{part}.c.txt.gz"))
-    for number, (text, pronoun, names, right) in enumerate(runs(filter(None, lines), lambda _: 1, 4)):
+    for number, (text, pronoun, names, right) in enumerate(batched(filter(None, lines), lambda _: 1, 4)):
         phrases = [pronoun, *map(str.strip, names.split(","))]
         found = [re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", text, re.IGNORECASE) for phrase in phrases]
         cells = [f"{match[0]}\t{match.start()}" for match in found if match]

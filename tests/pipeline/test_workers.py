@@ -11,11 +11,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from comealps_datasets.models.encoders.batches import runs
 from comealps_datasets.pipeline import workers as module
 from comealps_datasets.pipeline.cache import constant
 from comealps_datasets.pipeline.workers import map_in_workers, worker_count, workers
 from comealps_datasets.records.errors import ModelError
+from comealps_datasets.system.batching import batched
 
 GB = 10**9
 UNGUARDED = """
@@ -88,6 +88,6 @@ def is_alive(process):
 
 @given(st.lists(st.integers(1, 9)), st.integers(1, 20))
 def test_batches_keep_every_item_in_order(sizes, limit):
-    found = list(runs(sizes, int, limit))
+    found = list(batched(sizes, int, limit))
     assert [size for run in found for size in run] == sizes
     assert all(run and sum(run[:-1]) < limit for run in found)

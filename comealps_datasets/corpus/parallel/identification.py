@@ -51,7 +51,7 @@ class Guess:
     segments: Sequence[str]
 
     @property
-    def sure_of(self) -> str | None:
+    def confident_language(self) -> str | None:
         best = max(self.probabilities, key=self.probabilities.__getitem__, default=None)
         is_sure = best not in (None, "zxx") and self.size >= _MIN_SURE_BYTES  # zxx is "no language"
         least = _SURE if self.size >= _CHUNK_BYTES else _SURE_OF_LITTLE

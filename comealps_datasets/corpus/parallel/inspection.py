@@ -80,10 +80,10 @@ def mistakes(
             )
     for side, _, tag, guess in sides:
         lang = language_code(tag)
-        if is_known(tag) and guess.sure_of and guess.rules_out(lang):
+        if is_known(tag) and (found := guess.confident_language) and guess.rules_out(lang):
             yield (
-                f"the {side} reads as {language_name(guess.sure_of)}, not {language_name(lang)}; check its "
-                f"file or column, or give --{side} {guess.sure_of}; name an unusual script, as in hi-Latn"
+                f"the {side} reads as {language_name(found)}, not {language_name(lang)}; check its "
+                f"file or column, or give --{side} {found}; name an unusual script, as in hi-Latn"
             )
 
 

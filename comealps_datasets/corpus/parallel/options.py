@@ -50,14 +50,14 @@ class ReadingOptions(Options):
     id_prefix: str | None = option(None, "TEXT", "put this before each document's id")
     source_lang: str = option("en", "LANG", "the source language (default: en)", flag="source")
     target_lang: str = option(NO_TARGET, "LANG", "the target language, such as de or pt-BR", flag="target")
-    # These have no flag here: see `under`.
+    # These have no flag here: see `with_settings`.
     align_sentences: bool = False  # a document's segments are then no pairs yet
     tokenized: bool = False
     needs_target: bool = True
     keeps_gold: bool = True
     split: str = "test"  # to take from a folder that has several
 
-    def under(self, settings: Settings, split: str = "test") -> Self:
+    def with_settings(self, settings: Settings, split: str = "test") -> Self:
         """With what the pipeline's settings mean for reading."""
         needs_target = settings.method == "align" or settings.align_sentences
         if self.target_lang == NO_TARGET and (needs_target or self.file_target):

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from comealps_datasets.evaluation.translation.questions import Questions
 from comealps_datasets.evaluation.translation.sentence_pairs import pair_sentences
-from comealps_datasets.models.encoders.batches import runs
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document, Mention, Side
 from comealps_datasets.steps.projection.bitext import Bitext
+from comealps_datasets.system.batching import batched
 from comealps_datasets.text.segmentation import segment
 
 _MAX_STRETCH = 1.3  # an output this much longer or shorter than the reference has added or left out text
@@ -67,7 +67,7 @@ def aligned_translations(
         steps = replace(
             steps, flagging={**steps.flagging, "bias": steps.flagging["bias"] - _BENEFIT_OF_DOUBT}
         )
-    for run in runs(work, lambda item: len(item[1].source), _RUN_SENTENCES):
+    for run in batched(work, lambda item: len(item[1].source), _RUN_SENTENCES):
         parts = [
             Document(
                 doc_id="",
@@ -85,13 +85,13 @@ def aligned_translations(
 def part_of(side: Side, sentences: range) -> Side:
     """Some sentences of one segment, as a side of their own. Offsets stay as they are."""
     first, stop = side.sentence_words[sentences[0]].start, side.sentence_words[sentences[-1]].stop
-    ends = side.doubtful_ends
+    ends = side.ambiguous_stops
     return Side(
         side.lang,
         (side.segments[side.sentences[sentences[0]].segment],),
         tuple(span._replace(segment=0) for span in side.sentences[sentences.start : sentences.stop]),
         tuple(span._replace(segment=0) for span in side.words[first:stop]),
-        doubtful_ends=tuple(
+        ambiguous_stops=tuple(
             end - first for end in ends[bisect_left(ends, first) : bisect_left(ends, stop - 1)]
         ),
     )

@@ -24,14 +24,14 @@ from comealps_datasets.evaluation.translation.questions import Questions, questi
 from comealps_datasets.evaluation.translation.results import SystemScore
 from comealps_datasets.evaluation.translation.signature import signature
 from comealps_datasets.languages.record import language_of
-from comealps_datasets.models.encoders.batches import runs
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.pipeline.workers import map_in_workers
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.records.validated import validated
+from comealps_datasets.system.batching import batched
 from comealps_datasets.system.output import write_files
-from comealps_datasets.tools.protocols import Aligner, may_move
+from comealps_datasets.tools.protocols import Aligner, can_run_in_workers
 
 _BATCH_MENTIONS = 1000  # in all translations together: some tens of seconds of one core
 FORMAT_VERSION = 1
@@ -170,7 +170,7 @@ def evaluate(
         "analyser": pipeline.analyser.fingerprint(),
         "flags": pipeline.steps.flagging,
     }
-    if not isinstance(aligner, str) or not may_move(model) or pipeline.models.is_on_gpu:
+    if not isinstance(aligner, str) or not can_run_in_workers(model) or pipeline.models.is_on_gpu:
         workers = 1
     by_document = _judged(documents, [lines for _, lines in outputs], pipeline, workers, progress)
 
@@ -210,7 +210,7 @@ def _judged(
     """For each document, those of each system."""
     readers = list(map(iter, outputs))
     work = (Work(d, [tuple(islice(reader, len(d.given.segments))) for reader in readers]) for d in documents)
-    batches = runs(work, lambda item: len(item.questions.mentions) * (len(outputs) + 1), _BATCH_MENTIONS)
+    batches = batched(work, lambda item: len(item.questions.mentions) * (len(outputs) + 1), _BATCH_MENTIONS)
     with closing(
         map_in_workers(judge_batch, batches, pipeline, pipeline.remake, workers, pipeline.memory)
     ) as judged:

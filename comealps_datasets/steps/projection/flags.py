@@ -5,18 +5,18 @@ from dataclasses import replace
 from math import log
 
 from comealps_datasets.languages.record import Language
-from comealps_datasets.records.document import Alignment, Document, Likeness, WordPair, word_pairs
+from comealps_datasets.records.document import Alignment, Document, SegmentSimilarity, WordPair, word_pairs
 from comealps_datasets.steps.fitted import Features, probability
 
 _FOREIGN = 0.2  # a share of function words that shows a language as well as any greater one
 
 
-def evidence(likeness: Likeness, pair: WordPair, languages: tuple[Language, Language]) -> Features:
+def evidence(similarity: SegmentSimilarity, pair: WordPair, languages: tuple[Language, Language]) -> Features:
     """Two unrelated sentences look the more alike the fewer their words, and if they are in one language."""
     (source, target), (ours, theirs) = pair, languages
     size = log(min(len(source), len(target), 60))
     foreign = sum(ours.is_closed_class(form) and not theirs.is_closed_class(form) for form in target)
-    measures = likeness._asdict() | {
+    measures = similarity._asdict() | {
         "bias": 1.0,
         "lengths differ": abs(log(len(source) / len(target))),
         "words of the source's language": min(foreign / len(target), _FOREIGN),
@@ -26,7 +26,7 @@ def evidence(likeness: Likeness, pair: WordPair, languages: tuple[Language, Lang
 
 def with_alignment_flags(
     document: Document,
-    likeness: Sequence[Likeness | None],
+    similarity: Sequence[SegmentSimilarity | None],
     languages: tuple[Language, Language],
     weights: Features | None,
 ) -> Document:
@@ -37,7 +37,7 @@ def with_alignment_flags(
         own = (weights.get(f"in {language.code}", weights["in another language"]) for language in languages)
         weights = {**weights, "bias": weights["bias"] + sum(own)}
     pairs = word_pairs(document.source, document.target)
-    for segment, (found, pair) in enumerate(zip(likeness, pairs, strict=True)):
+    for segment, (found, pair) in enumerate(zip(similarity, pairs, strict=True)):
         if found and weights:
             is_poor = probability(weights, evidence(found, pair, languages)) > 0.5
         else:

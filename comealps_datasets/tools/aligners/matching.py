@@ -10,10 +10,10 @@ from scipy.ndimage import correlate
 from torch import Tensor, nn
 
 from comealps_datasets.models.encoders.base import Encoder
-from comealps_datasets.models.encoders.batches import map_by_length
 from comealps_datasets.models.encoders.runtime import Runtime
 from comealps_datasets.models.encoders.subwords import Subwords
 from comealps_datasets.records.document import Alignment, Link, WordPair
+from comealps_datasets.system.batching import map_by_length
 from comealps_datasets.tools.aligners.windows import MAX_WORD_CHARACTERS, CutPair, Part, Sentence
 
 _PAIRS_AT_ONCE = 128  # bounds the vectors that a long document holds

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from comealps_datasets.models.reading import Reading
-from comealps_datasets.records.document import Alignment, Likeness
+from comealps_datasets.records.document import Alignment, SegmentSimilarity
 from comealps_datasets.tools.aligners.embedding import THRESHOLD
 from comealps_datasets.tools.aligners.matching import Encoded, Similarity, match, similarity_of
 from comealps_datasets.tools.aligners.windows import CutPair
@@ -31,18 +31,18 @@ def segment_scores(
     return SegmentScores([similarity_of(rows.part(i), columns.part(j)) for i, j in places], cut)
 
 
-def decode_segment(scores: SegmentScores) -> tuple[Alignment, Likeness | None]:
+def decode_segment(scores: SegmentScores) -> tuple[Alignment, SegmentSimilarity | None]:
     if not scores.parts:
         return Alignment(()), None
     found = [match(part, THRESHOLD, True) for part in scores.parts]
-    likeness = np.mean(list(map(_likeness, scores.parts, found)), 0).round(3).tolist()
-    return scores.cut.join(found) if scores.cut else found[0], Likeness(*likeness)
+    similarity = np.mean(list(map(_segment_similarity, scores.parts, found)), 0).round(3).tolist()
+    return scores.cut.join(found) if scores.cut else found[0], SegmentSimilarity(*similarity)
 
 
-def _likeness(pair: Similarity, alignment: Alignment) -> Likeness:
+def _segment_similarity(pair: Similarity, alignment: Alignment) -> SegmentSimilarity:
     cosines = pair.products / np.maximum(np.outer(*pair.norms), 1e-6)
     surest = [[0.0] * len(starts) for starts in pair.starts]
     for i, j, score in alignment.links:
         surest[0][i], surest[1][j] = max(surest[0][i], score), max(surest[1][j], score)
     best = float(cosines.max(0).mean() + cosines.max(1).mean()) / 2
-    return Likeness(best, float(cosines.mean()), sum(sum(side) / len(side) for side in surest) / 2)
+    return SegmentSimilarity(best, float(cosines.mean()), sum(sum(side) / len(side) for side in surest) / 2)

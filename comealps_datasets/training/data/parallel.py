@@ -12,11 +12,11 @@ from torch import Tensor
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.languages.codes import language_code
 from comealps_datasets.models.analyser.labels import labels_of
-from comealps_datasets.models.encoders.batches import runs
 from comealps_datasets.models.model import Model
 from comealps_datasets.pipeline.analysis import Analysis
 from comealps_datasets.records.document import Alignment, Link, Side
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.system.batching import batched
 from comealps_datasets.text.segmentation import segment
 from comealps_datasets.training.data.passages import Passage
 from comealps_datasets.training.data.teachers import Teachers
@@ -51,7 +51,7 @@ def _runs(path: Path) -> Iterator[list[Line]]:
     rows = ((f"{path}, line {n:,}", line.split("\t")) for n, line in enumerate(read_lines(path), 1))
     for has_text, lines in groupby(rows, key=lambda row: any(map(str.strip, row[1]))):
         short = (line for line in lines if has_text and len(line[1][0].split()) <= _LONGEST)
-        yield from runs(short, lambda line: len(line[1][0].split()), _PASSAGE_WORDS)
+        yield from batched(short, lambda line: len(line[1][0].split()), _PASSAGE_WORDS)
 
 
 def _sides(lines: Sequence[Line], path: Path) -> tuple[Side, Side]:

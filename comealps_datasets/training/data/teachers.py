@@ -8,13 +8,13 @@ from typing import TypeVar
 from tqdm import tqdm
 
 from comealps_datasets.languages.record import language_of
-from comealps_datasets.models.encoders.batches import runs
 from comealps_datasets.models.headword.model import as_entities
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.pipeline.analysis import Analysis, begin_analyses, finish_analysis
 from comealps_datasets.pipeline.cache import Cache
 from comealps_datasets.records.document import Side
 from comealps_datasets.records.treebank import NodeMention, TreebankDocument
+from comealps_datasets.system.batching import batched
 from comealps_datasets.tools.analyser import Analyser
 from comealps_datasets.tools.headword import HeadwordTool
 from comealps_datasets.training.pinned import pinned_model
@@ -64,5 +64,5 @@ class Teachers:
                 finish_analysis(source, pair[1], pending, self._cache) for (source, pending), pair in begun
             ]
 
-        for found in self._map(batch, list(runs(pairs, lambda pair: len(pair[0].words), _BATCH_WORDS))):
+        for found in self._map(batch, list(batched(pairs, lambda pair: len(pair[0].words), _BATCH_WORDS))):
             yield from found

@@ -2,8 +2,8 @@ import pytest
 import torch
 from transformers import AutoModel, AutoTokenizer, T5EncoderModel
 
-from comealps_datasets.models.encoders.kinds import load_encoder
 from comealps_datasets.models.encoders.linear import Linear
+from comealps_datasets.models.encoders.loading import load_encoder
 from comealps_datasets.models.encoders.runtime import choose_runtime
 from comealps_datasets.models.files import ModelFiles
 from comealps_datasets.records.errors import InputError
