@@ -39,7 +39,8 @@ def is_pronoun(token: Token) -> bool:
     if token.upos == "DET":
         features = token.features
         return bool(features.poss or features.pron_type == "Prs" or token.relation != "det")
-    return token.upos == "PRON"
+    # Korean treebanks tag a word by its case ending.
+    return token.upos == "PRON" or (token.upos in ("ADV", "NOUN") and token.features.pron_type == "Prs")
 
 
 def person(token: Token) -> int | None:

@@ -30,16 +30,18 @@ from scripts.data.guofeng import GoldZero, WithZeros
 from scripts.fit import fitting
 
 _DOCUMENTS, _SEGMENTS = {"zh": 40, "ja": 250}, 50  # to delete pronouns from, and of each long document
+_MARKED_SETS, _UNMARKED = ("Baidu_knows", "Government_Report"), "with pronouns deleted"
 _DELETED = 0.5
 _PENALTY = 1.5
-# The share of true zeros that GuoFeng's training sets mark, by which the model's probability is divided.
-MARKED = 0.5
+# The model's probability is divided by the share of true zeros that a corpus marks. It was set by reading
+# 66 zeros of the development talks (model-labelled).
+MARKED = 0.6
 
 
 class Example(NamedTuple):
     pronoun: Missing
     gaps: list[int]  # the right ones; none if no zero stands for it
-    is_deleted: bool
+    corpus: str
     is_held_out: bool
 
 
@@ -82,15 +84,15 @@ def with_deletions(document: Document) -> WithZeros:
     )
 
 
-def examples(gold: WithZeros, document: Document, text: Bitext, *, is_deleted: bool) -> Iterator[Example]:
+def examples(gold: WithZeros, document: Document, text: Bitext, corpus: str) -> Iterator[Example]:
     pronouns = list(missing_pronouns(document.source_mentions, text))
     places = _paired(pronouns, gold.zeros)
     for pronoun in pronouns:
         place = places.get(pronoun)
         gaps = [gap for gap in pronoun.gaps if place is not None and abs(pronoun.position(gap) - place) <= 1]
         exact = [gap for gap in gaps if pronoun.position(gap) == place]
-        if gaps or not is_deleted:
-            yield Example(pronoun, exact or gaps, is_deleted, crc32(document.doc_id.encode()) % 4 == 0)
+        if gaps or corpus != _UNMARKED:
+            yield Example(pronoun, exact or gaps, corpus, crc32(document.doc_id.encode()) % 4 == 0)
 
 
 def _paired(pronouns: Sequence[Missing], zeros: Iterable[GoldZero]) -> dict[Missing, int]:
@@ -124,20 +126,21 @@ def fit(found: Sequence[Example]) -> tuple[dict[str, float], dict[str, float]]:
     ]
     place = {name: weight for name, weight in fitting.fit(choices, _PENALTY).items() if abs(weight) >= 0.1}
     verdicts = []
-    for pronoun, gaps, is_deleted, _ in found:
+    for pronoun, gaps, corpus, _ in found:
         best = best_gap(pronoun, place)
-        verdicts.append(
-            fitting.yes_or_no(evidence(pronoun, best), best.word in gaps, 0.3 if is_deleted else 1.0)
-        )
-    return place, fitting.fit(verdicts, 3 * _PENALTY)
+        # Each corpus marks its own share of the zeros, which is no property of a pronoun.
+        features = {**evidence(pronoun, best), corpus: 1.0}
+        verdicts.append(fitting.yes_or_no(features, best.word in gaps, 0.3 if corpus == _UNMARKED else 1.0))
+    weights = fitting.fit(verdicts, 3 * _PENALTY)
+    return place, {name: weight for name, weight in weights.items() if name not in (*_MARKED_SETS, _UNMARKED)}
 
 
 def print_held_out(found: Sequence[Example]) -> None:
     place, dropped = fit([example for example in found if not example.is_held_out])
     print("| Text | Threshold | Zeros | Precision | Recall |\n|---|--:|--:|--:|--:|")
-    for name, kind in (("GuoFeng", False), ("deleted", True)):
+    for name in (*_MARKED_SETS, _UNMARKED):
         rated, total = [], 0
-        for pronoun, gaps, *_ in (e for e in found if e.is_held_out and e.is_deleted == kind):
+        for pronoun, gaps, *_ in (e for e in found if e.is_held_out and e.corpus == name):
             best = best_gap(pronoun, place)
             is_right = any(abs(pronoun.position(gap) - pronoun.position(best.word)) <= 1 for gap in gaps)
             chance = probability(dropped, evidence(pronoun, best)) / MARKED
@@ -156,14 +159,14 @@ def main() -> None:
     for lang, texts in (("zh", unlabelled.talks(data_dir, "zh")), ("ja", unlabelled.wmt22(data_dir, "ja"))):
         pipeline = Pipeline(Settings(), "en", lang)
         whole = projected(map(_opening, islice(texts, _DOCUMENTS[lang])), pipeline)
-        golds = [(with_deletions(document), True) for document, _ in whole]
-        for name in ("Baidu_knows", "Government_Report") if lang == "zh" else ():
+        golds = [(with_deletions(document), _UNMARKED) for document, _ in whole]
+        for name in _MARKED_SETS if lang == "zh" else ():
             golds += (
-                (g._replace(document=_opening(g.document)), False) for g in guofeng.read(data_dir, name)
+                (g._replace(document=_opening(g.document)), name) for g in guofeng.read(data_dir, name)
             )
         results = projected((gold.document for gold, _ in golds), pipeline)
-        for (gold, is_deleted), result in zip(golds, results, strict=True):
-            found += examples(gold, *result, is_deleted=is_deleted)
+        for (gold, corpus), result in zip(golds, results, strict=True):
+            found += examples(gold, *result, corpus)
     print_held_out(found)
     place, dropped = fit(found)
     fitting.store(

@@ -10,7 +10,7 @@ Role = Literal["subject", "object", "possessive", "oblique", "expletive", "other
 
 # The relations by which a word in each role depends on its governor.
 RELATIONS: dict[Role, tuple[str, ...]] = {
-    "subject": ("nsubj", "csubj"),
+    "subject": ("nsubj", "csubj", "dislocated"),  # a topic is mostly the subject
     "object": ("obj", "iobj"),
     "possessive": ("det", "nmod"),
     "oblique": ("obl", "iobj", "obj"),

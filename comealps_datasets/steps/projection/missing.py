@@ -63,6 +63,24 @@ class Missing(Clause):
     def _starts_clause(self, gap: int) -> bool:
         return self.tag(gap - 1) == "PUNCT" or self._is_cut(gap)
 
+    def start_of_phrase(self, gap: int) -> int:
+        """In a verb-final language, a pronoun stands neither before a postposition nor inside a compound."""
+        while self.text.target_language.dropping.verb_final and self.segment.start < gap < self.segment.stop:
+            if self.tag(gap) not in ("ADP", "PART") and self.parse[gap - 1].relation != "compound":
+                break
+            gap -= 1
+        return gap
+
+    def end_of_verb(self) -> int | None:
+        """The gap after the governor and its complements, if nothing but particles follows in the clause."""
+        if self.governor is None or self.tag(self.governor) != "VERB":
+            return None
+        after = range(self.governor + 1, self.segment.stop)
+        rest = list(takewhile(lambda word: self.tag(word) != "PUNCT" and not self._is_cut(word), after))
+        if len(rest) > 2 or any(self.tag(word) not in ("AUX", "PART", "VERB", "ADV") for word in rest):
+            return None
+        return after.start + len(list(takewhile(lambda word: self.tag(word) != "PART", rest)))
+
     def _origin(self, word: int) -> str:
         """Where in the source a target word comes from."""
         sources = self.text.sources(word) if word in self.segment else {}
@@ -122,7 +140,9 @@ class Missing(Clause):
         """Whether the clause is still there, and lacks only the pronoun."""
         text, source, parse = self.text, self.text.source.parse, self.parse
         above = self.word + source[self.word].parent
-        yield from ("bias", f"pronoun {self.mention.text.casefold()}", f"is linked {'own' in self.anchors}")
+        yield from ("bias", f"is linked {'own' in self.anchors}")
+        if self.mention.person == 3:  # between the other two, a corpus would only teach its own genre
+            yield f"third person {source[self.word].features.gender}"
         yield from (f"source governor {source[above].upos}", f"source clause {source[above].relation}")
         yield f"source verb form {source[above].features.verb_form}"
         if self.governor is None:

@@ -171,6 +171,8 @@ class Phrase:
         parse, source = self.parse, self.mention
         while parse.parent(head) in words and parse[head].relation in INSIDE_A_NOMINAL:
             head += parse[head].parent
+        while words[0] < head and parse[words[0]].upos == "PUNCT" and source.text[0].isalnum():
+            words = words[1:]  # the comma before a conjunct depends on it
         is_copied = source.text.endswith(self.text.target.forms[words[-1]])
         if words[-1] > head and _marks_possessor(parse[words[-1]]) and not is_copied:
             words = words[:-1]

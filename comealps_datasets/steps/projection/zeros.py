@@ -31,7 +31,7 @@ def with_zeros(document: Document, text: Bitext, min_confidence: float) -> Docum
         mention, gap = pronoun.mention, _dropped_at(pronoun)
         if not gap or gap.confidence < max(MIN_CONFIDENCE, min_confidence / (mention.confidence or 1.0)):
             continue
-        place = mention.segment, pronoun.position(gap.word)
+        place = mention.segment, pronoun.position(pronoun.start_of_phrase(gap.word))
         if place not in taken or (taken[place].confidence or 0) < gap.confidence:
             taken[place] = Zero(
                 mention_id=mention.mention_id,
@@ -68,7 +68,12 @@ def _dropped_at(pronoun: Missing) -> Gap | None:
         return _by_tree(pronoun)
     gap = best_gap(pronoun, model["place"])
     near = map(pronoun.form, (gap.word, *pronoun.anchors.values()))
-    if pronoun.is_filled(gap.word) or any(form in dropping.set_phrases for form in near):
+    if any(form in dropping.set_phrases for form in near):
+        return None
+    # The corpora mark too few objects for the model to learn their commonest place.
+    if pronoun.role == "object" and not pronoun.fillers() and (end := pronoun.end_of_verb()):
+        return Gap(end, _NOT_SHOWN * pronoun.support)
+    if pronoun.is_filled(gap.word):
         return None
     return Gap(gap.word, min(probability(model["dropped"], evidence(pronoun, gap)) / model["marked"], 0.99))
 
