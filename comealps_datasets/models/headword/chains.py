@@ -50,6 +50,8 @@ class Chains:
 
     def choose(self, number: int, choice: Choice) -> None:
         """Put the candidate into the likeliest chain that it fits, unless having none is likelier."""
+        if sum(choice.antecedents.values()) <= choice.unlinked:  # as most candidates are no mentions
+            return
         # Training spreads the probability over all mentions of the right chain, so it is summed again.
         support: dict[int, float] = defaultdict(float)
         for antecedent, probability in choice.antecedents.items():
