@@ -1,9 +1,10 @@
-"""WMT24's general test set, its French reference from WMT24++, earlier test sets, and News Commentary."""
+"""WMT24's general test set, its translations in WMT24++, earlier test sets, and News Commentary."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from comealps_builders import wmt24pp
 from comealps_builders.base import CorpusBuilder
 
 from comealps_datasets.corpus.downloads.files import Download, Member
@@ -13,6 +14,7 @@ from comealps_datasets.corpus.pairs import Pair, clean_segment
 from comealps_datasets.corpus.parallel.checking import checked_corpus
 from comealps_datasets.corpus.parallel.options import ReadingOptions
 from comealps_datasets.corpus.parallel.reading import read_parallel
+from comealps_datasets.languages.codes import language_code
 from comealps_datasets.records.document import Document
 
 _GITHUB = "https://raw.githubusercontent.com/wmt-conference"
@@ -24,10 +26,6 @@ _REFERENCE_SHA256 = {
     "ja": "bbc8fb45988d4afd4477624021197db0750bfefb0b590ff8719de1f0d5ee1d54",
     "zh": "7dffc63524b6e3cf1d6c0a726c0834021031df1f672b11b38080995771296888",
 }
-_WMT24PP_FRENCH = Download(
-    "wmt24pp/en-fr_FR.jsonl",
-    "https://huggingface.co/datasets/google/wmt24pp/resolve/fd7405c06494bc66a57b25f55d217a72f96e60dc/en-fr_FR.jsonl",
-)
 _WMT22_CHINESE = Download(
     "wmt-news/wmttest2022.en-zh.all.xml",
     f"{_GITHUB}/wmt22-news-systems/20240a2e96a50e823ea8cdf37fd8af52547146e3/xml/wmttest2022.en-zh.all.xml",
@@ -58,9 +56,13 @@ def _read_wmt24pp(table: Path, *, source_lang: str, target_lang: str) -> Iterato
     return _general_test_set(read_parallel(table, source_lang=source_lang, target_lang=target_lang))
 
 
+def _post_edited(locale: str) -> Subset:
+    return Subset("wmttest2024", [wmt24pp.FILES[locale]], _read_wmt24pp)
+
+
 def _test(lang: str) -> Subset:
     if lang == "fr":
-        return Subset("wmttest2024", [_WMT24PP_FRENCH], _read_wmt24pp)
+        return _post_edited("fr_FR")
     checksums = {
         f"sources/en-{lang}.txt": _SOURCE_SHA256,
         f"references/en-{lang}.refA.txt": _REFERENCE_SHA256.get(lang),
@@ -131,7 +133,25 @@ def _config(lang: str) -> CorpusConfig:
     )
 
 
-class Wmt24(CorpusBuilder):
-    """WMT24's general test set as `test`, earlier ones as `validation`, News Commentary as `train`."""
+def _wmt24pp_config(locale: str) -> CorpusConfig:
+    return CorpusConfig(
+        name=f"wmt24pp-en-{wmt24pp.short_name(locale)}",
+        corpus="wmt24pp",
+        source_lang="en",
+        target_lang=language_code(locale),
+        license="apache-2.0",
+        subsets={"test": [_post_edited(locale)]},
+        aliases=(f"wmt24pp-en-{locale}",),
+    )
 
-    CORPUS_CONFIGS = tuple(map(_config, ("fr", "de", "zh", "cs", "es", "hi", "is", "ja", "ru", "uk")))
+
+class Wmt24(CorpusBuilder):
+    """WMT24's general test set as `test`, earlier ones as `validation`, News Commentary as `train`.
+
+    The `wmt24pp` configs are the same test set in the 55 translations of WMT24++.
+    """
+
+    CORPUS_CONFIGS = (
+        *map(_config, ("fr", "de", "zh", "cs", "es", "hi", "is", "ja", "ru", "uk")),
+        *map(_wmt24pp_config, wmt24pp.FILES),
+    )

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from comealps_datasets.corpus.downloads.files import Member, locate
-from comealps_datasets.corpus.downloads.registry import find_corpus
+from comealps_datasets.corpus.downloads.registry import find_corpus, known_configs
 from comealps_datasets.corpus.parallel.reading import read_parallel
 
 
@@ -27,6 +27,8 @@ def size(documents):
         ("wmt24-en-de", "test", (), (170, 997)),
         ("wmt24-en-zh", "test", (), (170, 997)),
         ("wmt24-en-ja", "test", (), (170, 997)),
+        ("wmt24-en-fr", "test", (), (170, 997)),
+        ("wmt24pp-en-zu", "test", (), (170, 997)),
         ("wmt24-en-fr", "validation", ["newstest2014"], (176, 3003)),
         ("wmt24-en-de", "validation", ["newstest2014"], (164, 3003)),
         ("wmt24-en-fr", "validation", (), (757, 19074)),
@@ -54,6 +56,27 @@ def test_the_pinned_checksums_accept_the_real_files(data_dir, tmp_path, monkeypa
         download = file.archive if isinstance(file, Member) else file
         assert download.sha256 and (data_dir / download.path).is_file()
         assert locate(download) == tmp_path / "downloads" / download.path
+
+
+def test_every_file_of_wmt24pp_has_a_config_and_its_digest(data_dir):
+    configs = [find_corpus(name) for name in known_configs() if name.startswith("wmt24pp")]
+    files = [config.subsets["test"][0].files[0] for config in configs]
+    assert {data_dir / file.path for file in files} == set(data_dir.glob("wmt24pp/*.jsonl"))
+    assert [file.path for file in files if file.sha256 != file.sha256_of(data_dir / file.path)] == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "name", "locale"),
+    [
+        *((lang[:2], lang[:2], lang) for lang in ("ar_SA", "fr_FR", "pt_BR", "sw_KE", "zh_CN")),
+        ("fr-ca", "fr_CA", "fr_CA"),
+        ("de_DE", "de", "de_DE"),
+    ],
+)
+def test_a_language_with_two_regions_has_one_bare_code(asked, name, locale):
+    config = find_corpus(f"wmt24pp-en-{asked}")
+    assert (config.name, config.target_lang) == (f"wmt24pp-en-{name}", name[:2])
+    assert config.subsets["test"][0].files[0].url.endswith(f"/en-{locale}.jsonl")
 
 
 def test_talks_have_titles_and_speakers_and_news_has_headlines(data_dir):

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import json
 import logging
 import tarfile
 import time
@@ -34,6 +35,17 @@ class Download:
     path: str
     url: str
     sha256: str | None = None  # None where no trusted copy was at hand to compute it from
+    fields: tuple[str, ...] = ()  # of a JSON Lines file: `sha256` is of these in each row, not of the bytes
+
+    def sha256_of(self, path: Path) -> str:
+        if not self.fields:
+            return _sha256(path)
+        try:
+            rows = [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
+            values = [[row[name] for name in self.fields] for row in rows]
+        except (ValueError, LookupError, TypeError):
+            return "none (it does not have those rows)"
+        return hashlib.sha256(json.dumps(values).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -65,7 +77,7 @@ def locate(file: Download | Member, data_dir: Path | None = None) -> Path:
         if data_dir is not None:
             raise InputError(f"{path} is missing; download {file.url} to that path")
         _download(file, path)
-    elif data_dir is None and file.sha256 not in (None, _sha256(path)):
+    elif data_dir is None and file.sha256 not in (None, file.sha256_of(path)):
         raise InputError(
             f"{path} is damaged: it is not the file published at {file.url}; delete it and rerun"
         )
@@ -84,7 +96,7 @@ def _sha256(path: Path) -> str:
 
 def _download(file: Download, path: Path) -> None:
     def check(_: Path, draft: Path) -> None:
-        if file.sha256 not in (None, found := _sha256(draft)):
+        if file.sha256 not in (None, found := file.sha256_of(draft)):
             raise InputError(
                 f"{file.url} arrived with SHA-256 {found}, not {file.sha256}; "
                 "try again, or give a copy that you trust with --data-dir"

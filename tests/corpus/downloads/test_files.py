@@ -51,9 +51,9 @@ def server(monkeypatch):
             self.send_header("Location", "/en-de.tgz")
             if self.path == "/labelled":
                 self.send_header("Content-Encoding", "gzip")
-            self.send_header("Content-Length", str(len(ARCHIVE)))
+            self.send_header("Content-Length", str(len(server.body)))
             self.end_headers()
-            self.wfile.write(ARCHIVE[:20] if self.path == "/cut" else ARCHIVE)
+            self.wfile.write(server.body[:20] if self.path == "/cut" else server.body)
 
         def log_message(self, *args):
             pass
@@ -62,6 +62,7 @@ def server(monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.headers, server.refusals = [], [], []
+        server.body = ARCHIVE
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -186,3 +187,26 @@ def test_a_zip_archive_is_read_and_checked_alike(cache, tmp_path, monkeypatch):
     (tmp_path / "ted.zip").write_bytes(b"<html>Not found</html>")
     with pytest.raises(InputError, match="damaged archive"):
         locate(member, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("body", "is_accepted"),
+    [
+        ('{"extra": 1,"target":"é","id":1}\r\n\r\n', True),
+        ('{"id": 1, "target": "e"}\n', False),
+        ('{"id": 1}\n', False),
+        ("<html>Log in</html>", False),
+    ],
+)
+def test_rows_are_checked_by_their_content_however_they_are_written(server, cache, body, is_accepted):
+    expected = hashlib.sha256(rb'[[1, "\u00e9"]]').hexdigest()
+    file, server.body = (
+        Download("rows.jsonl", f"{server.url}/rows", expected, ("id", "target")),
+        body.encode(),
+    )
+    if is_accepted:
+        assert locate(file) == locate(file) and len(server.requests) == 1
+    else:
+        with pytest.raises(InputError, match="arrived with"):
+            locate(file)
+        assert not (cache / "downloads/rows.jsonl").exists()
