@@ -29,6 +29,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--private", action="store_true", help="create the repository as a private one")
     parser.add_argument("--tag", help="tag the published revision")
+    parser.add_argument(
+        "--code-url",
+        metavar="URL",
+        help="where the card tells readers to install COME-ALPs from (default: where it was installed from)",
+    )
     parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
 
 
@@ -40,6 +45,8 @@ def run(args: Namespace) -> None:
         print(f"{config}: kept as it is on the Hub")
     for config, split in result.dropped:
         print(f"{config}: split {split} leaves the Hub, since it is of another corpus or language pair")
+    if result.code_url:
+        print(f"the card gives the code's address as {result.code_url}")
     for sign, paths in (("+", result.uploaded), ("-", result.removed)):
         for path in paths:
             print(sign, path)

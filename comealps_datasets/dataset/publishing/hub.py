@@ -1,5 +1,6 @@
 """Publishing a dataset on the Hugging Face Hub."""
 
+import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from huggingface_hub.errors import RepositoryNotFoundError, RevisionNotFoundErro
 
 from comealps_datasets.corpus.hub import hub_errors
 from comealps_datasets.dataset.publishing.commits import commit_in_parts
+from comealps_datasets.dataset.publishing.installation import code_address
 from comealps_datasets.dataset.schema.features import VERSION
 from comealps_datasets.dataset.schema.manifest import DATA, Manifest, is_our_file
 from comealps_datasets.dataset.schema.privacy import (
@@ -21,13 +23,15 @@ from comealps_datasets.dataset.schema.privacy import (
     without_digests,
 )
 from comealps_datasets.dataset.schema.standoff import without_text
-from comealps_datasets.dataset.store.card import CARD, read_card, render_card, split_card
+from comealps_datasets.dataset.store.card import CARD, CODE_KEY, read_card, render_card, split_card
 from comealps_datasets.dataset.store.licenses import known_corpora, may_share_text
 from comealps_datasets.dataset.store.parquet import read_rows, write_rows
 from comealps_datasets.dataset.store.reading import HUB_ID, StoredDataset
 from comealps_datasets.dataset.store.replacing import check_amendments, check_origin, check_unique_ids
 from comealps_datasets.dataset.store.validation import validate
 from comealps_datasets.records.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +43,7 @@ class Publication:
     dropped: list[tuple[str, str]]  # with `overwrite`: splits, with their config, of another corpus
     uploaded: list[str]
     removed: list[str]
+    code_url: str | None = None  # from where the card says to install this package
     commit_url: str | None = None  # of the last commit; None if there was none
 
 
@@ -51,6 +56,7 @@ class _Remote:
     manifests: dict[str, Manifest]
     card: bytes = b""
     stored: StoredDataset | None = None
+    code_url: str | None = None
 
 
 class _Config(NamedTuple):
@@ -77,6 +83,7 @@ def publish(
     tag: str | None = None,
     dry_run: bool = False,
     overwrite: bool = False,
+    code_url: str | None = None,
 ) -> Publication:
     """Validate a dataset, and put each of its splits in the place of its namesake on the Hub.
 
@@ -89,6 +96,8 @@ def publish(
         tag: A name for the revision.
         dry_run: Change nothing.
         overwrite: Replace a split even if that loses corrections that only the Hub has.
+        code_url: The git repository or wheel that the card tells readers to install. By default the one
+            that this package was installed from, or else the one that the Hub's card names.
 
     Returns:
         What was uploaded, kept and removed.
@@ -101,6 +110,7 @@ def publish(
         raise InputError(f"{repo_id!r} is not of the form NAMESPACE/NAME")
     if tag is not None and not re.fullmatch(r"\w+([./-]\w+)*", tag):
         raise InputError(f"{tag!r} cannot name a tag; use a name such as v1.0")
+    own_url = code_address(code_url)
     stored = StoredDataset(dataset)
     chosen = list(dict.fromkeys([configs] if isinstance(configs, str) else configs)) or [
         name for name in stored.configs if not _is_demo(stored.manifest(name))
@@ -129,7 +139,13 @@ def publish(
         files = {path: content for each in prepared.values() for path, content in each.files.items()}
         # A file is named after its content, so one that the Hub has by name is unchanged.
         uploads = {path: content for path, content in files.items() if path not in remote.files}
-        if (card := render_card(manifests.values(), repo_id).encode()) != remote.card:
+        code_url = own_url or remote.code_url
+        if not code_url and any(s.form != "text" for m in manifests.values() for s in m.splits.values()):
+            logger.warning(
+                "readers need COME-ALPs to restore the text, and this installation has no public address; "
+                "give the card one with --code-url"
+            )
+        if (card := render_card(manifests.values(), repo_id, code_url).encode()) != remote.card:
             uploads[CARD] = card
         replaced = [remote.manifests[config] for config in chosen if config in remote.manifests]
         # Not only what the old manifests name: an interrupted run may have left more.
@@ -144,6 +160,7 @@ def publish(
             dropped=[(m.name, s) for m in replaced for s in m.splits if s not in manifests[m.name].splits],
             uploaded=sorted(uploads),
             removed=sorted(old_files - files.keys()),
+            code_url=code_url,
         )
         revision = remote.info.sha if remote.info else None
         tagged = _tagged_commit(api, repo_id, tag) if tag and remote.info else None
@@ -185,7 +202,7 @@ def _read_remote(api: HfApi, repo_id: str) -> _Remote:
         return _Remote(info, files, {})
     stored = StoredDataset(f"{repo_id}@{info.sha}")
     manifests = {config: stored.manifest(config) for config in stored.configs}
-    return _Remote(info, files, manifests, card.read_bytes(), stored)
+    return _Remote(info, files, manifests, card.read_bytes(), stored, metadata.get(CODE_KEY))
 
 
 def _prepare(stored: StoredDataset, config: str, scratch: Path, with_text: bool) -> _Config:

@@ -1,8 +1,9 @@
 """The dataset card: the metadata that `datasets` and the Hub read, and prose from the templates in cards/."""
 
+import json
 import re
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -13,6 +14,7 @@ from typing import Any
 import jinja2
 import pyarrow as pa
 import yaml
+from langcodes import Language
 
 from comealps_datasets.corpus.parallel.options import NO_TARGET
 from comealps_datasets.dataset.schema.features import COLUMNS, fields_of, schema
@@ -25,7 +27,11 @@ from comealps_datasets.records.errors import InputError
 
 CARD = "README.md"
 MANIFESTS_KEY = "comealps_manifests"  # in the card's metadata; it also marks the card as ours
+CODE_KEY = "comealps_code"  # there too: what `pip install` takes
 CARDS = files("comealps_cards")
+_PREFERRED_DEFAULT = "wmt24pp-en-fr"
+# With seventy configs, PyYAML without libyaml takes a second for each.
+_LOADER, _DUMPER = (getattr(yaml, f"C{name}", getattr(yaml, name)) for name in ("SafeLoader", "SafeDumper"))
 _SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M", "100M<n<1B")
 
 
@@ -37,7 +43,7 @@ def split_card(card: str) -> tuple[dict[str, Any], str]:
     """The metadata and the prose of a card. One without well-formed metadata is all prose."""
     block = re.match(r"\s*---\n(.*?)\n---[ \t]*(?:\n|$)", card, re.DOTALL)
     try:
-        metadata = block and yaml.safe_load(block[1])
+        metadata = block and yaml.load(block[1], _LOADER)
     except yaml.YAMLError:
         return {}, card
     return (metadata, card[block.end() :]) if block and isinstance(metadata, dict) else ({}, card)
@@ -63,13 +69,14 @@ def with_entries(card: str, earlier: str, manifests: Mapping[str, str]) -> str:
     """`card`, listing also the configs whose `manifests` cannot be read, as the `earlier` card did."""
     (metadata, prose), old = split_card(card), split_card(earlier)[0]
     for key in ("configs", "dataset_info"):
-        metadata[key] += [entry for entry in old.get(key, ()) if entry.get("config_name") in manifests]
+        kept = (entry for entry in old.get(key, ()) if entry.get("config_name") in manifests)
+        metadata[key] += [{k: v for k, v in entry.items() if k != "default"} for entry in kept]
     metadata[MANIFESTS_KEY] += manifests.values()
     return _front_matter(metadata) + prose
 
 
 def _front_matter(metadata: Mapping[str, Any]) -> str:
-    return f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---\n"
+    return f"---\n{yaml.dump(metadata, Dumper=_DUMPER, sort_keys=False)}---\n"
 
 
 @dataclass(frozen=True)
@@ -81,10 +88,24 @@ class _Part:
     info: ConfigInfo
     statistics: Statistics
     form: Form
+    version: int  # of its format
 
     @property
     def label(self) -> str:
         return f"`{self.config}` ({self.split})"
+
+    @property
+    def language(self) -> str:
+        """The name of the target's."""
+        code = self.info.target_lang
+        return "no target" if code == NO_TARGET else Language.get(code).display_name()
+
+    @property
+    def making(self) -> str:
+        """Equal for the splits that were annotated in the same way."""
+        return json.dumps(
+            [self.preset, self.other_flags, self.info.settings, self.info.tools], sort_keys=True
+        )
 
     @property
     def preset(self) -> str:
@@ -103,35 +124,52 @@ class _Part:
         return [word for word in dict.fromkeys(self.info.command) if word in flags]
 
 
-def render_card(manifests: Iterable[Manifest], repo_id: str | None = None) -> str:
-    """The README of a folder, or of `repo_id` on the Hub. It depends on nothing but the manifests."""
+def render_card(
+    manifests: Iterable[Manifest], repo_id: str | None = None, code_url: str | None = None
+) -> str:
+    """The README of a folder, or of `repo_id` on the Hub. It depends on nothing but the arguments."""
     ordered = sorted(manifests, key=lambda manifest: manifest.name)
     parts = [
-        _Part(manifest.name, name, split.info, split.statistics, split.form)
+        _Part(manifest.name, name, split.info, split.statistics, split.form, manifest.format_version)
         for manifest in ordered
         for name, split in sorted(manifest.splits.items())
     ]
-    corpora: dict[tuple[CorpusNotes, str | None], dict[str, None]] = {}
-    for part in parts:
-        corpora.setdefault((_corpus_notes(part.info), part.info.license), {})[f"`{part.config}`"] = None
-    example = next((part for part in parts if part.form == "text"), parts[0])
+    stand_off = {part.config for part in parts if part.form != "text"}
+    example = min(
+        parts, key=lambda p: (p.config in stand_off, p.config != _PREFERRED_DEFAULT, p.info.corpus == "demo")
+    )
+    default = None if example.config in stand_off else example.config
+    figures = _grouped(parts, _figures)
     prose = _template().render(
         parts=parts,
-        corpora=corpora.items(),
+        corpora=_grouped(parts, lambda part: (_corpus_notes(part.info), part.info.license)),
+        offers=_grouped(parts, lambda part: (_corpus_notes(part.info).title, part.config not in stand_off)),
+        makings=_grouped(parts, lambda part: part.making).values(),
+        measured={key: own for key, own in figures.items() if not isinstance(key, str)},
+        unmeasured={key: own for key, own in figures.items() if isinstance(key, str)},
         get_commands=dict.fromkeys(_get_command(part, repo_id) for part in parts if part.form != "text"),
         example=example,
-        example_location=repo_id if repo_id and example.form == "text" else "comealps",
-        versions={manifest.name: manifest.format_version for manifest in ordered},
+        default=default,
+        repo_id=repo_id,
+        code_url=code_url,
+        known_corpora=known_corpora(),
         columns=COLUMNS,
         fields={
             record.__name__: fields_of(record) for record in (Mention, SourceMention, Zero, UnlinkedPronoun)
         },
-        **_quality(parts),
     )
-    return f"{_front_matter(_metadata(ordered, parts))}\n{prose}"
+    metadata = _metadata(ordered, parts, default) | ({CODE_KEY: code_url} if code_url else {})
+    return f"{_front_matter(metadata)}\n{prose}"
 
 
-def _metadata(manifests: Sequence[Manifest], parts: Sequence[_Part]) -> dict[str, Any]:
+def _grouped(parts: Iterable[_Part], key: Callable[[_Part], Hashable]) -> dict[Hashable, list[_Part]]:
+    groups: dict[Hashable, list[_Part]] = {}
+    for part in parts:
+        groups.setdefault(key(part), []).append(part)
+    return groups
+
+
+def _metadata(manifests: Sequence[Manifest], parts: Sequence[_Part], default: str | None) -> dict[str, Any]:
     languages = {lang for part in parts for lang in (part.info.source_lang, part.info.target_lang)}
     languages.discard(NO_TARGET)
     documents = sum(part.statistics.documents for part in parts)
@@ -151,6 +189,7 @@ def _metadata(manifests: Sequence[Manifest], parts: Sequence[_Part]) -> dict[str
         "configs": [
             {
                 "config_name": manifest.name,
+                **({"default": True} if manifest.name == default else {}),
                 # `datasets` keys its cache on this, and not on the content of the files.
                 "description": f"Content digest {manifest.digest}",
                 "data_files": [
@@ -205,16 +244,10 @@ def _get_command(part: _Part, repo_id: str | None) -> str:
     return command
 
 
-def _quality(parts: Sequence[_Part]) -> dict[str, Any]:
-    """The parts that share a set of figures, and those that have none for one reason."""
-    measured: dict[tuple[tuple[str, float], ...], list[str]] = {}
-    unmeasured: dict[str, list[str]] = {}
-    for part in parts:
-        if isinstance(figures := figures_for(part.info), str):
-            unmeasured.setdefault(figures, []).append(part.label)
-        else:
-            measured.setdefault(tuple(figures.items()), []).append(part.label)
-    return {"measured": measured, "unmeasured": unmeasured}
+def _figures(part: _Part) -> tuple[tuple[str, float], ...] | str:
+    """Those measured for its language, or why there are none."""
+    figures = figures_for(part.info)
+    return figures if isinstance(figures, str) else tuple(figures.items())
 
 
 @cache

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -29,6 +30,7 @@ from comealps_datasets.records.errors import InputError, ModelError
 from tests.support.standin_hub import Repository, serving
 
 REPO, TED = "ns/comealps", "iwslt17-en-fr"
+CODE = "https://example.org/ida/comealps"
 
 
 @pytest.fixture
@@ -51,7 +53,7 @@ LOAD = """
 import json, datasets
 datasets.config.USE_PARQUET_EXPORT = False
 loaded = datasets.load_dataset("ns/comealps", "iwslt17-en-fr")
-streamed = datasets.load_dataset("ns/comealps", "ntrex-en-fr", split="test", streaming=True)
+streamed = datasets.load_dataset("ns/comealps", split="test", streaming=True)
 print(json.dumps([loaded.num_rows, loaded["test"][0], list(streamed)]))
 """
 
@@ -103,13 +105,23 @@ def test_the_licence_decides_whether_text_goes_up(
 
 def test_a_stand_off_card_opens_with_the_command_that_restores_the_text(hub, talks, tmp_path, contents):
     built, data = talks
-    publish(built, REPO)
-    prose = hub.repositories[REPO].files["README.md"].decode().partition("\n---\n")[2]
-    assert prose.startswith(f"\n# COME-ALPs\n\n```sh\ncomealps get {TED} --from {REPO}\n```")
+    assert command("publish", REPO, "--dataset", built, "--code-url", CODE) == 0
+    first_block = hub.repositories[REPO].files["README.md"].decode().partition("\n---\n")[2].split("```")[1]
+    assert first_block == f"sh\npip install git+{CODE}\ncomealps get {TED} --from {REPO}\n"
     with pytest.raises(InputError, match=f"first run `comealps get {TED} --from {REPO}`"):
         StoredDataset(REPO).documents(TED, "test")
     assert command("get", TED, "--from", REPO, "--data-dir", data, "--output", tmp_path / "got") == 0
     assert contents(tmp_path / "got") == contents(built)
+
+
+def test_the_codes_address_is_the_installations_or_else_the_hubs(hub, folder, monkeypatch, caplog):
+    def published(installed):
+        monkeypatch.setattr("comealps_datasets.dataset.publishing.hub.code_address", lambda _: installed)
+        publish(folder, REPO)
+        return re.findall("pip install (.*)", hub.repositories[REPO].files["README.md"].decode())
+
+    assert published(None) == [] and "--code-url" in caplog.text
+    assert published(CODE) == published(None) == [CODE]
 
 
 def test_a_config_with_text_needs_no_corpus(hub, folder, tmp_path, contents):

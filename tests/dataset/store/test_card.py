@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from comealps_datasets.corpus.downloads.registry import find_corpus
+from comealps_datasets.corpus.downloads.registry import find_corpus, known_configs
 from comealps_datasets.dataset.schema.features import COLUMNS, SCHEMA
 from comealps_datasets.dataset.schema.manifest import ConfigInfo, Manifest, Split
 from comealps_datasets.dataset.schema.statistics import Statistics
@@ -41,6 +41,25 @@ def test_metadata(folder, info, document):
     assert [[field["name"] for field in config["features"]] for config in data.dataset_info] == [
         SCHEMA.names
     ] * 2
+
+
+def test_seventy_configs_have_a_default_with_text_and_a_short_card():
+    def manifest(corpus):
+        form = "text" if corpus.corpus == "wmt24pp" else "stand-off"
+        split = Split(info=ConfigInfo.of(corpus), statistics=Statistics(), form=form, files=[], num_bytes=0)
+        return Manifest(name=corpus.name, splits={"test": split})
+
+    names = [name for name in known_configs() if not name.startswith("ntrex")]
+    metadata, prose = card.split_card(card.render_card(map(manifest, map(find_corpus, names)), "ns/name"))
+    assert len(metadata["configs"]) > 70
+    assert [c["config_name"] for c in metadata["configs"] if c.get("default")] == ["wmt24pp-en-fr"]
+    assert 'load_dataset("ns/name", "wmt24pp-en-fr", split="test")' in prose.split("```")[1]
+    offers = re.findall(r"\| (included|\*\*not included\*\*) \| (.*) \|", prose)
+    has_text = {name: word == "included" for word, own in offers for name in re.findall("`(.*?)`", own)}
+    assert has_text == {name: name.startswith("wmt24pp") for name in names}
+    assert re.search(r"not measured\*\* for Arabic, .*, Zulu: ", prose)
+    assert "share only some" in prose and "WMT24++ are under Apache-2.0" in prose
+    assert re.sub(r"(?s)<details>.*?</details>", "", prose).count("\n") < 300
 
 
 def test_statistics_are_those_of_the_rows(folder):
