@@ -36,4 +36,5 @@ test: lint test-quick
 
 release: install
 	$(BIN)/python -m scripts.release.build --data-dir $(DATA)
+	$(BIN)/python -m scripts.release.sample --data-dir $(DATA)
 	COMEALPS_DATA=$(DATA) $(BIN)/pytest tests/release

@@ -1,7 +1,8 @@
 """`comealps get`: released annotations, joined to their corpus's text."""
 
 from argparse import ArgumentParser, Namespace
-from itertools import pairwise
+from glob import has_magic
+from itertools import chain, pairwise
 from pathlib import Path
 
 from comealps_datasets.cli.options import DEFAULT_FOLDER, add_overwrite_option
@@ -9,7 +10,7 @@ from comealps_datasets.cli.settings import add_options, given
 from comealps_datasets.cli.written import print_written
 from comealps_datasets.corpus.parallel.options import ReadingOptions
 from comealps_datasets.corpus.parallel.reading import open_corpus
-from comealps_datasets.dataset.publishing.release import find_release, get
+from comealps_datasets.dataset.publishing.release import find_release, get, released_configs
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.records.validated import validated
@@ -18,7 +19,9 @@ _OF_READING = {"align_sentences", "tokenized", "method", "coreference"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("configs", nargs="+", metavar="CONFIG")
+    parser.add_argument(
+        "configs", nargs="+", metavar="CONFIG", help="a name, or a pattern in quotes, such as 'wmt24pp-*'"
+    )
     parser.add_argument(
         "--from",
         dest="origin",
@@ -49,7 +52,8 @@ def run(args: Namespace) -> None:
             f"--{names[0].replace('_', '-')} describes your own files, and goes with --file-source"
         )
     # A mistyped name is reported before anything is downloaded or written.
-    releases = [find_release(config, args.origin, args.split) for config in args.configs]
+    names = [released_configs(name, args.origin) if has_magic(name) else [name] for name in args.configs]
+    releases = [find_release(config, args.origin, args.split) for config in dict.fromkeys(chain(*names))]
     failures = []
     for manifest in [stored.manifest(config) for stored, config in releases]:
         split = next(name for name in (*args.split, *manifest.splits) if name in manifest.splits)

@@ -1,11 +1,9 @@
 """Builds every config whose corpus is in --data-dir, and packs its annotations into the package.
 
 Each split is built and packed before the next is begun. Run again, it has the models' results from the cache.
-The package's own release also gets the sample that its test compares.
 """
 
 import argparse
-import json
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,21 +13,22 @@ from comealps_datasets.corpus.downloads.registry import find_corpus, known_confi
 from comealps_datasets.dataset.publishing.release import RELEASE, write_release
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
-from scripts.release import sample
-from scripts.release.sample import PRESET_OF_SPLIT
+
+PRESET = "accurate"
+SPLITS = ("test", "validation")
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("configs", nargs="*", metavar="CONFIG", help="default: all")
     parser.add_argument("--data-dir", type=Path, required=True)
-    parser.add_argument("--split", action="append", choices=PRESET_OF_SPLIT, help="default: both")
+    parser.add_argument("--split", action="append", choices=SPLITS, help="default: both")
     parser.add_argument("--output", type=Path, default="runs/release", help="the dataset with its text")
     parser.add_argument("--release", type=Path, default=RELEASE, help="default: the package's")
     args = parser.parse_args(argv)
     corpora = [find_corpus(name) for name in args.configs or known_configs()]
-    for split in args.split or PRESET_OF_SPLIT:
-        settings = Settings(preset=PRESET_OF_SPLIT[split])
+    settings = Settings(preset=PRESET)
+    for split in args.split or SPLITS:
         for corpus in corpora:
             try:
                 corpus.files(split, data_dir=args.data_dir)
@@ -42,9 +41,6 @@ def main(argv: Sequence[str] | None = None) -> None:
             )
             print_built(built, is_shard=False)
             write_release(args.output, corpus.name, split, args.release)
-    if args.release == RELEASE and not (args.configs or args.split):
-        facts = {config: sample.annotated(config, args.data_dir) for config in sample.SPLITS}
-        sample.FILE.write_text(json.dumps(facts, indent=0) + "\n", encoding="utf-8")
     size = sum(path.stat().st_size for path in args.release.rglob("*") if path.is_file())
     print(f"the release is {size / 1e6:.1f} MB")
 

@@ -1,9 +1,11 @@
-"""A few documents of the release, annotated in fp32, which CPUs round alike.
+"""Stores a few documents of the release for its test, annotated in fp32, which CPUs round alike.
 
 The release itself is built in the quickest arithmetic, so it can only be compared roughly with a rebuild.
 """
 
+import argparse
 import heapq
+import json
 from pathlib import Path
 
 from comealps_datasets.corpus.downloads.registry import find_corpus
@@ -11,9 +13,9 @@ from comealps_datasets.languages.record import language_of
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.settings import Settings
+from scripts.release.build import PRESET
 
 FILE = Path(__file__).parents[2] / "tests/release/released_sample.json"
-PRESET_OF_SPLIT = {"test": "accurate", "validation": "default"}
 SPLITS = {"wmt24-en-de": "test", "wmt24-en-zh": "test", "wmt24-en-fr": "validation"}
 _DOCUMENTS, _WORDS = 3, 300
 
@@ -39,7 +41,19 @@ def annotated(config: str, data_dir: Path) -> dict[str, dict[str, float]]:
         words = " ".join(document.source.segments).split()
         return sum(word in pronouns for word in words) if len(words) <= _WORDS else 0
 
-    settings = Settings(preset=PRESET_OF_SPLIT[split], device="cpu", precision="fp32")
+    settings = Settings(preset=PRESET, device="cpu", precision="fp32")
     pipeline = Pipeline(settings, corpus.source_lang, corpus.target_lang)
     chosen = heapq.nlargest(_DOCUMENTS, corpus.documents(split, data_dir=data_dir), key=merit)
     return {document.doc_id: facts(pipeline.annotate(document)) for document in chosen}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data-dir", type=Path, required=True)
+    data_dir = parser.parse_args().data_dir
+    found = {config: annotated(config, data_dir) for config in SPLITS}
+    FILE.write_text(json.dumps(found, indent=0) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -73,6 +73,16 @@ def write_stand_off():
         path.write_bytes(content)
 
 
+def write_a_release():
+    try:
+        from comealps_datasets.dataset.publishing.release import write_release
+    except ImportError:  # where 47ae232 had it
+        from comealps_datasets.dataset.release import write_release
+
+    for split in ("test", "validation"):
+        write_release(Path("dataset"), "stories-en-fr", split, Path("release"))
+
+
 def write_model():
     """A random encoder, 16 wide, under a resolver that learns four documents by heart."""
     lines = Path("inputs/people.conllu").read_text("utf-8").splitlines()
@@ -91,4 +101,5 @@ if __name__ == "__main__":
     write_dataset()
     write_what_it_reads_as()
     write_stand_off()
+    write_a_release()
     write_model()

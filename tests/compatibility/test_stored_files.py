@@ -136,9 +136,14 @@ def test_reading_changes_no_file(cli):
     assert contents(Path("dataset")) == before
 
 
-def test_stand_off_annotations_join_their_text(cli):
+@pytest.mark.parametrize(
+    ("in_a_copy", "origin"),
+    [("v1", "stand-off"), ("v2", "stand-off"), ("v2", "release")],
+    indirect=["in_a_copy"],
+)
+def test_stand_off_annotations_join_their_text(cli, origin):
     for split, files in TEXT.items():
-        cli("get", STORIES, "--from", "stand-off", "--split", split, *files.split())
+        cli("get", STORIES, "--from", origin, "--split", split, *files.split())
     cli("validate")
     for split in TEXT:
         assert_as_released(load("comealps", STORIES, split), f"{STORIES}.{split}")

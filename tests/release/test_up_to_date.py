@@ -5,9 +5,9 @@ import json
 import pytest
 
 from comealps_datasets import Settings, get
-from comealps_datasets.dataset.publishing.release import RELEASE
+from comealps_datasets.dataset.publishing.release import find_release, released_configs
 from comealps_datasets.dataset.store.quality import models_of
-from comealps_datasets.dataset.store.reading import StoredDataset, read_documents
+from comealps_datasets.dataset.store.reading import read_documents
 from comealps_datasets.pipeline.annotation import Pipeline
 from scripts.release import sample
 
@@ -16,10 +16,10 @@ pytestmark = pytest.mark.model
 OUTDATED = "the release is out of date: run `make release`"
 
 
-@pytest.mark.parametrize("config", StoredDataset(RELEASE).configs)
+@pytest.mark.parametrize("config", released_configs())
 def test_todays_presets_and_models_made_every_split(config):
-    for name, split in StoredDataset(RELEASE).manifest(config).splits.items():
-        settings, info = Settings(preset=sample.PRESET_OF_SPLIT[name]), split.info
+    for split in find_release(config)[0].manifest(config).splits.values():
+        settings, info = Settings(preset=sample.PRESET), split.info
         tools = Pipeline(settings, info.source_lang, info.target_lang).fingerprints()
         assert (info.settings, models_of(info.tools)) == (settings.published(), models_of(tools)), OUTDATED
 

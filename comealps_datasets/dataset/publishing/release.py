@@ -3,22 +3,24 @@
 import logging
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from fnmatch import fnmatch
 from pathlib import Path
 
 from comealps_datasets.corpus.downloads.registry import find_corpus
+from comealps_datasets.dataset.publishing.packed import INDEX, PackedRelease, add_split
 from comealps_datasets.dataset.schema.features import SIDES, Row, checksum
 from comealps_datasets.dataset.schema.manifest import ConfigInfo
-from comealps_datasets.dataset.schema.privacy import is_hidden, with_doc_id, without_digests
-from comealps_datasets.dataset.schema.standoff import pack, paired_as, with_text, without_text
+from comealps_datasets.dataset.schema.privacy import is_hidden, with_doc_id
+from comealps_datasets.dataset.schema.standoff import paired_as, with_text
 from comealps_datasets.dataset.schema.statistics import Statistics
-from comealps_datasets.dataset.store.card import CARD
 from comealps_datasets.dataset.store.parquet import write_rows
 from comealps_datasets.dataset.store.reading import StoredDataset
+from comealps_datasets.dataset.store.recovery import manifest_paths
 from comealps_datasets.dataset.store.replacing import check_destination, check_staged, stored_splits
 from comealps_datasets.dataset.store.staging import staging
 from comealps_datasets.dataset.store.validation import row_problems, validate
 from comealps_datasets.records.document import Document
-from comealps_datasets.records.errors import InputError
+from comealps_datasets.records.errors import InputError, unknown
 
 logger = logging.getLogger(__name__)
 
@@ -27,15 +29,11 @@ RELEASE = Path(__file__).parents[1] / "released"
 
 def write_release(dataset: Path, config: str, split: str, output: Path) -> None:
     """Add a split to `output` without its text, in the packed form in which `RELEASE` holds it."""
-    if output.resolve() == dataset.resolve():
-        raise InputError(f"writing stand-off into {dataset} would delete its text; name another folder")
+    if manifest_paths(output):
+        raise InputError(f"{output} is a dataset, whose text a release would hide; name another folder")
     validate(dataset, [config], split=split).raise_problems()
     stored = StoredDataset(dataset)
-    # Digests do not compress, and `get` derives them from the text.
-    rows = (pack(without_text(without_digests(row))) for row in stored.rows(config, split))
-    with staging(output) as stage:
-        packed = write_rows(stage.folder, split, rows, stored.split(config, split), "packed")
-        stage.commit(config, {split: packed}, stored_splits(output, config))
+    add_split(output, config, split, stored.split(config, split), stored.rows(config, split))
 
 
 def get(
@@ -105,19 +103,33 @@ def find_release(
     config: str, origin: str | Path | None = None, splits: Sequence[str] = ()
 ) -> tuple[StoredDataset, str]:
     """The dataset that has the annotations, and the name of `config` in it."""
+    stored = _open(origin)
     if origin is not None:
-        return StoredDataset(origin), config
+        return stored, config
     corpus = find_corpus(config)
-    stored = StoredDataset(RELEASE) if (RELEASE / CARD).is_file() else None
-    if stored is None or corpus.name not in stored.configs:
+    if corpus.name not in stored.configs:
+        siblings = [name for name in stored.configs if name.startswith(f"{corpus.corpus}-")]
         raise InputError(
             f"{corpus.name} has no released annotations; make them with `comealps build {corpus.name}` "
-            f"(released: {', '.join(stored.configs) if stored else 'none'})"
+            f"(released for {corpus.corpus}: {', '.join(siblings) or 'none'})"
         )
     for split in splits:
         if split in corpus.splits and split not in stored.manifest(corpus.name).splits:
             raise InputError(_how_to_build(corpus.name, split))
     return stored, corpus.name
+
+
+def released_configs(pattern: str = "*", origin: str | Path | None = None) -> list[str]:
+    """Those that match a pattern such as `wmt24pp-*`."""
+    configs = _open(origin).configs
+    if found := [config for config in configs if fnmatch(config.lower(), pattern.lower())]:
+        return found
+    raise unknown("released config", pattern, configs)
+
+
+def _open(origin: str | Path | None) -> StoredDataset:
+    location = RELEASE if origin is None else origin
+    return PackedRelease(Path(location)) if Path(str(location), INDEX).is_file() else StoredDataset(location)
 
 
 def _how_to_build(config: str, split: str) -> str:

@@ -24,7 +24,7 @@ MANIFEST_FILES = "manifest-????????????????.json"
 CONFIG_NAME = r"[^\W_](?:[\w.-]{0,98}\w)?"
 SPLIT_NAME = r"\w{1,50}"
 
-# "packed" is stand-off in the small form that ships in the package: see `standoff.pack`.
+# "packed" is stand-off as version 1 of the release stored it: see `standoff.pack`.
 Form = Literal["text", "stand-off", "packed"]
 
 

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from comealps_datasets.api.building import build
 from comealps_datasets.cli.main import main
 from comealps_datasets.corpus.downloads.registry import find_corpus
 from comealps_datasets.dataset.publishing import release
+from comealps_datasets.dataset.publishing.packed import PackedRelease
 from comealps_datasets.dataset.publishing.release import get, write_release
 from comealps_datasets.dataset.schema.features import antecedent_ids, to_row
 from comealps_datasets.dataset.schema.standoff import pack, unpack
@@ -61,7 +63,7 @@ def test_packing_loses_nothing(row):
 
 
 def test_get_gives_back_the_rows_that_were_built(data, talks, load, capsys):
-    assert "lamp" not in str(list(StoredDataset(release.RELEASE).rows(TED, "test")))
+    assert "lamp" not in str(list(PackedRelease(release.RELEASE).rows(TED, "test")))
     assert main(["get", TED.upper(), "--data-dir", str(data)]) == 0
     assert f'load_dataset("comealps", "{TED}")' in capsys.readouterr().out
     got = load("comealps", TED)
@@ -71,7 +73,7 @@ def test_get_gives_back_the_rows_that_were_built(data, talks, load, capsys):
 
 
 @pytest.mark.model
-def test_the_script_releases_each_split_by_its_preset_as_it_is_done(talks, cli, monkeypatch):
+def test_the_script_releases_each_split_as_it_is_done(talks, cli, monkeypatch):
     """It starts from a folder that other settings made. `accurate` is given the small resolver, for speed."""
     monkeypatch.setitem(PRESETS, "accurate", {"coreference": ("headword:headword-en",)})
     output, data = talks
@@ -93,18 +95,13 @@ def test_the_script_releases_each_split_by_its_preset_as_it_is_done(talks, cli, 
     arguments = [TED, "--data-dir", str(data), "--output", str(output), "--release", "release"]
     with pytest.raises(KeyboardInterrupt):
         script.main(arguments)
-    assert list(StoredDataset("release").manifest(TED).splits) == ["test"]
+    assert list(PackedRelease(Path("release")).manifest(TED).splits) == ["test"]
     script.main(arguments)
 
     cli("get", TED, "--from", "release", "--data-dir", data)
-    for folder in ("release", "comealps"):
-        card = Path(folder, "README.md").read_text("utf-8")
-        made = re.findall(r"### .*`(\w+)`\n\n- Preset: (.*)\n(?s:.*?)```sh\ncomealps (.*)", card)
-        assert made == [
-            ("test", "`accurate`", f"build {TED} --split test --preset accurate"),
-            ("validation", "`default`", f"build {TED} --split validation"),
-        ]
-    cli(*made[0][2].split(), "--data-dir", data, "--output", "again")
+    made = re.findall(r"(?m)^comealps (build .*)", Path("comealps/README.md").read_text("utf-8"))
+    assert made == [f"build {TED} --split {split} --preset accurate" for split in ("test", "validation")]
+    cli(*made[0].split(), "--data-dir", data, "--output", "again")
     assert StoredDataset("again").split(TED, "test") == StoredDataset("comealps").split(TED, "test")
 
 
@@ -113,7 +110,7 @@ def test_a_release_carries_the_annotations_and_the_corpus_gives_title_and_speake
 ):
     write_config(tmp_path / "built", info(), {"test": [full_document]})
     write_release(tmp_path / "built", "talks", "test", tmp_path / "shared")
-    (row,) = StoredDataset(tmp_path / "shared").rows("talks", "test")
+    (row,) = PackedRelease(tmp_path / "shared").rows("talks", "test")
     assert (row["title"], row["speakers"], row["target_only_mentions"][0]["text"]) == (None, [None] * 3, None)
     text = Document(doc_id="lamp", title="The lamp", source=full_document.source, target=full_document.target)
     get("talks", tmp_path / "got", origin=tmp_path / "shared", documents=[text])
@@ -167,18 +164,60 @@ def test_a_split_whose_files_are_missing_is_left_out(data):
     assert validate("comealps").documents == {(TED, "test"): 2}
 
 
-def test_a_config_that_fails_does_not_keep_the_next_from_being_written(data, folder, info, document, cli):
+def test_a_config_that_fails_does_not_keep_the_next_from_being_written(data, folder, cli):
     write_release(folder, "talks", "test", data / "mixed")
-    write_config(data / "mixed", info("news"), {"test": [document()]})
-    assert "the text of talks" in cli(
-        "get", "talks", "news", "--from", data / "mixed", "--output", "got", fails=True
+    write_release(data.with_name("built"), TED, "test", data / "mixed")
+    arguments = ["--from", data / "mixed", "--data-dir", data, "--output", "got"]
+    assert "the text of talks" in cli("get", "talks", TED, *arguments, fails=True)
+    assert StoredDataset("got").configs == [TED]
+
+
+def test_a_pattern_names_several_configs(data, cli):
+    cli("get", "IWSLT17-*", "*-fr", "--data-dir", data)
+    assert StoredDataset("comealps").configs == [TED]
+    assert f"'ntrex-*'; choose from: {TED}" in cli("get", "ntrex-*", fails=True)
+
+
+def test_language_pairs_share_their_source_and_a_replaced_file_goes(tmp_path, info, analysed):
+    def files_after(name, document):
+        write_config(tmp_path / "built", info(name), {"test": [document]})
+        write_release(tmp_path / "built", name, "test", tmp_path / "release")
+        get(name, tmp_path / "got", origin=tmp_path / "release", documents=[document])
+        assert list(StoredDataset(tmp_path / "got").rows(name, "test")) == [to_row(document)]
+        return [len(list(tmp_path.glob(f"release/{part}-*"))) for part in ("source", "target")]
+
+    unaligned = {"projection": "unaligned", "confidence": None, "target_start": None, "target_end": None}
+    other = replace(
+        analysed,
+        source_mentions=tuple(replace(m, projection="unaligned") for m in analysed.source_mentions),
+        target_mentions=(),
+        unlinked_pronouns=tuple(
+            replace(p, **unaligned, target_text=None) for p in analysed.unlinked_pronouns
+        ),
     )
-    assert StoredDataset("got").configs == ["news"]
+    assert files_after("one", analysed) == [1, 1]
+    assert files_after("two", other) == [1, 2]
+    assert files_after("two", analysed) == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("release.json", b'"format_version": 2', b'"format_version": 3', "upgrade COME-ALPs"),
+        ("release.json", b'"configs"', b"", "release.json is damaged"),
+        ("source-*", b"PAR1", b"PAR2", "parquet is damaged"),
+    ],
+)
+def test_a_later_or_damaged_release_is_refused(data, file, old, new, message):
+    for path in release.RELEASE.glob(file):
+        path.write_bytes(path.read_bytes().replace(old, new))
+    with pytest.raises(InputError, match=message):
+        get(TED, data_dir=data)
 
 
 def test_what_is_not_released_says_how_to_build_it(data, talks, tmp_path, monkeypatch, caplog, capsys):
-    assert main(["get", TED, "ntrex-en-ukr", "--data-dir", str(data)]) == 1
-    assert f"`comealps build ntrex-en-uk` (released: {TED})" in capsys.readouterr().err
+    assert main(["get", TED, "IWSLT17-en-ko", "--data-dir", str(data)]) == 1
+    assert f"`comealps build iwslt17-en-ko` (released for iwslt17: {TED})" in capsys.readouterr().err
     assert not (tmp_path / "comealps").exists()
     monkeypatch.setattr(release, "RELEASE", tmp_path / "partial")
     write_release(talks[0], TED, "test", release.RELEASE)
@@ -206,5 +245,5 @@ def test_a_users_own_corpus_is_joined_to_their_files(tmp_path, info, document, m
 
 
 def test_a_release_is_never_written_over_its_text(talks):
-    with pytest.raises(InputError, match="would delete its text"):
+    with pytest.raises(InputError, match="is a dataset"):
         write_release(talks[0], TED, "test", talks[0] / ".." / "built")

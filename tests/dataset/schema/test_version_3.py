@@ -9,6 +9,7 @@ import pyarrow as pa
 import pytest
 
 from comealps_datasets import amend, context_view, export_config, get, mention_view, validate
+from comealps_datasets.dataset.publishing.packed import PackedRelease
 from comealps_datasets.dataset.publishing.release import write_release
 from comealps_datasets.dataset.schema.features import from_row, schema, to_row, upgrade
 from comealps_datasets.dataset.schema.privacy import anonymous_rows, without_digests
@@ -91,7 +92,8 @@ def test_a_private_row_has_none_of_their_words_or_digests(analysed):
 def test_stand_off_and_its_text_give_them_back(analysed, write):
     write(analysed)
     write_release(Path("comealps"), "talks", "test", Path("release"))
-    assert stored("release")["unlinked_pronouns"][0]["target_text"] is None
+    (row,) = PackedRelease(Path("release")).rows("talks", "test")
+    assert row["unlinked_pronouns"][0]["target_text"] is None
     get("talks", "joined", origin="release", documents=[analysed])
     assert stored("joined") == to_row(analysed)
 
