@@ -52,8 +52,8 @@ def run(args: Namespace) -> None:
             f"--{names[0].replace('_', '-')} describes your own files, and goes with --file-source"
         )
     # A mistyped name is reported before anything is downloaded or written.
-    names = [released_configs(name, args.origin) if has_magic(name) else [name] for name in args.configs]
-    releases = [find_release(config, args.origin, args.split) for config in dict.fromkeys(chain(*names))]
+    asked = [released_configs(name, args.origin) if has_magic(name) else [name] for name in args.configs]
+    releases = [find_release(config, args.origin, args.split) for config in dict.fromkeys(chain(*asked))]
     failures = []
     for manifest in [stored.manifest(config) for stored, config in releases]:
         split = next(name for name in (*args.split, *manifest.splits) if name in manifest.splits)

@@ -161,9 +161,7 @@ def main() -> None:
         whole = projected(map(_opening, islice(texts, _DOCUMENTS[lang])), pipeline)
         golds = [(with_deletions(document), _UNMARKED) for document, _ in whole]
         for name in _MARKED_SETS if lang == "zh" else ():
-            golds += (
-                (g._replace(document=_opening(g.document)), name) for g in guofeng.read(data_dir, name)
-            )
+            golds += ((g._replace(document=_opening(g.document)), name) for g in guofeng.read(data_dir, name))
         results = projected((gold.document for gold, _ in golds), pipeline)
         for (gold, corpus), result in zip(golds, results, strict=True):
             found += examples(gold, *result, corpus)

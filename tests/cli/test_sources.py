@@ -9,6 +9,7 @@ from udtools import Validator
 
 from comealps_datasets import Settings, annotate_files, export_config, score, validate
 from comealps_datasets.corpus import lines
+from comealps_datasets.dataset.publishing.packed import PackedRelease
 from comealps_datasets.dataset.publishing.release import write_release
 from comealps_datasets.dataset.store.reading import StoredDataset
 from comealps_datasets.pipeline import batches
@@ -99,7 +100,7 @@ def test_our_export_keeps_segments_of_several_sentences(cli):
 def test_stand_off_gold_withholds_its_words_and_gets_them_back(cli):
     cli("annotate", *FROM_GOLD)
     write_release(Path("comealps"), "custom-en-de", "test", Path("release"))
-    assert not any(rows(folder="release")[0]["gold_words"])
+    assert not any(next(PackedRelease(Path("release")).rows("custom-en-de", "test"))["gold_words"])
     cli("get", "custom-en-de", "--from", "release", *FROM_GOLD[:4], "--output", "got")
     assert rows(folder="got") == rows()
 
