@@ -6,6 +6,7 @@ from .api.demo import build_demo as build_demo
 from .api.in_memory import annotate as annotate
 from .api.loading import load as load
 from .api.resolution import resolve as resolve
+from .api.resolver import CoreferenceResolver as CoreferenceResolver
 from .api.saving import save as save
 from .dataset.publishing.hub import publish as publish
 from .dataset.publishing.release import get as get

@@ -1,9 +1,11 @@
 """The headword resolver on its own: a CoNLL or text file in, CorefUD out."""
 
+import os
 import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from textwrap import shorten
 
 from comealps_datasets.corpus.gold.conllu import format_side, is_conll, read_conll, replace_entities
 from comealps_datasets.corpus.lines import read_lines
@@ -21,6 +23,7 @@ from comealps_datasets.text.speakers import Turn, turns, with_labelled_speakers
 from comealps_datasets.tools.headword import HeadwordTool
 
 _SAMPLE_WORDS = 2_000
+_SUFFIX = re.compile(r"\.[a-z][a-z0-9_]*\Z", re.IGNORECASE)
 
 
 def resolve(
@@ -33,11 +36,29 @@ def resolve(
     device: str = "auto",
     precision: str = "auto",
 ) -> str:
-    """The file as CorefUD, with the model's chains in place of any that it had. Only its words are read.
+    """Resolve the coreference in a file. For strings, use `CoreferenceResolver`.
 
-    Plain text is one document, with a sentence or a paragraph on each line. Without `lang`, the language
-    is that of `scheme`, or else the text's.
+    Args:
+        path: CoNLL-U or CoNLL-2012, of which only the words are read; or plain text, which is one
+            document with a sentence or a paragraph on each line.
+        model: One of `comealps list`, a folder or a Hub id; by default the language's.
+        scheme: The annotation scheme to follow, among those that the model has learnt.
+        lang: The text's language; by default that of `scheme`, or else told from its words.
+        encoding: Of the file; by default UTF-8.
+        device: `auto`, `cpu`, `cuda` or `cuda:N`.
+        precision: `auto`, `fp32`, `bf16` or `int8`.
+
+    Returns:
+        The file as CorefUD, with the model's chains in place of any that it had.
+
+    Example:
+        >>> Path("story.conllu").write_text(resolve("story.txt"), encoding="utf-8")
     """
+    # Unlike `Path.exists`, this takes a string that is too long for a file's name.
+    if isinstance(path, str) and not os.path.exists(path) and not _SUFFIX.search(path):  # noqa: PTH110
+        raise InputError(
+            f"there is no file {shorten(path, 60)!r}; to resolve a string, call CoreferenceResolver()(text)"
+        )
     path = Path(path)
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is a folder or a pipe; give one CoNLL-U, CoNLL-2012 or text file")

@@ -7,6 +7,7 @@
   workers   one worker against --threads of them: memory, and the parent's share of the work
   documents `comealps annotate` on those talks as one document, and as documents of two segments
   scale     `comealps annotate` on --words words and on ten times as many
+  strings   `CoreferenceResolver` against NeuralCoref, on one sentence and on --texts short texts
   others    the other commands and functions, on a talk and on --words words
 
 Each command is a process of its own, timed from start to exit. Parts that are named together share
@@ -24,7 +25,7 @@ from comealps_datasets.tools.resolvers.neuralcoref import NeuralCoref
 from scripts.benchmark.commands import Commands
 from scripts.benchmark.processes import limit_threads, machine
 
-PARTS = ("align", "links", "pipeline", "release", "workers", "documents", "scale", "others")
+PARTS = ("align", "links", "pipeline", "release", "workers", "documents", "scale", "strings", "others")
 
 
 def main() -> None:
@@ -40,16 +41,17 @@ def main() -> None:
     parser.add_argument("--repeat", type=int, default=1, help="take the best of so many runs of `annotate`")
     parser.add_argument("--pairs", type=int, help="for align and links (default: all 897)")
     parser.add_argument("--words", type=int, default=10_000, help="of the talks (default: %(default)s)")
-    parser.add_argument("--alone", action="store_true", help="leave the rivals out of align and pipeline")
+    parser.add_argument("--texts", type=int, default=10_000, help="for strings (default: %(default)s)")
+    parser.add_argument("--alone", action="store_true", help="leave the rivals out")
     data_dir = os.environ.get("COMEALPS_DATA", "../shared/data")
-    parser.add_argument("--data-dir", type=Path, default=data_dir, help="has alignment/ and iwslt17/")
+    parser.add_argument("--data-dir", type=Path, default=data_dir, help="as `make data` fills it")
     parser.add_argument("--threads", type=int, default=os.cpu_count(), help="default: %(default)s")
     parser.add_argument(
         "--models", type=Path, default=cache_root() / "benchmark", help="keeps the rivals' converted models"
     )
     args = parser.parse_args()
     args.preset = args.preset or ["default"]
-    if "pipeline" in args.parts and not args.alone and (step := NeuralCoref.missing()):
+    if {"pipeline", "strings"} & {*args.parts} and not args.alone and (step := NeuralCoref.missing()):
         parser.error(f"NeuralCoref is not installed: {step}")
 
     if "release" in args.parts and not args.against:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from comealps_datasets.records.document import Alignment, Link
-from scripts.benchmark import others, report, rivals
+from scripts.benchmark import others, report, rivals, strings
 from scripts.benchmark.processes import Cost, apart, installed, run
 from scripts.benchmark.texts import (
     GOLD_SETS,
@@ -105,6 +105,10 @@ class Commands:
         for words in (self._args.words, SCALE * self._args.words):
             cost = self._annotate(self._args.preset[0], words=words)
             report.cost_row(f"{words:,} words", cost, words, self._annotate(self._args.preset[0]))
+
+    def strings(self) -> None:
+        texts = strings.short_texts(self._args.data_dir, self._args.texts)
+        strings.compare(texts, self._args.preset, self._scratch, alone=self._args.alone)
 
     def others(self) -> None:
         sizes = _TALK_WORDS, self._args.words
