@@ -81,7 +81,7 @@ def resolve(
 
 
 def document_entities(tool: HeadwordTool, document: TreebankDocument) -> tuple[Entity, ...]:
-    return _entities(tool, [[node.form for node in sentence] for sentence in document.sentences])
+    return _entities(tool, document.sentence_forms)
 
 
 def _entities(

@@ -7,7 +7,7 @@ from comealps_datasets.records.errors import ModelError, unknown
 
 LARGE, FAST = "headword-en-large", "headword-fast"
 SHIPPED = ("headword-en", LARGE, FAST, "headword-multi")
-ENSEMBLED_WITH = {LARGE: "headword-en"}  # the two err apart, and their mean beats either
+ENSEMBLED_WITH = {LARGE: "headword-en"}  # their errors are little correlated
 ANALYSER = "analyser"
 
 

@@ -45,6 +45,6 @@ class ModelConfig(BaseModel):
     encoder_revision: str | None = None
     network_width: int | None = None  # of a network that was first trained on another encoder
     schemes: dict[str, Scheme]  # in the order of the scheme embeddings; the first is the default
-    # Tags and trees carry over to other languages, and genders do not.
+    # Tags and trees transfer to other languages, and genders do not.
     gender_languages: tuple[str, ...] = ()
-    link_languages: tuple[str, ...] = ()  # those that it was taught to align with English
+    link_languages: tuple[str, ...] = ()  # those that it was trained to align with English

@@ -17,7 +17,7 @@ WEIGHTS = Path(__file__).with_name("weights")  # a folder for each model that we
 
 
 @contextmanager
-def loading(name: str, way_out: str = "") -> Iterator[None]:
+def loading(name: str, advice: str = "") -> Iterator[None]:
     """Report whatever goes wrong in reading a model as one line that names it."""
     try:
         yield
@@ -27,11 +27,11 @@ def loading(name: str, way_out: str = "") -> Iterator[None]:
         lines = str(error).strip().splitlines()
         # An ImportError ends in what to install.
         cause = f"{type(error).__name__}: " + " ".join(lines if isinstance(error, ImportError) else lines[:1])
-        raise ModelError(f"cannot load the model {name!r}: {_damage(name) or cause + way_out}") from error
+        raise ModelError(f"cannot load the model {name!r}: {_damage(name) or cause + advice}") from error
 
 
 def _damage(name: str) -> str | None:
-    """The file of a model that is not whole, with the remedy. The libraries that read them name neither."""
+    """A model's truncated or corrupt file, with the remedy. The libraries that read them name neither."""
     from huggingface_hub.constants import HF_HUB_CACHE
 
     folder = ModelFiles(name)._local

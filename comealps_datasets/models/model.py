@@ -15,7 +15,7 @@ from comealps_datasets.models.encoders.subwords import Subwords
 from comealps_datasets.models.encoders.update import apply_update
 from comealps_datasets.models.files import ModelFiles
 from comealps_datasets.models.weight_files import read_parameters, set_parameters
-from comealps_datasets.models.windows import EncoderWindow, Words, cut, word_vectors
+from comealps_datasets.models.windows import EncoderWindow, WordFeatures, cut, word_vectors
 from comealps_datasets.system.batching import map_by_length
 
 
@@ -45,23 +45,23 @@ class Model(nn.Module):
 
     @property
     def link(self) -> nn.Linear:
-        """Of a resolver that aligns too: words are linked where their images under it are alike."""
+        """The projection of word vectors that alignment compares, in a resolver that aligns too."""
         return cast(nn.Linear, self.get_submodule("network.link"))
 
     def prepare(self) -> None:
         self.encoder.prepare(self.runtime, self.subwords.calibration())
         self.to(self.runtime.device)
 
-    def cut(self, sentences: Sequence[Sequence[str]]) -> tuple[Words, list[EncoderWindow]]:
+    def cut(self, sentences: Sequence[Sequence[str]]) -> tuple[WordFeatures, list[EncoderWindow]]:
         architecture = self.config.architecture
         return cut(sentences, self.subwords, architecture.window, architecture.context)
 
     def word_vectors(self, windows: Iterable[EncoderWindow]) -> Iterator[Tensor]:
         """[own words, width] for each window."""
 
-        def read(batch: Sequence[EncoderWindow]) -> Sequence[Tensor]:
+        def encode(batch: Sequence[EncoderWindow]) -> Sequence[Tensor]:
             with torch.inference_mode(), self.runtime.autocast():
                 hidden = self.encoder(torch.cat([w.ids for w in batch]), [len(w.ids) for w in batch])
                 return word_vectors(hidden, batch).split([len(window.own) for window in batch])
 
-        return map_by_length(read, windows, lambda window: len(window.ids), self.runtime.batch)
+        return map_by_length(encode, windows, lambda window: len(window.ids), self.runtime.batch)

@@ -22,8 +22,8 @@ class EncoderWindow(Window):
 
 
 @dataclass(frozen=True)
-class Words:
-    """What the model knows of a run of words besides their vectors. Each tensor is [words]."""
+class WordFeatures:
+    """The features of a run of words, besides their vectors. Each tensor is [words]."""
 
     offset: int  # the document's index of the first
     sentence: Tensor
@@ -33,14 +33,14 @@ class Words:
     def __len__(self) -> int:
         return len(self.form)
 
-    def under(self, windows: Sequence[EncoderWindow]) -> "Words":
+    def in_windows(self, windows: Sequence[EncoderWindow]) -> "WordFeatures":
         part = slice(windows[0].own.start, windows[-1].own.stop)
-        return Words(part.start, self.sentence[part], self.form[part], self.stem[part])
+        return WordFeatures(part.start, self.sentence[part], self.form[part], self.stem[part])
 
 
 def cut(
     sentences: Sequence[Sequence[str]], subwords: Subwords, size: int, context: int
-) -> tuple[Words, list[EncoderWindow]]:
+) -> tuple[WordFeatures, list[EncoderWindow]]:
     """Windows of whole sentences, at most `size` subwords with their `context`, and about equally long."""
     forms = [form for sentence in sentences for form in sentence]
     (blank,) = subwords.of(["_"])
@@ -62,7 +62,9 @@ def cut(
 
     folded = [form.casefold() for form in forms]
     sentence = torch.tensor([number for number, unit in enumerate(units) for _ in unit], dtype=torch.long)
-    return Words(0, sentence, _numbered(folded), _numbered([f[:_STEM_LETTERS] for f in folded])), windows
+    return WordFeatures(
+        0, sentence, _numbered(folded), _numbered([f[:_STEM_LETTERS] for f in folded])
+    ), windows
 
 
 def _units(sentences: Sequence[Sequence[str]], before: Sequence[int], room: int) -> Iterator[range]:

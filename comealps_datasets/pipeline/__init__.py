@@ -1,1 +1,1 @@
-"""The order of the steps, the cache, and running in threads or on Ray."""
+"""The order of the steps, the cache, and running in worker processes or on Ray."""

@@ -1,4 +1,4 @@
-"""The models' stage: parses, links and chains for a batch of documents. No later step calls a model."""
+"""The analyser's and the resolvers' results for a batch of documents, through the cache."""
 
 from collections.abc import Callable, Sequence
 from functools import cache as memoised
@@ -44,10 +44,10 @@ def begin_analyses(
         sources.update(zip(missing, (raw.source for raw in found), strict=True))
         return [partial(_decoded, raw) for raw in found]
 
-    questions = [[[*_words_of(side), side.ambiguous_stops] for side in pair] for pair in pairs]
-    pending = cache.begin(analyser, questions, start)
+    keys = [[[*_words_of(side), side.ambiguous_stops] for side in pair] for pair in pairs]
+    pending = cache.begin(analyser, keys, start)
     return [
-        (with_parse(source, sources[n] if n in sources else _parse(pending[n].rest()[0])), pending[n])
+        (with_parse(source, sources[n] if n in sources else _parse(pending[n].compute()[0])), pending[n])
         for n, (source, _) in enumerate(pairs)
     ]
 
@@ -101,21 +101,21 @@ def begin_chains(
         some = [documents[index] for index in missing]
         if isinstance(resolver, HeadwordResolver):
             known = vectors if resolver.files == analyser.files else None
-            rests = resolver.resolve_all([document.source for document in some], known)
+            decoders = resolver.resolve_all([document.source for document in some], known)
         else:
-            rests = [constant(resolver.resolve(document.source, document.doc_id)) for document in some]
-        return [partial(_plain_chains, rest) for rest in rests]
+            decoders = [constant(resolver.resolve(document.source, document.doc_id)) for document in some]
+        return [partial(_plain_chains, compute) for compute in decoders]
 
     parser = analyser.fingerprint() if getattr(resolver, "reads_parse", False) else None
-    questions = [
+    keys = [
         [None if is_ours else d.doc_id, d.source.segments, *_words_of(d.source), d.source.speakers, parser]
         for d in documents
     ]
-    return cache.begin(resolver, questions, start)
+    return cache.begin(resolver, keys, start)
 
 
-def _plain_chains(rest: Callable[[], list[Chain]]) -> list[Any]:
-    return [[(m.start, m.end, m.head, m.type, m.confidence, m.margin) for m in chain] for chain in rest()]
+def _plain_chains(compute: Callable[[], list[Chain]]) -> list[Any]:
+    return [[(m.start, m.end, m.head, m.type, m.confidence, m.margin) for m in chain] for chain in compute()]
 
 
 def finish_chains(name: str, pending: Pending, cache: Cache) -> list[Chain]:

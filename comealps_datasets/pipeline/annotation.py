@@ -81,8 +81,8 @@ class Pipeline:
             found["sentence_aligner"] = self.embedder.fingerprint()
         by_tree = self.aligners and self.settings.projection != "paper"
         weights = {
-            "reliability": self.steps.rating,
-            "flags": self.aligners and self.steps.flagging,
+            "reliability": self.steps.reliability_weights,
+            "flags": self.aligners and self.steps.flag_weights,
             "projection": by_tree and fitted("projection"),
             "zeros": by_tree
             and self.target_language.code in fitted("zeros")["languages"]
@@ -99,9 +99,9 @@ class Pipeline:
             self.target_language,
             self.cache,
             resolvers=tuple(self.resolvers),
-            rating=weights_for(resolvers[0].fingerprint()) if len(resolvers) == 1 else None,
+            reliability_weights=weights_for(resolvers[0].fingerprint()) if len(resolvers) == 1 else None,
             # Cosines differ between encoders.
-            flagging=fitted("flags")["encoders"].get(self.analyser.config.architecture.encoder),
+            flag_weights=fitted("flags")["encoders"].get(self.analyser.config.architecture.encoder),
         )
 
     @property

@@ -21,9 +21,9 @@ FORMAT_VERSION = 4
 
 
 class Pending(NamedTuple):
-    """A result of which the part that needs a model is done. `Cache.finish` does the rest, in any process."""
+    """A result whose model has run. `Cache.finish` decodes and stores it, in any process."""
 
-    rest: Callable[[], Any]  # gives JSON
+    compute: Callable[[], Any]  # gives JSON
     digest: str | None = None  # under which that is to be stored
 
 
@@ -32,39 +32,39 @@ class Cache:
         """With None for a folder, nothing is kept."""
         self.folder = CacheFolder(None if folder == "default" else folder) if folder else None
 
-    def result(self, tool: Tool, question: Any, compute: Callable[[], Any]) -> Any:
+    def result(self, tool: Tool, key: Any, compute: Callable[[], Any]) -> Any:
         """What `compute` gives, which must be JSON. Tuples may come back as lists."""
-        return self.results(tool, [question], lambda _: [compute()])[0]
+        return self.results(tool, [key], lambda _: [compute()])[0]
 
     def results(
-        self, tool: Tool, questions: Sequence[Any], compute: Callable[[Sequence[Any]], Sequence[Any]]
+        self, tool: Tool, keys: Sequence[Any], compute: Callable[[Sequence[Any]], Sequence[Any]]
     ) -> list[Any]:
-        """An entry for each question. `compute` gets those without one, all at once."""
+        """An entry for each key. `compute` gets those without one, all at once."""
 
         def start(missing: list[int]) -> list[Callable[[], Any]]:
-            return list(map(constant, compute([questions[index] for index in missing])))
+            return list(map(constant, compute([keys[index] for index in missing])))
 
-        return list(map(self.finish, self.begin(tool, questions, start)))
+        return list(map(self.finish, self.begin(tool, keys, start)))
 
     def begin(
-        self, tool: Tool, questions: Sequence[Any], start: Callable[[list[int]], Sequence[Callable[[], Any]]]
+        self, tool: Tool, keys: Sequence[Any], start: Callable[[list[int]], Sequence[Callable[[], Any]]]
     ) -> list[Pending]:
-        """`start` gets the indices of the questions without an entry."""
+        """`start` gets the indices of the keys without an entry."""
         if self.folder is None:
-            return list(map(Pending, start(list(range(len(questions)))))) if questions else []
-        found, maker = {}, [FORMAT_VERSION, type(tool).__qualname__, tool.fingerprint()]
-        digests = [sha256(json.dumps([*maker, q], sort_keys=True).encode()).hexdigest() for q in questions]
+            return list(map(Pending, start(list(range(len(keys)))))) if keys else []
+        found, prefix = {}, [FORMAT_VERSION, type(tool).__qualname__, tool.fingerprint()]
+        digests = [sha256(json.dumps([*prefix, key], sort_keys=True).encode()).hexdigest() for key in keys]
         for index, digest in enumerate(digests):
             # gzip's checksum shows a damaged entry, which is then as good as a missing one.
             with suppress(OSError, EOFError, zlib.error, ValueError):
                 found[index] = Pending(constant(json.loads(gzip.decompress(self.folder.read(digest)))))
-        if missing := [index for index in range(len(questions)) if index not in found]:
-            for index, rest in zip(missing, start(missing), strict=True):
-                found[index] = Pending(rest, digests[index])
-        return [found[index] for index in range(len(questions))]
+        if missing := [index for index in range(len(keys)) if index not in found]:
+            for index, compute in zip(missing, start(missing), strict=True):
+                found[index] = Pending(compute, digests[index])
+        return [found[index] for index in range(len(keys))]
 
     def finish(self, pending: Pending) -> Any:
-        value = pending.rest()
+        value = pending.compute()
         if self.folder and pending.digest:
             content = json.dumps(value, separators=(",", ":")).encode()
             self.folder.write(pending.digest, gzip.compress(content, compresslevel=1))
@@ -87,8 +87,8 @@ def cached_sentence_pairs(
     from comealps_datasets.steps.sentence_search import find_pairs
 
     left, right = ([sentence.words for sentence in side] for side in (source, target))
-    question = ["sentences", left, right]
-    return list(cache.result(embedder, question, lambda: find_pairs(left, right, embedder.word_vectors)))
+    key = ["sentences", left, right]
+    return list(cache.result(embedder, key, lambda: find_pairs(left, right, embedder.word_vectors)))
 
 
 def alignment_of(entry: Any) -> Alignment:

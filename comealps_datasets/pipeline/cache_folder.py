@@ -24,7 +24,7 @@ from comealps_datasets.system.locations import cache_root
 DEFAULT_LIMIT = "5GB"
 
 _BLOCK = 4096  # a file takes whole blocks of the disk, and most entries are small
-_SLACK = 0.1  # of the cache is written between two counts, so counting costs each write a constant
+_HEADROOM = 0.1  # of the cache is written between two counts, so counting costs each write a constant
 _ENTRY = re.compile(r"[0-9a-f]{64}\.json\.gz")
 _DRAFT = re.compile(r"\.[0-9a-f]{32}")
 _CLOCK_SECONDS = 2  # by which a file's time may lag
@@ -41,7 +41,7 @@ class CacheFolder:
     def __init__(self, path: Path | None = None) -> None:
         self.path, self.limit = path or cache_root() / "results", _limit()
         self._tally = self.path / "tally-v1"
-        self._spared = math.inf  # what was used since this time stays
+        self._protected_since = math.inf  # what was used since this time stays
         self._ceiling: float = self.limit  # the size at which the next trim is due
 
     def read(self, digest: str) -> bytes:
@@ -72,11 +72,11 @@ class CacheFolder:
 
     def begin(self) -> None:
         """A build drops nothing that is used from now on, so that it can go on after a kill."""
-        self._spared = time.time() - _CLOCK_SECONDS
+        self._protected_since = time.time() - _CLOCK_SECONDS
 
     def finish(self) -> None:
         """The build has ended well, and its results are like any others."""
-        self._spared, self._ceiling = math.inf, self.limit
+        self._protected_since, self._ceiling = math.inf, self.limit
         self._grow(0)
 
     def entries(self) -> Iterator[Entry]:
@@ -93,14 +93,14 @@ class CacheFolder:
         tallied = self._tallied() or 0
         entries = sorted(self.entries())
         size = total_size(entries)
-        goal = limit * (1 - _SLACK) if size > limit else size
+        goal = limit * (1 - _HEADROOM) if size > limit else size
         for entry in entries:
-            if size <= goal or entry.used >= self._spared:
+            if size <= goal or entry.used >= self._protected_since:
                 break
             if _drop(entry):
                 size -= entry.size
         # A build may hold it over the limit, where each write would count it all again.
-        self._ceiling = max(self.limit, size * (1 + _SLACK))
+        self._ceiling = max(self.limit, size * (1 + _HEADROOM))
         meanwhile = max((self._tallied() or 0) - tallied, 0)
         with suppress(OSError), self._tally.open("ab") as file:
             file.truncate(size // _BLOCK + meanwhile)

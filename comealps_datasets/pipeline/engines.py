@@ -24,7 +24,7 @@ from comealps_datasets.tools.protocols import can_run_in_workers
 
 ENGINES = ("processes", "threads", "ray")
 
-_FED_BATCHES = 24  # that the parent gives its models at once: a few of a GPU's batches
+_GPU_BATCHES = 24  # that the parent gives its models at once: a few of a GPU's batches
 
 Reader = Callable[[], Iterable[Document]]
 Annotate = Callable[[Iterable[list[Document]]], Generator[Finished, None, None]]
@@ -72,7 +72,7 @@ def annotating(
         with closing(annotate(own(split))) as results, bar:
             for result, lengths in zip(results, sizes[split], strict=False):
                 seconds.update(result.seconds)
-                # What was there at the start counts for no speed, and so not for the time that is left.
+                # Cached documents count neither for the speed nor for the time that is left.
                 if not bar.disable:
                     bar.initial += sum(compress(lengths, result.were_cached))
                 bar.update(sum(lengths))  # as they were read: pairing their sentences gives them others
@@ -101,7 +101,7 @@ def annotating(
 def _on_this_machine(
     pipeline: Pipeline, asked: int | None, batch_count: int, stack: ExitStack
 ) -> tuple[dict[str, Any], Annotate]:
-    """Each worker has the models, if they can move and are on the CPU. Else this process feeds them."""
+    """Each worker loads the models, if they are concurrent and on the CPU. Else this process runs them."""
     count = worker_count(asked, batch_count, pipeline.memory)
     # Only a process that runs the models needs torch, and importing it takes seconds.
     if (
@@ -116,7 +116,9 @@ def _on_this_machine(
                 return pool.submit(Pipeline.fingerprints).result(), partial(pool.map, batches.annotate)
     tools = pipeline.fingerprints()
     if count > 1 and (asked or _on_gpu(pipeline)):
-        return tools, partial(_fed, pipeline, stack.enter_context(workers(constant(pipeline.steps), count)))
+        return tools, partial(
+            _with_models_in_parent, pipeline, stack.enter_context(workers(constant(pipeline.steps), count))
+        )
     return tools, lambda some: (batches.annotate(pipeline, batch) for batch in some)
 
 
@@ -124,14 +126,14 @@ def _on_gpu(pipeline: Pipeline) -> bool:
     return pipeline.models.is_on_gpu
 
 
-def _fed(
+def _with_models_in_parent(
     pipeline: Pipeline, pool: Workers[Steps], some: Iterable[list[Document]]
 ) -> Generator[Finished, None, None]:
     """The workers segment before the models' stage, and decode and project after it."""
 
     def jobs() -> Iterator[list[Any]]:
         segmented = pool.map(batches.segment, (list(map(pipeline.paired, batch)) for batch in some))
-        for group in batched(segmented, lambda _: 1, _FED_BATCHES if _on_gpu(pipeline) else 1):
+        for group in batched(segmented, lambda _: 1, _GPU_BATCHES if _on_gpu(pipeline) else 1):
             found = iter(pipeline.run_models([document for batch in group for document in batch]))
             yield from (list(islice(found, len(batch))) for batch in group)
 

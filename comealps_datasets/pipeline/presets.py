@@ -9,7 +9,7 @@ from comealps_datasets.tools.analyser import Analyser
 
 
 def for_languages(settings: Settings, source: Language, target: Language) -> Settings:
-    """A preset's model gives way to the default one where it does not know a language."""
+    """The default model replaces a preset's for a language that it was not trained on."""
     preset, default, changes = PRESETS[settings.preset], Settings(), {}
     is_ours = settings.coreference[0].startswith("headword")
     if source.code != "en" and is_ours and settings.coreference == preset.get("coreference"):

@@ -16,14 +16,14 @@ T = TypeVar("T")
 
 
 @contextmanager
-def on_ray(pipeline: Pipeline) -> Iterator["Workers"]:
+def on_ray(pipeline: Pipeline) -> Iterator["RayWorkers"]:
     if pipeline.learners:
         raise InputError("a statistical aligner learns from the whole corpus at once; leave out --engine ray")
     with cluster() as ray:
-        yield Workers(ray, pipeline)
+        yield RayWorkers(ray, pipeline)
 
 
-class Workers:
+class RayWorkers:
     """`tools` are the fingerprints on a worker, whose device and precision need not be the driver's."""
 
     def __init__(self, ray: Any, pipeline: Pipeline) -> None:
@@ -82,7 +82,7 @@ class _Worker:
 
 
 def _difference(first: Any, other: Any, name: str = "") -> str:
-    """The first value in which two nests of fingerprints differ."""
+    """The first value in which two nested fingerprints differ."""
     if not (isinstance(first, dict) and isinstance(other, dict)):
         return f"{name} ({first!r} and {other!r})"
     key = next(key for key in first | other if first.get(key) != other.get(key))

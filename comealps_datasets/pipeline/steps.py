@@ -47,8 +47,8 @@ class Steps:
     target_language: Language
     cache: Cache
     resolvers: tuple[str, ...]  # their names
-    rating: Features | None
-    flagging: Features | None
+    reliability_weights: Features | None
+    flag_weights: Features | None
     seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))  # by step
 
     def segmented(self, document: Document) -> Document:
@@ -78,7 +78,11 @@ class Steps:
                 )
             document = with_all_pronouns(document)
             document = with_unlinked_apart(projected(document, texts, self.settings) if texts else document)
-            return with_reliability(document, self.rating) if self.rating and job.chains else document
+            return (
+                with_reliability(document, self.reliability_weights)
+                if self.reliability_weights and job.chains
+                else document
+            )
 
     def bitexts(self, job: Job) -> tuple[Document, list[Bitext]]:
         """The document with both parses and its flags, and a bitext for each aligner."""
@@ -91,9 +95,9 @@ class Steps:
                 return document, []
             document = replace(document, target=with_word_classes(analysis.target, self.target_language))
             languages = self.source_language, self.target_language
-            document = with_alignment_flags(document, analysis.similarity, languages, self.flagging)
+            document = with_alignment_flags(document, analysis.similarity, languages, self.flag_weights)
             found = [analysis.alignments if own is None else own for own in job.alignments]
-            if not document.given_links:  # a user's own links are believed, flags or not
+            if not document.given_links:  # a user's own links are used, flags or not
                 found = [without_poor_segments(each, document) for each in found]
             return document, [
                 Bitext(document.source, document.target, a, self.target_language) for a in found

@@ -28,9 +28,9 @@ S = TypeVar("S")
 T = TypeVar("T")
 R = TypeVar("R")
 
-_LEAST_BATCHES = 3  # that pay for starting a worker
-_MOST = 61 if os.name == "nt" else 1024  # Windows can wait for no more
-_AHEAD = 3  # items for each worker, so that one long item does not leave the others idle
+_MIN_BATCHES = 3  # that pay for starting a worker
+_MAX_WORKERS = 61 if os.name == "nt" else 1024  # Windows can wait for no more
+_PREFETCH = 3  # items for each worker, so that one long item does not leave the others idle
 
 _state: Callable[[], Any]  # in a worker
 
@@ -49,7 +49,7 @@ class Workers(Generic[S]):
         waiting: deque[Future[R]] = deque()
         for item in items:
             waiting.append(self.submit(function, item))
-            if len(waiting) >= _AHEAD * self._count:
+            if len(waiting) >= _PREFETCH * self._count:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
@@ -59,9 +59,9 @@ def worker_count(asked: int | None, batches: int, bytes_each: int) -> int:
     """As many as were `asked` for; or else a worker for each core that memory and the work allow."""
     if asked:
         return max(min(asked, batches), 1)
-    if batches < 2 * _LEAST_BATCHES:
+    if batches < 2 * _MIN_BATCHES:
         return 1
-    return max(min(usable_cores(), batches // _LEAST_BATCHES, usable_memory() // bytes_each), 1)
+    return max(min(usable_cores(), batches // _MIN_BATCHES, usable_memory() // bytes_each), 1)
 
 
 def map_in_workers(
@@ -74,7 +74,7 @@ def map_in_workers(
 ) -> Generator[R, None, None]:
     """In order. A small job stays in this process, which has its `state` already."""
     rest = iter(batches)
-    first = list(islice(rest, _LEAST_BATCHES * max(asked or usable_cores(), 2)))
+    first = list(islice(rest, _MIN_BATCHES * max(asked or usable_cores(), 2)))
     if (count := worker_count(asked, len(first), bytes_each)) == 1:
         yield from map(partial(function, state), chain(first, rest))
         return
@@ -87,7 +87,7 @@ def workers(make: Callable[[], S], count: int) -> Iterator[Workers[S]]:
     """Leaving the block ends them at once, busy or not."""
     threads = max(usable_cores() // count, 1)
     pool = ProcessPoolExecutor(
-        min(count, _MOST), multiprocessing.get_context("spawn"), _start, (make, threads)
+        min(count, _MAX_WORKERS), multiprocessing.get_context("spawn"), _start, (make, threads)
     )
     others = set(multiprocessing.active_children())
     try:
@@ -102,7 +102,7 @@ def workers(make: Callable[[], S], count: int) -> Iterator[Workers[S]]:
                 process.kill()
     except BrokenProcessPool:
         raise ModelError(
-            "a worker process died, perhaps for want of memory; the same command goes on from the cache, "
+            "a worker process died, perhaps out of memory; the same command resumes from the cache, "
             "and fewer --workers need less"
         ) from None
     finally:
@@ -131,9 +131,9 @@ def _start(make: Callable[[], Any], threads: int) -> None:
 
 
 def reduce_garbage_collection() -> None:
-    """Records come by the million and hold no cycles, so a process of ours seldom searches for some."""
+    """Records come by the million and hold no cycles, so collections would only cost time."""
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)  # or the last search would walk all of torch
+    atexit.register(gc.freeze)  # or the collection at exit would walk all of torch
 
 
 def _end_with_parent() -> None:

@@ -139,7 +139,7 @@ class Side:
     words: tuple[Span, ...] = ()  # in text order; each lies inside one sentence
     speakers: tuple[str | None, ...] = ()  # of the source: one for each segment, or empty if none is known
     speakers_are_final: bool = field(default=False, compare=False)  # given by the user: no label changes them
-    ambiguous_stops: tuple[int, ...] = ()  # full stops that end a sentence unless the analyser says otherwise
+    ambiguous_stops: tuple[int, ...] = ()  # full stops that end a sentence unless the analyser disagrees
     parse: Parse = Parse()  # noqa: RUF009 (it is a tuple)
 
     def text_of(self, span: Span) -> str:
@@ -225,7 +225,9 @@ class Document:
         tuple[Span, ...],
         Stored("the source's words, if they came with gold annotation; else empty", since=3, is_text=True),
     ] = ()
-    adjustments: Mapping[str, int] = field(default_factory=dict)  # what the steps clipped or dropped, by why
+    adjustments: Mapping[str, int] = field(
+        default_factory=dict
+    )  # what the steps clipped or dropped, by reason
     # What came with the text, and takes the place of a tool's result.
     gold_chains: tuple["Chain", ...] | None = None
     given_links: Mapping[str, list["Alignment"]] = field(default_factory=dict)  # by the digest of their file
@@ -259,15 +261,15 @@ class Alignment(NamedTuple):
     """The links of one segment pair."""
 
     links: tuple[Link, ...]
-    weak: tuple[Link, ...] = ()  # too unsure to be links, but evidence for a word that has none
+    weak: tuple[Link, ...] = ()  # under the threshold, but evidence for a word that has none
 
 
 class SegmentSimilarity(NamedTuple):
-    """How alike a segment's two sides are to the analyser, by the cosines of their words' vectors."""
+    """Of a segment's two sides, by the cosines of their word vectors. `flags.json` has these names."""
 
     best: float  # the mean over both sides' words of the cosine with the nearest word across
     typical: float  # the mean over all pairs
-    support: float  # the mean over both sides' words of the score of their surest link
+    support: float  # the mean over both sides' words of the score of their best link
 
 
 WordPair = tuple[Sequence[str], Sequence[str]]

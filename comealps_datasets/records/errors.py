@@ -1,4 +1,4 @@
-"""The errors that a user can act on. Each message is one line: the cause, the place, the way out."""
+"""The errors that a user can act on. Each message is one line: the cause, the place, the remedy."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches

@@ -80,8 +80,8 @@ class Parse(tuple[Token, ...]):
         """Of those of `words` that depend on none of the others: a nominal, and then the one with most."""
         tops = [word for word in words if self.parent(word) not in words]
 
-        def merit(word: int) -> tuple[bool, int]:
+        def priority(word: int) -> tuple[bool, int]:
             below = sum(other in words for other in self.subtree(word))
             return self[word].upos != "PUNCT", below + 2 * (self[word].nominal > 0.5)
 
-        return tops[0] if len(tops) == 1 else max(tops, key=merit)
+        return tops[0] if len(tops) == 1 else max(tops, key=priority)

@@ -35,6 +35,10 @@ class TreebankDocument:
     def nodes(self) -> tuple[Node, ...]:
         return tuple(node for sentence in self.sentences for node in sentence)
 
+    @property
+    def sentence_forms(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(tuple(node.form for node in sentence) for sentence in self.sentences)
+
     @cached_property
     def sentence_nodes(self) -> tuple[range, ...]:
         """The node indices of each sentence."""

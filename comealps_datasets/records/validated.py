@@ -1,5 +1,6 @@
 """A user's settings, checked against a pydantic model, with errors of one line."""
 
+import tomllib
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -26,6 +27,13 @@ def validated(model: type[Model], values: Any, where: str) -> Model:
         message = problem["msg"].removeprefix("Value error, ")
         given = "" if isinstance(problem["input"], dict) else f", not {problem['input']!r}"
         raise InputError(f"{where}: {place}{': ' * bool(place)}{message}{given}") from None
+
+
+def validated_toml(model: type[Model], text: str, where: str) -> Model:
+    try:
+        return validated(model, tomllib.loads(text), where)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{where} is not TOML: {error}") from None
 
 
 def _table_model(annotation: Any) -> Any:

@@ -15,7 +15,7 @@ from comealps_datasets.text.segmentation import joined_sentences
 from comealps_datasets.tools.trained import TrainedTool
 
 if TYPE_CHECKING:
-    from comealps_datasets.models.reading import Text
+    from comealps_datasets.models.parsing import Text
     from comealps_datasets.tools.aligners.segments import SegmentScores
 
 
@@ -43,7 +43,7 @@ class Analyser(TrainedTool):
         self, pairs: Sequence[tuple[Side, Side]], vectors: dict[Sentences, Any] | None = None
     ) -> list[RawAnalysis]:
         """Of segmented sides. `vectors` gets the sources' word vectors, for a resolver on the same model."""
-        from comealps_datasets.models.reading import read
+        from comealps_datasets.models.parsing import parse_texts
         from comealps_datasets.tools.aligners.segments import segment_scores
 
         model = self.model()
@@ -51,9 +51,9 @@ class Analyser(TrainedTool):
         passages = (each for number, pair in enumerate(pairs) for each in self._passages(number, *pair))
         for run in batched(passages, _word_count, LOOK_AHEAD * model.runtime.batch):
             texts = list(dict.fromkeys(text for passage in run for text in passage.texts))
-            readings = dict(zip(texts, read(model, texts), strict=True))
+            parsed = dict(zip(texts, parse_texts(model, texts), strict=True))
             for passage in run:
-                source, target = map(readings.__getitem__, passage.texts)
+                source, target = map(parsed.__getitem__, passage.texts)
                 sources, targets, scores = found[passage.document]
                 sources += source.tokens if source else ()
                 targets += target.tokens if target else ()
@@ -66,7 +66,7 @@ class Analyser(TrainedTool):
         ]
 
     def _passages(self, number: int, source: Side, target: Side) -> Iterator[_Passage]:
-        """A resolver reads a document as a whole, and an aligner of its own each segment alone."""
+        """A model that also resolves encodes a document as a whole; any other, each segment alone."""
         segments = list(zip(source.segment_words, target.segment_words, strict=True))
         if self.config.schemes:
             yield _Passage(number, (_texts(source, whole=True)[0], _texts(target, whole=True)[0]), segments)
@@ -85,16 +85,16 @@ def _word_count(passage: _Passage) -> int:
 
 
 def _texts(side: Side, *, whole: bool = False) -> list["Text"]:
-    """One for each segment, or for the `whole` side. No doubtful end is a cut."""
-    from comealps_datasets.models.reading import Text
+    """One for each segment, or for the `whole` side. Sentences are joined at ambiguous stops."""
+    from comealps_datasets.models.parsing import Text
 
     sentences, stops = joined_sentences(side, set(side.ambiguous_stops)), side.ambiguous_stops
     starts, texts = [sentence.start for sentence in sentences], []
     for words in [range(len(side.words))] if whole else side.segment_words:
         own = sentences[bisect_left(starts, words.start) : bisect_left(starts, words.stop)]
-        doubtful = stops[bisect_left(stops, words.start) : bisect_left(stops, words.stop)]
+        ambiguous = stops[bisect_left(stops, words.start) : bisect_left(stops, words.stop)]
         forms = tuple(side.forms[sentence.start : sentence.stop] for sentence in own)
-        texts.append(Text(forms, tuple(stop - words.start for stop in doubtful)))
+        texts.append(Text(forms, tuple(stop - words.start for stop in ambiguous)))
     return texts
 
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, cast
 
 from comealps_datasets.languages.record import Language, shipped
 from comealps_datasets.models.catalogue import ENSEMBLED_WITH, choose_scheme, find_model
-from comealps_datasets.models.headword.analysis import Analysis, Evidence
 from comealps_datasets.models.headword.ensemble import averaged
 from comealps_datasets.models.headword.linking import link
+from comealps_datasets.models.headword.predictions import NetworkOutput, Resolution
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.document import Sentences
 from comealps_datasets.records.errors import ModelError
@@ -28,19 +28,19 @@ class HeadwordTool(TrainedTool):
             raise ModelError(f"the model {name!r} was not trained to resolve coreference")
         self.scheme = choose_scheme(self.config, scheme, language.code if language else None)
         self.language = language or shipped(self.config.schemes[self.scheme].lang)
-        self._partner = find_model(ENSEMBLED_WITH[name]) if name in ENSEMBLED_WITH else None
+        self._second_model = find_model(ENSEMBLED_WITH[name]) if name in ENSEMBLED_WITH else None
 
     def fingerprint(self) -> dict[str, str]:
-        partner = {"partner": self._partner.identity["revision"]} if self._partner else {}
-        return super().fingerprint() | {"scheme": self.scheme} | partner
+        second = {"partner": self._second_model.identity["revision"]} if self._second_model else {}
+        return super().fingerprint() | {"scheme": self.scheme} | second
 
-    def evidence(self, texts: Sequence[Sentences], known: "Vectors | None" = None) -> list[Evidence]:
-        found = cast("HeadwordModel", self.model()).evidence(texts, self.scheme, known)
-        if self._partner:
-            partner = cast("HeadwordModel", self._store.model(self._partner))
-            return list(map(averaged, found, partner.evidence(texts, self.scheme)))
+    def run_network(self, texts: Sequence[Sentences], known: "Vectors | None" = None) -> list[NetworkOutput]:
+        found = cast("HeadwordModel", self.model()).run_network(texts, self.scheme, known)
+        if self._second_model:
+            second = cast("HeadwordModel", self._store.model(self._second_model))
+            return list(map(averaged, found, second.run_network(texts, self.scheme)))
         return found
 
-    def predict(self, sentences: Sequence[Sequence[str]], turns: Sequence[Turn] = ()) -> Analysis:
-        (evidence,) = self.evidence([tuple(map(tuple, sentences))])
-        return link(evidence, self.config.schemes[self.scheme], self.language, turns)
+    def predict(self, sentences: Sequence[Sequence[str]], turns: Sequence[Turn] = ()) -> Resolution:
+        (output,) = self.run_network([tuple(map(tuple, sentences))])
+        return link(output, self.config.schemes[self.scheme], self.language, turns)

@@ -57,7 +57,7 @@ class Installable(Protocol):
 
 
 def can_run_in_workers(tool: Tool) -> bool:
-    """Whether workers can have copies of their own. A notebook's class is in no module that they import."""
+    """Whether each worker can make its own. A notebook's class is in no module that they import."""
     is_concurrent = isinstance(tool, Concurrent) and tool.concurrent
     return is_concurrent and not isinstance(tool, Learner) and _is_importable(type(tool))
 

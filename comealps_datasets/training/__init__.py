@@ -1,1 +1,1 @@
-"""Training a headword model from a recipe."""
+"""Training a resolver or an analyser from a recipe."""

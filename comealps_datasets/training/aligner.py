@@ -1,7 +1,7 @@
 """Tuning the aligner's encoder on parallel text, without labels.
 
-As in awesome-align's self-training, the encoder learns to give probability to links that it found itself.
-Here they come from one layer higher and with their neighbours' support, so they are better than its own.
+As in awesome-align's self-training, the encoder is trained on links that it found itself. Here they come from
+one layer higher and with the prior for monotone alignment, so they are better than its own.
 """
 
 import random
@@ -20,7 +20,7 @@ from comealps_datasets.models.weight_files import save_tensors, trained_paramete
 from comealps_datasets.records.document import Alignment
 from comealps_datasets.system.output import write_files
 from comealps_datasets.tools.aligners.embedding import LABSE, LABSE_LAYER
-from comealps_datasets.tools.aligners.matching import TEMPERATURE, Encoded, Matcher, owners
+from comealps_datasets.tools.aligners.matching import TEMPERATURE, Encoded, Matcher, word_of_subwords
 from comealps_datasets.tools.aligners.windows import Part
 
 _UPDATE = Update(adapted_layers=2, lora_rank=8)
@@ -43,8 +43,7 @@ def tune_aligner(pairs: Sequence[Part], output: Path, *, progress: bool = True) 
     optimizer = torch.optim.AdamW(parameters.values(), _LEARNING_RATE, weight_decay=0)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, len(batches))
     for batch in tqdm(batches, unit="step", disable=not progress, mininterval=1):
-        forms = [word for pair in batch for side in pair for word in side]
-        pieces = dict(zip(forms, subwords.of(forms), strict=True))
+        pieces = subwords.by_word(word for pair in batch for side in pair for word in side)
         batch = list(filter(partial(_has_subwords, pieces), batch))
         encoded = student.encode(batch, pieces)
         losses = (
@@ -69,7 +68,9 @@ def _loss(source: Encoded, target: Encoded, alignment: Alignment) -> Tensor:
     linked = torch.zeros(len(source.starts), len(target.starts), dtype=torch.bool)
     for i, j, _ in alignment.links:
         linked[i, j] = True
-    linked = linked[owners(source.starts, len(source.vectors))][:, owners(target.starts, len(target.vectors))]
+    linked = linked[word_of_subwords(source.starts, len(source.vectors))][
+        :, word_of_subwords(target.starts, len(target.vectors))
+    ]
     logits = source.vectors @ target.vectors.T / TEMPERATURE
     gains = [(logits.softmax(axis) * linked).sum(axis)[linked.any(axis)].sum() for axis in (0, 1)]
     return -(gains[0] + gains[1])

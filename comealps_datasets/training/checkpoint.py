@@ -1,4 +1,4 @@
-"""All that a killed run needs to go on as if nothing had happened, in one safetensors file."""
+"""All that an interrupted run needs to resume, in one safetensors file."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -37,7 +37,7 @@ def save_checkpoint(
 def restore_checkpoint(
     path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, recipe: str
 ) -> tuple[dict[str, Tensor], Progress]:
-    """Set the model and the optimizer, and return the best parameters so far and the place to go on from."""
+    """Set the model and the optimizer, and return the best parameters so far and the step to resume at."""
     slots: dict[str, dict[str, Tensor]] = {}
     with loading(str(path)), safe_open(path, "pt") as file:
         progress = Progress(**json.loads(file.metadata()["progress"]))

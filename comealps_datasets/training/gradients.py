@@ -1,4 +1,4 @@
-"""The gradient of one batch, with its windows and its annotations shared out among threads.
+"""The gradient of one batch, with its windows and its annotations sharded over threads.
 
 Threads that work on their own do not wait for each other as the threads of one matrix product do, which
 on a busy machine makes training several times faster. Their results are summed in a fixed order.
@@ -23,50 +23,50 @@ from comealps_datasets.training.loss import coreference_loss, pair_loss, syntax_
 T = TypeVar("T")
 
 
-def share_count(model: Model) -> int:
+def shard_count(model: Model) -> int:
     """Fixed, so that the weights do not depend on the number of cores."""
     return 2 if model.runtime.device.type == "cpu" else 1
 
 
 def add_gradients(model: HeadwordModel, batch: Batch, pool: Executor, *, syntax_weight: float) -> float:
     """Add the gradient of the batch's loss for each word to each parameter's; returns that loss."""
-    scale, count = 1 / batch_words(batch), share_count(model)
+    scale, count = 1 / batch_words(batch), shard_count(model)
     lower, upper = (list(trained_parameters(part).values()) for part in (model.encoder, model.network))
     windows = [(example, window) for example, block in batch for window in block]
     sizes = [len(window.ids) for _, window in windows]
 
-    def encode_share(share: list[tuple[Example, EncoderWindow]], seed: int) -> list[Tensor]:
+    def encode_shard(shard: list[tuple[Example, EncoderWindow]], seed: int) -> list[Tensor]:
         with model.runtime.autocast(), seeded_dropout(seed):
-            return encode(model, share)
+            return encode(model, shard)
 
-    shares = _shared_out(windows, sizes, count)
-    encoded = list(pool.map(encode_share, shares, _seeds(len(shares))))
+    shards = _balanced(windows, sizes, count)
+    encoded = list(pool.map(encode_shard, shards, _seeds(len(shards))))
     leaves = {
         (id(example), window.own): vectors.detach().requires_grad_()
-        for share, parts in zip(shares, encoded, strict=True)
-        for (example, window), vectors in zip(share, parts, strict=True)
+        for shard, parts in zip(shards, encoded, strict=True)
+        for (example, window), vectors in zip(shard, parts, strict=True)
     }
 
-    def read(
-        share: list[tuple[Example, list[EncoderWindow], int]], seed: int
+    def run_network(
+        shard: list[tuple[Example, list[EncoderWindow], int]], seed: int
     ) -> tuple[float, Sequence[Tensor]]:
         losses = []
         with model.runtime.autocast(), seeded_dropout(seed):
-            for example, block, number in share:
+            for example, block, number in shard:
                 vectors = torch.cat([leaves[id(example), window.own] for window in block])
                 losses.append(_loss(model, example, block, vectors, number, syntax_weight))
         loss = scale * torch.stack(losses).sum()
         return loss.item(), _gradients([loss], [*leaves.values(), *upper])
 
     jobs = [(example, block, n) for example, block in batch for n in range(len(example.annotations))]
-    readers = _shared_out(jobs, [batch_words([job[:2]]) + 50 for job in jobs], count)
-    losses, gradients = zip(*pool.map(read, readers, _seeds(len(readers))), strict=True)
+    job_shards = _balanced(jobs, [batch_words([job[:2]]) + 50 for job in jobs], count)
+    losses, gradients = zip(*pool.map(run_network, job_shards, _seeds(len(job_shards))), strict=True)
     _accumulate([*leaves.values(), *upper], gradients)
 
-    def descend(share: list[tuple[Example, EncoderWindow]], parts: list[Tensor]) -> Sequence[Tensor]:
-        return _gradients(parts, lower, [leaves[id(example), window.own].grad for example, window in share])
+    def backward(shard: list[tuple[Example, EncoderWindow]], parts: list[Tensor]) -> Sequence[Tensor]:
+        return _gradients(parts, lower, [leaves[id(example), window.own].grad for example, window in shard])
 
-    _accumulate(lower, pool.map(descend, shares, encoded))
+    _accumulate(lower, pool.map(backward, shards, encoded))
     return sum(losses)
 
 
@@ -74,14 +74,14 @@ def add_passage_gradients(model: Model, passages: Sequence[Passage], pool: Execu
     """The same for trees and links."""
     scale, parameters = weight / sum(map(len, passages)), list(trained_parameters(model).values())
 
-    def descend(share: list[Passage], seed: int) -> tuple[float, Sequence[Tensor]]:
+    def backward(shard: list[Passage], seed: int) -> tuple[float, Sequence[Tensor]]:
         with model.runtime.autocast(), seeded_dropout(seed):
-            loss = scale * passage_loss(model, share)
+            loss = scale * passage_loss(model, shard)
         return loss.item(), _gradients([loss], parameters)
 
     sizes = [sum(len(window.ids) for window in passage.windows) for passage in passages]
-    shares = _shared_out(passages, sizes, share_count(model))
-    losses, gradients = zip(*pool.map(descend, shares, _seeds(len(shares))), strict=True)
+    shards = _balanced(passages, sizes, shard_count(model))
+    losses, gradients = zip(*pool.map(backward, shards, _seeds(len(shards))), strict=True)
     _accumulate(parameters, gradients)
     return sum(losses)
 
@@ -95,8 +95,12 @@ def _loss(
     syntax: float,
 ) -> Tensor:
     """Of the example's `number`th annotation. Its syntax counts once, with the first."""
-    (corpus, _, gold), network, words = example.annotations[number], model.network, example.words.under(block)
-    vectors = network.read(vectors, model.scheme_index(corpus.scheme))
+    (corpus, _, gold), network, words = (
+        example.annotations[number],
+        model.network,
+        example.words.in_windows(block),
+    )
+    vectors = network.in_scheme(vectors, model.scheme_index(corpus.scheme))
     targets = gold.within(range(words.offset, words.offset + len(words)), vectors.device)
     if corpus.partial:
         return corpus.weight * pair_loss(network, vectors, words, targets)
@@ -104,12 +108,12 @@ def _loss(
     return loss if number else loss + syntax * syntax_loss(network, vectors, words, example.syntax)
 
 
-def _shared_out(items: Sequence[T], sizes: Sequence[int], count: int) -> list[list[T]]:
-    """Shares of about one size: the largest item goes first, each to the share that has least."""
-    shares: list[list[int]] = [[] for _ in range(count)]
+def _balanced(items: Sequence[T], sizes: Sequence[int], count: int) -> list[list[T]]:
+    """Shards of about one size: the largest item goes first, each to the smallest shard."""
+    shards: list[list[int]] = [[] for _ in range(count)]
     for index in sorted(range(len(items)), key=lambda index: -sizes[index]):
-        min(shares, key=lambda share: sum(sizes[i] for i in share)).append(index)
-    return [[items[index] for index in share] for share in shares if share]
+        min(shards, key=lambda shard: sum(sizes[i] for i in shard)).append(index)
+    return [[items[index] for index in shard] for shard in shards if shard]
 
 
 def _seeds(count: int) -> list[int]:

@@ -1,4 +1,4 @@
-"""Scores on the held-out documents, which choose the epoch and each scheme's readiness to link."""
+"""Scores on the held-out documents, which choose the epoch and each scheme's link bias."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -31,14 +31,14 @@ def held_out_scores(
             parts = [
                 (
                     torch.cat(encode(model, [(example, window) for window in block])),
-                    example.words.under(block),
+                    example.words.in_windows(block),
                 )
                 for block in blocks(example.windows)
             ]
             for name, bias in product({a.corpus.scheme for a in example.annotations}, biases):
                 index, scheme = list(model.config.schemes).index(name), model.config.schemes[name]
-                evidence = decode(cast(Network, model.network), parts, index, example.sentences, bias)
-                found[name, bias] = as_entities(link(evidence, scheme, shipped(scheme.lang)).chains)
+                output = decode(cast(Network, model.network), parts, index, example.sentences, bias)
+                found[name, bias] = as_entities(link(output, scheme, shipped(scheme.lang)).chains)
         return found
 
     keys: dict[str, list[TreebankDocument]] = defaultdict(list)

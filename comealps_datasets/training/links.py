@@ -1,4 +1,4 @@
-"""The loss that teaches a model to align words as another aligner does."""
+"""The loss that distils an aligner's links into a model."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from comealps_datasets.models.model import Model
 from comealps_datasets.models.pointer import IMPOSSIBLE
-from comealps_datasets.tools.aligners.matching import AROUND, ROUNDS, TEMPERATURE
+from comealps_datasets.tools.aligners.matching import NEIGHBOUR_KERNEL, ROUNDS, TEMPERATURE
 
 
 class Pair(NamedTuple):
@@ -36,16 +36,16 @@ def _matching_loss(
         torch.arange(padded.shape[1]) < torch.tensor([len(part) for part in side])[:, None]
         for padded, side in ((source, sources), (target, targets))
     )
-    real = (rows[:, :, None] & columns[:, None]).to(source.device)  # [pairs, source words, target words]
+    mask = (rows[:, :, None] & columns[:, None]).to(source.device)  # [pairs, source words, target words]
     places = torch.tensor([(n, i, j) for n, own in enumerate(links) for i, j in own], device=source.device)
-    linked = torch.zeros_like(real).index_put_(tuple(places.T), real.new_ones(()))
-    logits = alone = (source @ target.mT / TEMPERATURE).masked_fill(~real, IMPOSSIBLE)
-    around = torch.from_numpy(AROUND).to(alone)[None, None]
+    linked = torch.zeros_like(mask).index_put_(tuple(places.T), mask.new_ones(()))
+    logits = without_prior = (source @ target.mT / TEMPERATURE).masked_fill(~mask, IMPOSSIBLE)
+    around = torch.from_numpy(NEIGHBOUR_KERNEL).to(without_prior)[None, None]
     for _ in range(ROUNDS):
-        mutual = ((logits.log_softmax(1) + logits.log_softmax(2)) / 2).exp().detach() * real
-        logits = alone + functional.conv2d(mutual[:, None], around, padding="same")[:, 0]
+        mutual = ((logits.log_softmax(1) + logits.log_softmax(2)) / 2).exp().detach() * mask
+        logits = without_prior + functional.conv2d(mutual[:, None], around, padding="same")[:, 0]
     backward, forward = logits.log_softmax(1), logits.log_softmax(2)
     # A word spreads its probability evenly over its links. Two words without one must not choose each other.
     shares = [linked / linked.sum(axis, keepdim=True).clamp_min(1) for axis in (1, 2)]
-    strays = torch.log1p(-0.99 * ((forward + backward) / 2).exp()) * (real & ~linked)
-    return -(backward * shares[0] + forward * shares[1] + strays).sum()
+    unlinked_loss = torch.log1p(-0.99 * ((forward + backward) / 2).exp()) * (mask & ~linked)
+    return -(backward * shares[0] + forward * shares[1] + unlinked_loss).sum()

@@ -1,15 +1,15 @@
-"""The paper's objective, and the side tasks that teach spans and syntax."""
+"""The paper's objective, and the auxiliary losses for spans and syntax."""
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from comealps_datasets.models.config import REACH
-from comealps_datasets.models.headword.gold import Gold, Syntax
+from comealps_datasets.models.headword.gold import GoldMentions, Syntax
 from comealps_datasets.models.headword.network import Network
 from comealps_datasets.models.headword.proposers import pointer_loss
 from comealps_datasets.models.pointer import IMPOSSIBLE, neighbourhood
-from comealps_datasets.models.windows import Words
+from comealps_datasets.models.windows import WordFeatures
 
 _ROUGH, _MENTION, _BOUNDARY = 0.5, 0.5, 0.25  # weights beside the fine scorer's 1
 
@@ -24,7 +24,9 @@ def marginal_log_loss(scores: Tensor, correct: Tensor) -> Tensor:
     return scores.logsumexp(1) - scores.masked_fill(~correct, IMPOSSIBLE).logsumexp(1)
 
 
-def coreference_loss(network: Network, vectors: Tensor, words: Words, gold: Gold, singletons: bool) -> Tensor:
+def coreference_loss(
+    network: Network, vectors: Tensor, words: WordFeatures, gold: GoldMentions, singletons: bool
+) -> Tensor:
     """Summed over the words. `singletons` says whether the corpus marks them."""
     sentence = words.sentence.to(vectors.device)
     items = network.proposer.items(gold, sentence)
@@ -34,24 +36,24 @@ def coreference_loss(network: Network, vectors: Tensor, words: Words, gold: Gold
     entity = items.new_full((len(proposal.logits),), -1).index_put((items[chained],), gold.entity[chained])
     detection = _binary_loss(proposal.logits[:, 0], items[chained])
     if singletons:
-        # Equation 2. A corpus that leaves singletons unmarked would teach that they are no mentions.
+        # Equation 2. A corpus that leaves singletons unmarked would make them negative examples.
         detection = detection + _binary_loss(proposal.logits[:, 1], items[items >= 0])
 
     antecedents = network.scorer(candidates, 0, network.architecture.antecedents)
     kept = entity[proposal.kept]
     correct = ((kept[:, None] == kept) & (kept >= 0)).tril(-1)
     among_best = correct.gather(1, antecedents.best)
-    # The fine scorer is not blamed for an antecedent that the rough one withheld.
-    fair = among_best.any(1) == correct.any(1)
+    # The fine scorer has no loss where the rough one pruned every correct antecedent.
+    reachable = among_best.any(1) == correct.any(1)
     return (
-        marginal_log_loss(antecedents.fine, among_best)[fair].sum()
+        marginal_log_loss(antecedents.fine, among_best)[reachable].sum()
         + _ROUGH * marginal_log_loss(antecedents.rough, correct).sum()
         + _MENTION * detection
         + _BOUNDARY * network.proposer.boundary_loss(vectors, sentence, gold)
     )
 
 
-def pair_loss(network: Network, vectors: Tensor, words: Words, gold: Gold) -> Tensor:
+def pair_loss(network: Network, vectors: Tensor, words: WordFeatures, gold: GoldMentions) -> Tensor:
     """For a text in which only a few mentions are marked: does each two of them end up in one chain?"""
     items = network.proposer.items(gold, words.sentence.to(vectors.device))
     items, entity = items[items >= 0], gold.entity[items >= 0]
@@ -70,7 +72,7 @@ def same_chain(links: Tensor) -> Tensor:
     with torch.autocast(links.device.type, enabled=False):
         identity = torch.eye(len(links), device=links.device)
         reaches = torch.linalg.solve_triangular(identity - links, identity, upper=False)
-        # Two paths may meet in any mention. Its weight there is what makes each mention sure of itself.
+        # Two paths may meet in any mention. Its weight there is what makes the diagonal 1.
         weights = torch.linalg.solve_triangular(reaches**2, links.new_ones(len(links), 1), upper=False)
         together: Tensor = reaches * weights.T @ reaches.T
     return together
@@ -81,7 +83,7 @@ def _binary_loss(logits: Tensor, true: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, targets, reduction="sum")
 
 
-def syntax_loss(network: Network, vectors: Tensor, words: Words, syntax: Syntax) -> Tensor:
+def syntax_loss(network: Network, vectors: Tensor, words: WordFeatures, syntax: Syntax) -> Tensor:
     """Parts of speech and dependency parents, summed over the words that have them."""
     upos, parent = (part[words.offset : words.offset + len(words)].to(vectors.device) for part in syntax)
     anchors = (parent.abs() <= REACH).nonzero()[:, 0]

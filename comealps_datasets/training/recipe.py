@@ -1,6 +1,5 @@
 """The recipe file: which model to train, on what, and how. docs/training.md explains each key."""
 
-import tomllib
 from pathlib import Path
 from typing import Literal, Self
 
@@ -8,8 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.models.config import Architecture
-from comealps_datasets.records.errors import InputError
-from comealps_datasets.records.validated import validated
+from comealps_datasets.records.validated import validated_toml
 
 Part = Literal["train", "dev", "test"]
 
@@ -92,7 +90,4 @@ class Recipe(_Table):
 
 
 def read_recipe(path: str | Path) -> Recipe:
-    try:
-        return validated(Recipe, tomllib.loads("\n".join(read_lines(Path(path)))), str(path))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not TOML: {error}") from None
+    return validated_toml(Recipe, "\n".join(read_lines(path)), str(path))

@@ -94,7 +94,7 @@ def _trained_model(recipe: Recipe, name: str, schemes: dict[str, Scheme], runtim
 def fit_bridge(model: HeadwordModel, name: str, batches: Iterable[Batch], pool: Executor) -> None:
     """Map the new encoder's word vectors to those that the network of `name` knows, by least squares.
 
-    The network then works from the first step, which saves the epochs that would teach it again.
+    The network then works from the first step, which saves the epochs that would train it again.
     """
     earlier = HeadwordModel.load(pinned_model(name), model.runtime)
 

@@ -20,7 +20,7 @@ from comealps_datasets.training.checkpoint import Progress, restore_checkpoint, 
 from comealps_datasets.training.data.batches import Data, Step, all_steps, read_data
 from comealps_datasets.training.data.passages import gender_languages, parser_scores
 from comealps_datasets.training.data.teachers import Teachers
-from comealps_datasets.training.gradients import add_gradients, add_passage_gradients, share_count
+from comealps_datasets.training.gradients import add_gradients, add_passage_gradients, shard_count
 from comealps_datasets.training.held_out import held_out_scores
 from comealps_datasets.training.recipe import Recipe, Schedule, read_recipe
 from comealps_datasets.training.start import changes_encoder, fit_bridge, starting_model
@@ -50,7 +50,7 @@ def train(
     torch.manual_seed(schedule.seed)
     model = starting_model(recipe, choose_runtime(device, precision))
     checkpoint = output / "checkpoint.safetensors"
-    with thread_pool(min(torch.get_num_threads(), share_count(model))) as pool:
+    with thread_pool(min(torch.get_num_threads(), shard_count(model))) as pool:
         data = read_data(
             recipe, Path(data_dir), home, model, Teachers(ModelStore(device, precision), pool, progress)
         )
@@ -103,7 +103,7 @@ def _run(
     if checkpoint.exists():
         best, state = restore_checkpoint(checkpoint, model, optimizer, state.recipe)
 
-    def merit(scores: dict[str, float]) -> float:
+    def selection_score(scores: dict[str, float]) -> float:
         return fmean(scores[scheme] for scheme in schedule.choose_on or scores)
 
     held_out = data.held_out
@@ -126,7 +126,7 @@ def _run(
             scores = {name: found[0.0] for name, found in held_out_scores(model, held_out, pool).items()}
             scores |= parser_scores(model, data.held_out_passages, pool)
             scores = {name: round(score, 4) for name, score in scores.items()}
-            if all(merit(scores) >= merit(earlier) for earlier in state.history):
+            if all(selection_score(scores) >= selection_score(earlier) for earlier in state.history):
                 best = {name: p.detach().cpu().clone() for name, p in trained_parameters(model).items()}
             state.history.append(scores)
             save_checkpoint(checkpoint, model, optimizer, best, state)

@@ -61,8 +61,8 @@ def corpus_row(corpus: Corpus, key: Sequence[TreebankDocument], model: str, mode
     tool.scheme = corpus.scheme if corpus.scheme in tool.config.schemes else tool.scheme
     texts = [tuple(tuple(node.form for node in sentence) for sentence in d.sentences) for d in key]
     response = []
-    for document, evidence in zip(key, tool.evidence(texts), strict=True):
-        entities = as_entities(link(evidence, tool.config.schemes[tool.scheme], tool.language).chains)
+    for document, output in zip(key, tool.run_network(texts), strict=True):
+        entities = as_entities(link(output, tool.config.schemes[tool.scheme], tool.language).chains)
         if corpus.partial:
             marked = {mention.head for entity in document.entities for mention in entity}
             entities = tuple(filter(None, (tuple(m for m in e if m.head in marked) for e in entities)))

@@ -100,11 +100,11 @@ def _shortened(text: str) -> str:
 
 
 def _marks(side: str, segments: Sequence[str]) -> Iterator[str]:
-    for pattern, (kind, way_out) in _MARKS.items():
+    for pattern, (kind, advice) in _MARKS.items():
         found = [match[0] for segment in segments if (match := re.search(pattern, segment))]
         if len(found) > _MIN_MARKED * len(segments):
             examples = ", ".join(map(repr, islice(dict.fromkeys(found), 3)))
             yield (
                 f"the {side} has {kind} ({examples}) in {len(found):,} of its first {len(segments):,} "
-                f"segments, so words and pronouns will be missed; {way_out}"
+                f"segments, so words and pronouns will be missed; {advice}"
             )

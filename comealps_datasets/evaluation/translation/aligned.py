@@ -63,9 +63,9 @@ def aligned_translations(
         # The analyser reads a source once for all the translations that it gets together.
         work += sorted(own, key=lambda item: item[1].source.start)
     steps = pipeline.steps
-    if steps.flagging:
+    if steps.flag_weights:
         steps = replace(
-            steps, flagging={**steps.flagging, "bias": steps.flagging["bias"] - _BENEFIT_OF_DOUBT}
+            steps, flag_weights={**steps.flag_weights, "bias": steps.flag_weights["bias"] - _BENEFIT_OF_DOUBT}
         )
     for run in batched(work, lambda item: len(item[1].source), _RUN_SENTENCES):
         parts = [

@@ -168,7 +168,7 @@ def evaluate(
     tools = {
         "aligner": model.fingerprint(),
         "analyser": pipeline.analyser.fingerprint(),
-        "flags": pipeline.steps.flagging,
+        "flags": pipeline.steps.flag_weights,
     }
     if not isinstance(aligner, str) or not can_run_in_workers(model) or pipeline.models.is_on_gpu:
         workers = 1

@@ -53,13 +53,13 @@ class Parser(nn.Module):
         ]
         return torch.stack(losses[:3]).sum() + _FEATURE_WEIGHT * torch.stack(losses[3:]).sum()
 
-    def forward(self, vectors: Tensor, ends: Sequence[int], doubtful: Sequence[int] = ()) -> list[Token]:
-        """`ends` are the sentences' last words. One that is `doubtful` may be an abbreviation's stop."""
+    def forward(self, vectors: Tensor, ends: Sequence[int], ambiguous: Sequence[int] = ()) -> list[Token]:
+        """`ends` are the sentences' last words. An `ambiguous` one may be an abbreviation's stop."""
         hidden = self.word(vectors)
         upos, boundary, *features = (logits.cpu() for logits in self._tags(hidden))
         is_end = np.zeros(len(hidden), bool)
         is_end[list(ends)] = True
-        is_end[list(doubtful)] = boundary[list(doubtful)].argmax(1).numpy()
+        is_end[list(ambiguous)] = boundary[list(ambiguous)].argmax(1).numpy()
         sentence = torch.from_numpy(is_end.cumsum() - is_end).to(hidden.device)
         distances = best_trees(self._parents(hidden, sentence).log_softmax(1).cpu().numpy(), is_end)
         relations = self._relations(hidden, torch.from_numpy(distances).to(hidden.device)).argmax(1)
@@ -88,7 +88,7 @@ def best_trees(scores: np.ndarray, is_end: np.ndarray) -> np.ndarray:
 
 
 def _tops(distances: np.ndarray) -> np.ndarray:
-    """Where each word's line of parents leads: to a root, or to a word of a cycle."""
+    """Each word's topmost ancestor: a root, or a word of a cycle."""
     ancestors = np.arange(len(distances)) + distances
     for _ in range(len(distances).bit_length()):
         ancestors = ancestors[ancestors]

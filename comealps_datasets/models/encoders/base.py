@@ -1,4 +1,4 @@
-"""What the aligner and the resolver ask of an encoder."""
+"""The interface of an encoder."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

@@ -23,7 +23,7 @@ from comealps_datasets.models.files import ModelFiles
 from comealps_datasets.records.errors import ModelError
 
 KINDS = ("bert", "roberta", "xlm-roberta", "camembert")
-_LONG = 80  # subwords, from which plain products in bf16 beat the fused attention kernel
+_UNFUSED_FROM = 80  # subwords, from which plain products in bf16 beat the fused attention kernel
 
 Read = Callable[[str], Tensor]
 
@@ -36,7 +36,7 @@ def _layer_norm(read: Read, name: str, config: dict[str, Any]) -> nn.LayerNorm:
 
 def _attention(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
     """On a CPU the fused kernel gains nothing from bf16, and its gradient is slow."""
-    if query.requires_grad or (torch.is_autocast_enabled("cpu") and query.shape[2] >= _LONG):
+    if query.requires_grad or (torch.is_autocast_enabled("cpu") and query.shape[2] >= _UNFUSED_FROM):
         return (query * query.shape[3] ** -0.5 @ key.transpose(2, 3)).softmax(3) @ value
     with torch.autocast("cpu", enabled=False):
         return functional.scaled_dot_product_attention(query, key, value)
@@ -62,7 +62,7 @@ def _padded_attention(qkv: Tensor, lengths: Sequence[int], heads: int) -> Tensor
 
 
 def _packed_attention(qkv: Tensor, lengths: Sequence[int], heads: int) -> Tensor:
-    """Neighbours of one length are attended in one call; callers with short sequences sort them."""
+    """Consecutive sequences of one length share a call; callers with short sequences sort them."""
     runs = [(len(list(same)), length) for length, same in groupby(lengths)]
     mixed = []
     for block, (count, length) in zip(qkv.split([n * size for n, size in runs]), runs, strict=True):
@@ -94,12 +94,12 @@ class _Layer(nn.Module):
     def _attend(self, hidden: Tensor, lengths: Sequence[int]) -> Tensor:
         attention = _packed_attention if hidden.is_cpu else _padded_attention
         mixed = attention(self.qkv(hidden), lengths, self.heads)
-        return self.mix_norm(hidden + self.dropout(self.mix(mixed, spent=True)))
+        return self.mix_norm(hidden + self.dropout(self.mix(mixed, inplace=True)))
 
     def _feed_forward(self, hidden: Tensor) -> Tensor:
         wide = self.expand(hidden)
         wide = functional.gelu(wide) if wide.requires_grad else torch.ops.aten.gelu_(wide)
-        return self.contract_norm(hidden + self.dropout(self.contract(wide, spent=True)))
+        return self.contract_norm(hidden + self.dropout(self.contract(wide, inplace=True)))
 
     def calibrate(self, hidden: Tensor) -> Tensor:
         """Compress to int8, given this layer's input for one sequence; returns its output."""

@@ -13,18 +13,18 @@ Product = Callable[[Tensor], Tensor]
 
 def needs_narrow_weights() -> bool:
     """Without VNNI, x86 adds two byte products in 16 bits, which only weights of 7 bits cannot overflow."""
-    has = torch.cpu.get_capabilities()
-    return bool(has.get("avx2") and not has.get("avx512_vnni"))
+    capabilities = torch.cpu.get_capabilities()
+    return bool(capabilities.get("avx2") and not capabilities.get("avx512_vnni"))
 
 
-def _quantize(rows: Tensor, limit: int = 127, *, spent: bool = False) -> tuple[Tensor, Tensor]:
+def _quantize(rows: Tensor, limit: int = 127, *, inplace: bool = False) -> tuple[Tensor, Tensor]:
     """Each row as int8 and its scale. A row's result does not depend on the rows beside it.
 
-    Rows that are `spent` are overwritten. Passes over memory cost nearly as much as the products do.
+    With `inplace`, `rows` is overwritten. Passes over memory cost nearly as much as the products do.
     """
     rows = rows.float()
     scale = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_min_(1e-20) / limit
-    return torch.mul(rows, scale.reciprocal(), out=rows if spent else None).round_().to(torch.int8), scale
+    return torch.mul(rows, scale.reciprocal(), out=rows if inplace else None).round_().to(torch.int8), scale
 
 
 def product_with(weight: Tensor, scale: Tensor) -> Product:
@@ -64,21 +64,21 @@ class Int8Weight:
     def backward(self) -> Product:
         return product_with(self.values.T, torch.ones(self.values.shape[1]))
 
-    def linear(self, rows: Tensor, bias: Tensor, *, spent: bool = False) -> Tensor:
-        return _Linear.apply(rows, self, bias, spent and not torch.is_grad_enabled())
+    def linear(self, rows: Tensor, bias: Tensor, *, inplace: bool = False) -> Tensor:
+        return _Linear.apply(rows, self, bias, inplace and not torch.is_grad_enabled())
 
 
 class _Linear(torch.autograd.Function):
     """The gradient of the input is an int8 product too, so training gains as much as prediction."""
 
     @staticmethod
-    def forward(ctx: Any, rows: Tensor, weight: Int8Weight, bias: Tensor, spent: bool) -> Tensor:
+    def forward(ctx: Any, rows: Tensor, weight: Int8Weight, bias: Tensor, inplace: bool) -> Tensor:
         ctx.weight = weight
-        quantized, scale = _quantize(rows, spent=spent)
+        quantized, scale = _quantize(rows, inplace=inplace)
         product = weight.forward(quantized)
         return torch.addcmul(bias, product, scale, out=product)
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None, None]:
-        quantized, scale = _quantize(gradient * ctx.weight.scale, spent=True)
+        quantized, scale = _quantize(gradient * ctx.weight.scale, inplace=True)
         return ctx.weight.backward(quantized).mul_(scale), None, None, None

@@ -48,8 +48,8 @@ class Linear(nn.Module):
             return
         weight = self.weight.data
         if sample is not None:
-            # A few channels of a layer norm's output are twenty times the others and would take up
-            # int8's whole range. Centre them, and move half of their excess into the weight.
+            # As in SmoothQuant: outlier channels of a layer norm's output would take up int8's whole
+            # range. Centre them, and move half of their scale into the weight.
             mean, spread = sample.mean(0), sample.std(0)
             excess = (spread / spread.median()).clamp_min(1).sqrt()
             self.smoothing = (-mean / excess, 1 / excess)
@@ -58,15 +58,15 @@ class Linear(nn.Module):
         self.int8 = Int8Weight(weight)
         self.weight.data = self.int8.values
 
-    def forward(self, inputs: Tensor, *, spent: bool = False) -> Tensor:
-        """`inputs` may be overwritten if they are `spent`."""
+    def forward(self, inputs: Tensor, *, inplace: bool = False) -> Tensor:
+        """With `inplace`, `inputs` may be overwritten."""
         if self.int8 is None:
             outputs = functional.linear(inputs, self.weight, self.bias)
         elif self.smoothing is None:
-            outputs = self.int8.linear(inputs, self.bias, spent=spent and self.down is None)
+            outputs = self.int8.linear(inputs, self.bias, inplace=inplace and self.down is None)
         else:
             rows = torch.addcmul(self.smoothing[0], inputs, self.smoothing[1])
-            outputs = self.int8.linear(rows, self.bias, spent=True)
+            outputs = self.int8.linear(rows, self.bias, inplace=True)
         if self.up is None or self.down is None:
             return outputs
         return outputs.add_(functional.linear(functional.linear(inputs, self.down), self.up))

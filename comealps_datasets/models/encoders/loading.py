@@ -1,4 +1,4 @@
-"""The encoder that a pretrained model's `model_type` takes."""
+"""Loading a pretrained encoder by its `model_type`."""
 
 from comealps_datasets.models.encoders import bert, t5
 from comealps_datasets.models.encoders.base import Encoder

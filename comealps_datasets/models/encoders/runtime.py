@@ -69,14 +69,16 @@ def _device(name: str) -> torch.device:
 def _native_precision(device: torch.device) -> Precision:
     if device.type == "cuda":
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp32"
-    has = torch.cpu.get_capabilities()
+    capabilities = torch.cpu.get_capabilities()
     # AVX2 multiplies int8 twice as fast as fp32. AVX-512 without VNNI gains too little for the rounding.
-    if (has.get("avx512_vnni") or (has.get("avx2") and not has.get("avx512_f"))) and has_int8():
+    if (
+        capabilities.get("avx512_vnni") or (capabilities.get("avx2") and not capabilities.get("avx512_f"))
+    ) and has_int8():
         return "int8"
     # Without instructions for it torch emulates bf16, which is slower than fp32.
     return "bf16" if _cpu_has_bf16() else "fp32"
 
 
 def _cpu_has_bf16() -> bool:
-    has = torch.cpu.get_capabilities()
-    return bool(has.get("amx_bf16") or has.get("avx512_bf16"))
+    capabilities = torch.cpu.get_capabilities()
+    return bool(capabilities.get("amx_bf16") or capabilities.get("avx512_bf16"))

@@ -1,6 +1,6 @@
 """Words to subwords."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from tokenizers import Tokenizer
 
@@ -9,7 +9,7 @@ from comealps_datasets.models.files import ModelFiles, loading
 # A URL or a run of one letter must not fill a window; its beginning says what it is.
 MAX_WORD_SUBWORDS = 24
 
-# The int8 encoder measures its channels on this text.
+# The int8 encoder is calibrated on this text.
 _CALIBRATION = (
     "When the ferry was late , Ida told her brother that they would walk . He did n't mind , because "
     "the old road runs past 3 lakes . The council said in March that it will repair the bridge . "
@@ -33,13 +33,15 @@ class Subwords:
 
     def of(self, words: Sequence[str]) -> list[list[int]]:
         """The subwords of each word. An invisible word may have none."""
+        pieces = self.by_word(words)
+        return [pieces[word] for word in words]
+
+    def by_word(self, words: Iterable[str]) -> dict[str, list[int]]:
+        """The subwords of each distinct word."""
         distinct = list(dict.fromkeys(words))
         texts = [self._space + word[: 20 * MAX_WORD_SUBWORDS] for word in distinct]
         encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
-        pieces = {
-            word: found.ids[:MAX_WORD_SUBWORDS] for word, found in zip(distinct, encodings, strict=True)
-        }
-        return [pieces[word] for word in words]
+        return {word: found.ids[:MAX_WORD_SUBWORDS] for word, found in zip(distinct, encodings, strict=True)}
 
     def sequence(self, pieces: Sequence[Sequence[int]]) -> list[int]:
         """The encoder's input for these words."""

@@ -1,4 +1,4 @@
-"""A small trained update to a pretrained encoder: a folder with `config.json` and `model.safetensors`."""
+"""A LoRA adapter for a pretrained encoder: a folder with `config.json` and `model.safetensors`."""
 
 from typing import Literal
 

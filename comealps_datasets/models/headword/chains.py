@@ -1,33 +1,35 @@
-"""Chains that grow one mention at a time, within what grammar allows."""
+"""Greedy clustering of candidates under agreement constraints."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from math import log
 from typing import NamedTuple
 
-from comealps_datasets.models.headword.analysis import Choice
+from comealps_datasets.models.headword.predictions import AntecedentProbabilities
 
 # What is known of a mention, such as its gender. No chain has two values under one key.
-Traits = Mapping[Hashable, Hashable]
+Constraints = Mapping[Hashable, Hashable]
 
-_TINY = 1e-6
+_EPSILON = 1e-6
 
 
-class Link(NamedTuple):
+class LinkScore(NamedTuple):
     confidence: float
     margin: float
 
 
 class Chains:
-    """Each candidate chooses its chain once, so two of them cannot join chains by disagreeing."""
+    """A union-find of candidates. Each is linked once, so it never merges two earlier chains."""
 
-    def __init__(self, traits: Mapping[int, Traits] | None = None) -> None:
-        self._traits = defaultdict(dict, {number: dict(own) for number, own in (traits or {}).items()})
+    def __init__(self, constraints: Mapping[int, Constraints] | None = None) -> None:
+        self._constraints = defaultdict(
+            dict, {number: dict(own) for number, own in (constraints or {}).items()}
+        )
         self._parent: dict[int, int] = {}
-        self.links: dict[int, Link] = {}  # of the candidates that have joined a chain
+        self.links: dict[int, LinkScore] = {}  # of the candidates that have joined a chain
 
     def chain_of(self, number: int) -> int:
-        """A chain goes by the number of its first candidate."""
+        """A chain's id is the number of its first candidate."""
         root = number
         while root in self._parent:
             root = self._parent[root]
@@ -35,29 +37,30 @@ class Chains:
             self._parent[number], number = root, self._parent[number]
         return root
 
-    def fit(self, one: int, other: int) -> bool:
-        small, large = sorted((self._traits[self.chain_of(number)] for number in (one, other)), key=len)
+    def are_compatible(self, one: int, other: int) -> bool:
+        small, large = sorted((self._constraints[self.chain_of(number)] for number in (one, other)), key=len)
         return all(large.get(key, value) == value for key, value in small.items())
 
-    def join(self, number: int, other: int, link: Link) -> None:
+    def join(self, number: int, other: int, link: LinkScore) -> None:
         first, second = sorted(map(self.chain_of, (number, other)))
         if first != second:
             self._parent[second] = first
-            small, large = sorted((self._traits[first], self._traits.pop(second, {})), key=len)
+            small, large = sorted((self._constraints[first], self._constraints.pop(second, {})), key=len)
             large.update(small)
-            self._traits[first] = large
+            self._constraints[first] = large
         self.links[number] = link
 
-    def choose(self, number: int, choice: Choice) -> None:
-        """Put the candidate into the likeliest chain that it fits, unless having none is likelier."""
-        if sum(choice.antecedents.values()) <= choice.unlinked:  # as most candidates are no mentions
+    def choose(self, number: int, distribution: AntecedentProbabilities) -> None:
+        """Put the candidate into the likeliest compatible chain, unless having none is likelier."""
+        antecedents, unlinked = distribution
+        if sum(antecedents.values()) <= unlinked:  # as most candidates are no mentions
             return
         # Training spreads the probability over all mentions of the right chain, so it is summed again.
         support: dict[int, float] = defaultdict(float)
-        for antecedent, probability in choice.antecedents.items():
+        for antecedent, probability in antecedents.items():
             support[self.chain_of(antecedent)] += probability
-        fitting = sorted((chain for chain in support if self.fit(number, chain)), key=lambda c: -support[c])
-        best, *rivals = [support[chain] for chain in fitting] or [0.0]
-        if best > choice.unlinked:
-            margin = log(best / (max([choice.unlinked, *rivals]) + _TINY))
-            self.join(number, fitting[0], Link(best / (best + choice.unlinked + sum(rivals)), margin))
+        ranked = sorted((c for c in support if self.are_compatible(number, c)), key=lambda c: -support[c])
+        best, *others = [support[chain] for chain in ranked] or [0.0]
+        if best > unlinked:
+            margin = log(best / (max([unlinked, *others]) + _EPSILON))
+            self.join(number, ranked[0], LinkScore(best / (best + unlinked + sum(others)), margin))

@@ -13,7 +13,7 @@ from comealps_datasets.records.parse import UPOS
 from comealps_datasets.records.treebank import Node, NodeMention, TreebankDocument
 
 
-class Gold(NamedTuple):
+class GoldMentions(NamedTuple):
     """Mentions, each tensor [mentions], with word indices and inclusive ends."""
 
     anchor: Tensor  # the word that stands for the mention; no two share one
@@ -22,12 +22,12 @@ class Gold(NamedTuple):
     head: Tensor
     entity: Tensor  # -1 for a singleton
 
-    def within(self, words: range, device: torch.device) -> "Gold":
+    def within(self, words: range, device: torch.device) -> "GoldMentions":
         """The mentions that lie in `words`, counted from its first."""
         inside = (self.start >= words.start) & (self.end < words.stop)
         places = (part[inside].to(device) - words.start for part in self[:4])
         anchor, start, end, head = places
-        return Gold(anchor, start, end, head, self.entity[inside].to(device))
+        return GoldMentions(anchor, start, end, head, self.entity[inside].to(device))
 
 
 class Syntax(NamedTuple):
@@ -44,13 +44,15 @@ def gold_syntax(nodes: Sequence[Node]) -> Syntax:
     return Syntax(torch.tensor(upos), torch.tensor(parents))
 
 
-def gold_mentions(document: TreebankDocument, language: Language, *, lone: bool = False) -> Gold:
-    """With `lone`, a singleton keeps the number of its entity."""
+def gold_mentions(
+    document: TreebankDocument, language: Language, *, number_singletons: bool = False
+) -> GoldMentions:
+    """With `number_singletons`, a singleton keeps the number of its entity."""
     by_head: dict[int, list[tuple[NodeMention, int]]] = defaultdict(list)
     for number, entity in enumerate(document.entities):
         for mention in entity:
             head = mention.nodes[0] if mention.head is None else mention.head
-            by_head[head].append((mention, number if lone or len(entity) > 1 else -1))
+            by_head[head].append((mention, number if number_singletons or len(entity) > 1 else -1))
 
     rows: dict[int, tuple[int, ...]] = {}
     for head, mentions in by_head.items():
@@ -59,7 +61,7 @@ def gold_mentions(document: TreebankDocument, language: Language, *, lone: bool 
         for mention, entity_number in sorted(mentions, key=lambda pair: (pair[1] >= 0, len(pair[0].nodes))):
             anchor = _conjunction(mention, head, shortest, document.nodes, language) or head
             rows[anchor] = (anchor, mention.nodes[0], mention.nodes[-1], head, entity_number)
-    return Gold(*torch.tensor(sorted(rows.values()), dtype=torch.long).reshape(-1, 5).T)
+    return GoldMentions(*torch.tensor(sorted(rows.values()), dtype=torch.long).reshape(-1, 5).T)
 
 
 def _conjunction(

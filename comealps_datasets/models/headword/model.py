@@ -8,11 +8,11 @@ from torch import Tensor
 
 from comealps_datasets.models.config import ModelConfig
 from comealps_datasets.models.encoders.runtime import Runtime
-from comealps_datasets.models.headword.analysis import Evidence, Prediction
 from comealps_datasets.models.headword.decoding import decode
 from comealps_datasets.models.headword.network import Network
+from comealps_datasets.models.headword.predictions import NetworkOutput, Prediction
 from comealps_datasets.models.model import Model
-from comealps_datasets.models.windows import EncoderWindow, Words
+from comealps_datasets.models.windows import EncoderWindow, WordFeatures
 from comealps_datasets.records.document import Sentences
 from comealps_datasets.records.treebank import Entity, NodeMention
 
@@ -31,23 +31,23 @@ class HeadwordModel(Model):
 
     def subdocuments(
         self, texts: Sequence[Sentences], known: Vectors | None = None
-    ) -> Iterator[Iterator[tuple[Tensor, Words]]]:
+    ) -> Iterator[Iterator[tuple[Tensor, WordFeatures]]]:
         """For each text, the vectors of its sub-documents. A text's must be used up before the next's."""
         cuts, known = [self.cut(text) for text in texts], known or {}
-        unread = (windows for text, (_, windows) in zip(texts, cuts, strict=True) if text not in known)
-        stream = self.word_vectors(chain.from_iterable(unread))
+        missing = (windows for text, (_, windows) in zip(texts, cuts, strict=True) if text not in known)
+        stream = self.word_vectors(chain.from_iterable(missing))
         for text, (words, windows) in zip(texts, cuts, strict=True):
             vectors = iter(known[text]) if text in known else stream
-            yield ((torch.cat(list(islice(vectors, len(b)))), words.under(b)) for b in blocks(windows))
+            yield ((torch.cat(list(islice(vectors, len(b)))), words.in_windows(b)) for b in blocks(windows))
 
-    def evidence(
+    def run_network(
         self, texts: Sequence[Sentences], scheme: str, known: Vectors | None = None
-    ) -> list[Evidence]:
-        """In time and memory that grow linearly with a text. `known` is what the analyser has read."""
+    ) -> list[NetworkOutput]:
+        """In time and memory that grow linearly with a text. `known` has the analyser's vectors."""
         index, bias = self.scheme_index(scheme), self.config.schemes[scheme].link_bias
         with torch.inference_mode(), self.runtime.autocast():
-            read = zip(self.subdocuments(texts, known), texts, strict=True)
-            return [decode(self.network, parts, index, text, bias) for parts, text in read]
+            encoded = zip(self.subdocuments(texts, known), texts, strict=True)
+            return [decode(self.network, parts, index, text, bias) for parts, text in encoded]
 
 
 def blocks(windows: Sequence[EncoderWindow]) -> Iterator[Sequence[EncoderWindow]]:

@@ -9,7 +9,7 @@ from comealps_datasets.models.encoders.dropout import Dropout
 from comealps_datasets.models.headword.proposers import HeadProposer, Proposal, SpanProposer
 from comealps_datasets.models.headword.scorer import MENTION_WIDTH, AntecedentScorer, Candidates
 from comealps_datasets.models.pointer import Pointer
-from comealps_datasets.models.windows import Words
+from comealps_datasets.models.windows import WordFeatures
 from comealps_datasets.records.parse import UPOS
 
 _HIDDEN = 512
@@ -21,7 +21,7 @@ class Network(nn.Module):
         super().__init__()
         self.architecture = config.architecture
         if size := self.architecture.link_width:
-            self.link = nn.Linear(width, size)  # words are aligned where these vectors of theirs are alike
+            self.link = nn.Linear(width, size)  # the projection that word alignment compares
         self.bridge = nn.Linear(width, config.network_width) if config.network_width else nn.Identity()
         width = config.network_width or width
         self.dropout = Dropout(dropout)
@@ -34,19 +34,19 @@ class Network(nn.Module):
         self.anchor, self.edges = nn.Linear(width, MENTION_WIDTH), nn.Linear(2 * width, MENTION_WIDTH // 2)
         self.edge_mix = nn.Linear(MENTION_WIDTH // 2, MENTION_WIDTH)
         self.scorer = AntecedentScorer(dropout)
-        # Syntax is predicted, never read: the model learns from trees but needs no parser.
+        # Syntax is an auxiliary task, never an input, so prediction needs no parser.
         self.tagger = nn.Linear(width, len(UPOS))
         self.parser = Pointer(width)
         nn.init.normal_(self.scheme.weight, std=0.5)
 
-    def read(self, vectors: Tensor, scheme: int) -> Tensor:
-        """The encoder's word vectors as a reader of this scheme sees them."""
+    def in_scheme(self, vectors: Tensor, scheme: int) -> Tensor:
+        """The encoder's word vectors, conditioned on an annotation scheme."""
         vectors = self.dropout(self.input_norm(self.bridge(vectors).float()))
         hidden = functional.gelu(self.expand(vectors) + self.scheme.weight[scheme])
         return self.norm(vectors + self.contract(hidden))
 
     def propose(
-        self, vectors: Tensor, words: Words, also: Tensor | None = None
+        self, vectors: Tensor, words: WordFeatures, also: Tensor | None = None
     ) -> tuple[Proposal, Candidates]:
         """The likeliest mentions. Training adds the gold ones as `also`."""
         sentence, form, stem = (part.to(vectors.device) for part in (words.sentence, words.form, words.stem))

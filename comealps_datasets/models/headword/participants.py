@@ -1,4 +1,4 @@
-"""Who `I` and `you` are. The network reads only the words, so this follows from the voices."""
+"""Speaker and addressee: who `I` and `you` are. The network sees no speakers, so rules link these."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -6,16 +6,16 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from comealps_datasets.languages.record import Language
-from comealps_datasets.models.headword.analysis import Evidence
-from comealps_datasets.models.headword.chains import Link
-from comealps_datasets.models.headword.voices import Voice, voices
+from comealps_datasets.models.headword.attribution import Attribution, attribute_words
+from comealps_datasets.models.headword.chains import LinkScore
+from comealps_datasets.models.headword.predictions import NetworkOutput
 from comealps_datasets.records.parse import Token
 from comealps_datasets.text import morphology
 from comealps_datasets.text.quotations import QUESTION_MARKS
 from comealps_datasets.text.speakers import Turn
 
 # Each rule's confidence is about its precision on held-out dialogue.
-_SPEAKER, _QUOTED, _ADDRESSEE = Link(0.99, 4.6), Link(0.95, 2.9), Link(0.8, 1.4)
+_SPEAKER, _QUOTED, _ADDRESSEE = LinkScore(0.99, 4.6), LinkScore(0.95, 2.9), LinkScore(0.8, 1.4)
 _EXCHANGE_WORDS = 60  # deeper inside a long turn, `you` is the audience or anyone
 
 
@@ -36,45 +36,47 @@ def role_of(form: str, token: Token | None, language: Language) -> Role:
 
 
 class Participants(NamedTuple):
-    traits: dict[int, dict[Hashable, Hashable]]  # by candidate
-    followers: dict[int, tuple[int, Link]]  # the candidates that take another's chain, and choose none
+    constraints: dict[int, dict[Hashable, Hashable]]  # by candidate
+    rule_links: dict[int, tuple[int, LinkScore]]  # a candidate's antecedent, where a rule gives it
 
 
-def participants(evidence: Evidence, turns: Sequence[Turn], language: Language) -> Participants:
-    voice_of, parse = voices(evidence, turns, language), evidence.parse
-    roles = [role_of(form, parse[n] if parse else None, language) for n, form in enumerate(evidence.forms)]
-    named = dict(_named(evidence, turns, language))
-    addressees = _addressees(evidence, turns, named, roles, language)
-    traits: dict[int, dict[Hashable, Hashable]] = defaultdict(dict)
-    groups: dict[Voice, list[tuple[int, Link]]] = defaultdict(list)
+def participants(output: NetworkOutput, turns: Sequence[Turn], language: Language) -> Participants:
+    attributions, parse = attribute_words(output, turns, language), output.parse
+    roles = [role_of(form, parse[n] if parse else None, language) for n, form in enumerate(output.forms)]
+    named = dict(_speaker_names(output, turns, language))
+    addressees = _addressees(output, turns, named, roles, language)
+    constraints: dict[int, dict[Hashable, Hashable]] = defaultdict(dict)
+    groups: dict[Attribution, list[tuple[int, LinkScore]]] = defaultdict(list)
 
-    def claim(number: int, voice: Voice, link: Link) -> None:
-        groups[voice].append((number, link))
-        traits[number][voice] = "I"
-        if voice.speaker:
-            traits[number]["speaker"] = voice.speaker
+    def assign(number: int, attribution: Attribution, link: LinkScore) -> None:
+        groups[attribution].append((number, link))
+        constraints[number][attribution] = "I"
+        if attribution.speaker:
+            constraints[number]["speaker"] = attribution.speaker
 
-    for number, mention in enumerate(evidence.candidates):
-        is_pronoun = mention.start == mention.end and (mention.upos == "PRON" or bool(evidence.parse))
-        voice, role = voice_of[mention.head], roles[mention.head] if is_pronoun else ""
+    for number, mention in enumerate(output.candidates):
+        is_pronoun = mention.start == mention.end and (mention.upos == "PRON" or bool(output.parse))
+        attribution, role = attributions[mention.head], roles[mention.head] if is_pronoun else ""
         if number in named:
-            claim(number, Voice(named[number]), _SPEAKER)
+            assign(number, Attribution(named[number]), _SPEAKER)
         elif role == "I":
-            claim(number, voice, _SPEAKER if voice.speaker else _QUOTED)
+            assign(number, attribution, _SPEAKER if attribution.speaker else _QUOTED)
         elif role:
-            traits[number][voice] = "we" if role == "we" else "you"
-            if voice.speaker and (addressee := addressees.get(mention.head)):
-                claim(number, Voice(addressee), _ADDRESSEE)
+            constraints[number][attribution] = "we" if role == "we" else "you"
+            if attribution.speaker and (addressee := addressees.get(mention.head)):
+                assign(number, Attribution(addressee), _ADDRESSEE)
 
-    followers: dict[int, tuple[int, Link]] = {}
-    for voice, members in groups.items():
-        if voice.turn is None:
-            leader = members[0][0] if voice.subject is None else voice.subject
-            followers |= {number: (leader, link) for number, link in members if number != leader}
-    return Participants(traits, followers)
+    rule_links: dict[int, tuple[int, LinkScore]] = {}
+    for attribution, members in groups.items():
+        if attribution.turn is None:
+            antecedent = members[0][0] if attribution.subject is None else attribution.subject
+            rule_links |= {number: (antecedent, link) for number, link in members if number != antecedent}
+    return Participants(constraints, rule_links)
 
 
-def _named(evidence: Evidence, turns: Sequence[Turn], language: Language) -> Iterator[tuple[int, str]]:
+def _speaker_names(
+    output: NetworkOutput, turns: Sequence[Turn], language: Language
+) -> Iterator[tuple[int, str]]:
     """The candidates that are a speaker's label, whole name or given name."""
     speakers = {turn.speaker for turn in turns if turn.speaker}
     owners, whole = defaultdict(set), {"".join(name.casefold().split()): name for name in sorted(speakers)}
@@ -84,8 +86,8 @@ def _named(evidence: Evidence, turns: Sequence[Turn], language: Language) -> Ite
     owners |= {name: {speaker} for name, speaker in whole.items()}  # `Tom` is Tom before he is Tom Berg
     # Any name inside a label is the label's: `MACBETH` in `LADY MACBETH` is not her husband.
     labels = {word: (turn.label, turn.speaker) for turn in turns if turn.speaker for word in turn.label}
-    for number, mention in enumerate(evidence.candidates if speakers else ()):
-        words = [w for w in evidence.words_of(mention) if w not in language.heads["genitive_markers"]]
+    for number, mention in enumerate(output.candidates if speakers else ()):
+        words = [w for w in output.words_of(mention) if w not in language.heads["genitive_markers"]]
         name, before = "".join(words).casefold(), slice(max(mention.start - 1, 0), mention.start)
         label, labelled = labels.get(mention.head, (range(0), ""))
         if labelled:
@@ -93,44 +95,50 @@ def _named(evidence: Evidence, turns: Sequence[Turn], language: Language) -> Ite
                 yield number, labelled
         elif mention.upos != "PROPN":
             continue
-        elif longer := whole.get("".join(evidence.forms[before]).casefold() + name):
+        elif longer := whole.get("".join(output.forms[before]).casefold() + name):
             yield number, longer
-        elif len(owners.get(name, ())) == 1 and evidence.tags[before] != ["PROPN"]:
+        elif len(owners.get(name, ())) == 1 and output.tags[before] != ["PROPN"]:
             yield number, min(owners[name])
 
 
 def _addressees(
-    evidence: Evidence,
+    output: NetworkOutput,
     turns: Sequence[Turn],
     named: dict[int, str],
     roles: Sequence[Role],
     language: Language,
 ) -> dict[int, str]:
-    """For each `you` near a change of speaker: the one whom its turn calls by name, or else the neighbour."""
-    forms, tags = evidence.forms, evidence.tags
-    called = {}
+    """For each `you` near a change of speaker: its turn's vocative, or else the next or previous speaker."""
+    forms, tags = output.forms, output.tags
+    vocatives = {}
     for number, speaker in named.items():
-        mention = evidence.candidates[number]
+        mention = output.candidates[number]
         left = mention.start - 1
-        opens = left < 0 or evidence.sentence_of[left] != evidence.sentence_of[mention.start]
+        opens = left < 0 or output.sentence_of[left] != output.sentence_of[mention.start]
         closes = tags[mention.end + 1 : mention.end + 2] == ["PUNCT"]
         if closes and (opens or tags[left] in ("PUNCT", "INTJ")):
-            called[mention.head] = speaker
-    floors = [
+            vocatives[mention.head] = speaker
+    speeches = [
         (speaker, [word for turn in run for word in turn.words])
         for speaker, run in groupby(turns, key=lambda turn: turn.speaker)
     ]
     found = {}
-    for index, (speaker, words) in enumerate(floors):
-        before = floors[index - 1][0] if index else None
-        after = floors[index + 1][0] if index + 1 < len(floors) else None
-        calls = [(word, called[word]) for word in words if called.get(word, speaker) != speaker]
+    for index, (speaker, words) in enumerate(speeches):
+        before = speeches[index - 1][0] if index else None
+        after = speeches[index + 1][0] if index + 1 < len(speeches) else None
+        near_vocatives = [
+            (word, vocatives[word]) for word in words if vocatives.get(word, speaker) != speaker
+        ]
         for word in (word for word in words if roles[word] == "you"):
             if any(form in language.speech.after_plural_you for form in forms[word + 1 : word + 2]):
                 continue
             from_start, to_end = word - words[0], words[-1] - word
-            is_last = evidence.sentence_of[word] == evidence.sentence_of[words[-1]]
-            near = [(abs(word - place), name) for place, name in calls if abs(word - place) < _EXCHANGE_WORDS]
+            is_last = output.sentence_of[word] == output.sentence_of[words[-1]]
+            near = [
+                (abs(word - place), name)
+                for place, name in near_vocatives
+                if abs(word - place) < _EXCHANGE_WORDS
+            ]
             options = [
                 before if from_start < _EXCHANGE_WORDS else None,
                 after if to_end < _EXCHANGE_WORDS else None,

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from comealps_datasets.models.config import REACH
-from comealps_datasets.models.headword.gold import Gold
+from comealps_datasets.models.headword.gold import GoldMentions
 from comealps_datasets.models.headword.spans import SpanPredictor
 from comealps_datasets.models.pointer import IMPOSSIBLE
 
@@ -41,7 +41,7 @@ class HeadProposer(nn.Module):
         self.scorer = nn.Sequential(nn.Linear(width, _HIDDEN), nn.GELU(), nn.Linear(_HIDDEN, 2))
         self.spans = SpanPredictor(width)
 
-    def items(self, gold: Gold, sentence: Tensor) -> Tensor:
+    def items(self, gold: GoldMentions, sentence: Tensor) -> Tensor:
         """The item of each gold mention, or -1."""
         return gold.anchor
 
@@ -54,7 +54,7 @@ class HeadProposer(nn.Module):
             start, end, head = self.spans(vectors, kept, sentence).best(kept)
         return Proposal(logits, kept, start, end, head, kept)
 
-    def boundary_loss(self, vectors: Tensor, sentence: Tensor, gold: Gold) -> Tensor:
+    def boundary_loss(self, vectors: Tensor, sentence: Tensor, gold: GoldMentions) -> Tensor:
         boundaries = self.spans(vectors, gold.anchor, sentence)
         distances = gold.anchor - gold.start, gold.end - gold.anchor, gold.anchor - gold.head
         losses = [pointer_loss(*pair) for pair in zip(boundaries, distances, strict=True)]
@@ -73,7 +73,7 @@ class SpanProposer(nn.Module):
         nn.init.normal_(self.length.weight, std=0.1)
         nn.init.constant_(self.scorer.bias, -4)  # about one span in a hundred is a mention
 
-    def items(self, gold: Gold, sentence: Tensor) -> Tensor:
+    def items(self, gold: GoldMentions, sentence: Tensor) -> Tensor:
         fits = (gold.end - gold.start < MAX_SPAN_WORDS) & (sentence[gold.start] == sentence[gold.end])
         return torch.where(fits, gold.start * MAX_SPAN_WORDS + gold.end - gold.start, -1)
 
@@ -99,7 +99,7 @@ class SpanProposer(nn.Module):
         logits = self.headedness(vectors)[places.clamp_max(len(vectors) - 1), 0].float()
         return logits.masked_fill(places > end[:, None], IMPOSSIBLE)
 
-    def boundary_loss(self, vectors: Tensor, sentence: Tensor, gold: Gold) -> Tensor:
+    def boundary_loss(self, vectors: Tensor, sentence: Tensor, gold: GoldMentions) -> Tensor:
         return pointer_loss(self._head_logits(vectors, gold.start, gold.end), gold.head - gold.start)
 
 

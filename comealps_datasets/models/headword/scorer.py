@@ -117,7 +117,7 @@ class AntecedentScorer(nn.Module):
         top, best = rough.topk(min(count, len(vectors)), 1)
         rows = torch.arange(len(best), device=best.device)[:, None]
         buckets = top.new_zeros(*best.shape, _DISTANCES * _BUCKETS).scatter_(2, distances[rows, best], 1.0)
-        # How an antecedent stands against its rivals is something that no single pair shows.
+        # The rough scores relative to the other antecedents', which no single pair shows.
         standing = torch.stack([top.softmax(1), top.sigmoid()], 2).detach()
         likeness = self.likeness(vectors)
         hidden = (

@@ -10,7 +10,7 @@ from comealps_datasets.models.pointer import IMPOSSIBLE, Pointer, neighbourhood
 
 
 class Boundaries(NamedTuple):
-    """Logits, each [anchors, REACH + 1], of how many words away from the anchor a thing is."""
+    """Logits, each [anchors, REACH + 1], by distance from the anchor in words."""
 
     start: Tensor  # leftwards
     end: Tensor  # rightwards, inclusive

@@ -1,4 +1,4 @@
-"""Our aligner: words are linked where their vectors choose each other, by softmax in both directions."""
+"""Our aligner: a bidirectional softmax over the similarities of word vectors, as in awesome-align."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -31,7 +31,7 @@ class EmbeddingAligner:
         self._store = model_store
 
     @cached_property
-    def _choices(self) -> tuple[int, float, ModelFiles | None]:
+    def _parameters(self) -> tuple[int, float, ModelFiles | None]:
         """The layer, the threshold, and our update if it fits the encoder."""
         # Our update would harm an encoder that was fine-tuned from LaBSE.
         if self.files == LABSE or self.files.identity["revision"] == _LABSE_COPY:
@@ -41,7 +41,7 @@ class EmbeddingAligner:
         return max(config.get("num_hidden_layers", 12) * 2 // 3, 1), 0.001, None
 
     def fingerprint(self) -> dict[str, str]:
-        layer, threshold, update = self._choices
+        layer, threshold, update = self._parameters
         ours = {"layer": str(layer), "threshold": str(threshold)}
         ours |= {"update": update.identity["revision"]} if update else {}
         return self.files.identity | self._store.runtime.fingerprint() | ours
@@ -65,5 +65,5 @@ class EmbeddingAligner:
     def _matcher(self) -> "Matcher":
         from comealps_datasets.tools.aligners.matching import Matcher
 
-        store, (layer, threshold, update) = self._store, self._choices
+        store, (layer, threshold, update) = self._store, self._parameters
         return Matcher(*store.encoder(self.files, layer, update), store.runtime, threshold, bool(update))

@@ -17,14 +17,16 @@ from comealps_datasets.system.batching import map_by_length
 from comealps_datasets.tools.aligners.windows import MAX_WORD_CHARACTERS, CutPair, Part, Sentence
 
 _PAIRS_AT_ONCE = 128  # bounds the vectors that a long document holds
-_WEAK = 0.25  # a word gives its weak link at least this probability, though it is not returned
+_MIN_WEAK_PROBABILITY = 0.25  # the least probability, in one direction, of a weak link
 
 
 # For our tuned encoder, chosen on the first 100 gold pairs of each set.
 TEMPERATURE = 2.5
 ROUNDS = 2
-# What a link adds to the logit of the word pairs around it, which tells two equal words apart.
-AROUND = np.array([[1, 1, 0, 0, 0], [1, 4, 2, 1, 0], [0, 2, 0, 2, 0], [0, 1, 2, 4, 1], [0, 0, 0, 1, 1]]) / 2
+# What a link adds to the logits of the word pairs around it: a prior for monotone alignment.
+NEIGHBOUR_KERNEL = (
+    np.array([[1, 1, 0, 0, 0], [1, 4, 2, 1, 0], [0, 2, 0, 2, 0], [0, 1, 2, 4, 1], [0, 0, 0, 1, 1]]) / 2
+)
 
 
 class Encoded(NamedTuple):
@@ -51,7 +53,7 @@ def similarity_of(source: Encoded, target: Encoded) -> Similarity:
     return Similarity(products, (left, right), (source.starts, target.starts))
 
 
-def owners(starts: np.ndarray, subwords: int) -> np.ndarray:
+def word_of_subwords(starts: np.ndarray, subwords: int) -> np.ndarray:
     """The word of each subword."""
     return np.searchsorted(starts, np.arange(subwords), "right") - 1
 
@@ -65,26 +67,29 @@ class Matcher:
     uses_neighbours: bool = False
     link: nn.Linear | None = None  # maps a word's first and last subword to its one vector
 
+    @property
+    def _max_subwords(self) -> int:
+        """Of a sequence, without its special tokens."""
+        return min(self.encoder.max_subwords, 512) - len(self.subwords.sequence([]))
+
     def align(self, pairs: Sequence[WordPair]) -> list[Alignment]:
-        forms = list({word[:MAX_WORD_CHARACTERS] for pair in pairs for side in pair for word in side})
-        pieces = dict(zip(forms, self.subwords.of(forms), strict=True))
+        pieces = self.subwords.by_word(
+            w[:MAX_WORD_CHARACTERS] for pair in pairs for side in pair for w in side
+        )
 
         def size(word: str) -> int:
             if word not in pieces:  # a model with short windows has had it shortened
                 (pieces[word],) = self.subwords.of([word])
             return len(pieces[word])
 
-        limit = min(self.encoder.max_subwords, 512) - len(self.subwords.sequence([]))
-        cuts = [CutPair(pair, size, limit) for pair in pairs]
+        cuts = [CutPair(pair, size, self._max_subwords) for pair in pairs]
         found = self._alignments([part for cut in cuts for part in cut.parts], pieces)
         return [cut.join(found) for cut in cuts]
 
     def word_vectors(self, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """The mean of each word's subwords. A sentence that is too long is read in parts."""
-        forms = list({word for sentence in sentences for word in sentence})
-        pieces = dict(zip(forms, self.subwords.of(forms), strict=True))
-        limit = min(self.encoder.max_subwords, 512) - len(self.subwords.sequence([]))
-        cuts = [list(_fitting(sentence, pieces, limit)) for sentence in sentences]
+        pieces = self.subwords.by_word(word for sentence in sentences for word in sentence)
+        cuts = [list(_halved(sentence, pieces, self._max_subwords)) for sentence in sentences]
         with torch.inference_mode():
             encoded = self.encode([(part, part) for cut in cuts for part in cut], pieces)
         means = {
@@ -127,11 +132,11 @@ class Matcher:
         return Encoded(vectors, np.arange(len(vectors)))
 
 
-def _fitting(words: Sequence[str], pieces: Mapping[str, list[int]], limit: int) -> Iterator[Sentence]:
+def _halved(words: Sequence[str], pieces: Mapping[str, list[int]], limit: int) -> Iterator[Sentence]:
     """The words that have subwords, halved until each part has at most `limit` of those."""
     if len(words) > 1 and sum(len(pieces[word]) for word in words) > limit:
         for half in (words[: len(words) // 2], words[len(words) // 2 :]):
-            yield from _fitting(half, pieces, limit)
+            yield from _halved(half, pieces, limit)
     elif part := tuple(word for word in words if pieces[word]):
         yield part
 
@@ -144,9 +149,9 @@ def _softmax(logits: np.ndarray, axis: int) -> np.ndarray:
 
 def match(pair: Similarity, threshold: float, uses_neighbours: bool) -> Alignment:
     """Two words are linked if any two of their subwords are. A score is the directions' mean probability."""
-    similarity = alone = pair.products
-    by_word = alone.shape == tuple(map(len, pair.starts))
-    spread = ... if by_word else np.ix_(*map(owners, pair.starts, alone.shape))
+    similarity = without_prior = pair.products
+    by_word = without_prior.shape == tuple(map(len, pair.starts))
+    spread = ... if by_word else np.ix_(*map(word_of_subwords, pair.starts, without_prior.shape))
 
     def pooled(subwords: np.ndarray) -> np.ndarray:
         if by_word:
@@ -157,8 +162,8 @@ def match(pair: Similarity, threshold: float, uses_neighbours: bool) -> Alignmen
         return pooled(np.sqrt(_softmax(logits, 1) * _softmax(logits, 0)))
 
     for _ in range(ROUNDS if uses_neighbours else 0):
-        around = correlate(mutual(similarity / TEMPERATURE), AROUND, mode="constant")
-        similarity = alone + TEMPERATURE * around[spread]
+        around = correlate(mutual(similarity / TEMPERATURE), NEIGHBOUR_KERNEL, mode="constant")
+        similarity = without_prior + TEMPERATURE * around[spread]
     forward, backward = _softmax(similarity, 1), _softmax(similarity, 0)
     both, either, total = pooled(
         np.stack([np.minimum(forward, backward), np.maximum(forward, backward), forward + backward])
@@ -170,4 +175,4 @@ def match(pair: Similarity, threshold: float, uses_neighbours: bool) -> Alignmen
         return tuple(map(Link, rows.tolist(), columns.tolist(), scores.tolist()))
 
     linked = (mutual(similarity / TEMPERATURE) if uses_neighbours else both) > threshold
-    return Alignment(links(linked), links((either > _WEAK) & ~linked))
+    return Alignment(links(linked), links((either > _MIN_WEAK_PROBABILITY) & ~linked))

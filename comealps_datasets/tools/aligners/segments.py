@@ -1,10 +1,10 @@
-"""A segment pair's links from the analyser's vectors, in two halves: the encoder's device has the first."""
+"""A segment pair's links from the analyser's vectors: scored on the encoder's device, decoded anywhere."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from comealps_datasets.models.reading import Reading
+from comealps_datasets.models.parsing import ParsedText
 from comealps_datasets.records.document import Alignment, SegmentSimilarity
 from comealps_datasets.tools.aligners.embedding import THRESHOLD
 from comealps_datasets.tools.aligners.matching import Encoded, Similarity, match, similarity_of
@@ -19,11 +19,11 @@ class SegmentScores(NamedTuple):
 
 
 def segment_scores(
-    source: Reading | None, target: Reading | None, left: range, right: range
+    source: ParsedText | None, target: ParsedText | None, left: range, right: range
 ) -> SegmentScores:
     if not (source and target and left and right):
         return SegmentScores([])
-    rows, columns = Encoded(source.links, source.starts), Encoded(target.links, target.starts)
+    rows, columns = Encoded(source.link_vectors, source.starts), Encoded(target.link_vectors, target.starts)
     if max(len(left), len(right)) <= _PART_WORDS:
         return SegmentScores([similarity_of(rows.part(left), columns.part(right))])
     cut = CutPair((["_"] * len(left), ["_"] * len(right)), len, _PART_WORDS)
@@ -41,8 +41,10 @@ def decode_segment(scores: SegmentScores) -> tuple[Alignment, SegmentSimilarity 
 
 def _segment_similarity(pair: Similarity, alignment: Alignment) -> SegmentSimilarity:
     cosines = pair.products / np.maximum(np.outer(*pair.norms), 1e-6)
-    surest = [[0.0] * len(starts) for starts in pair.starts]
+    best_scores = [[0.0] * len(starts) for starts in pair.starts]
     for i, j, score in alignment.links:
-        surest[0][i], surest[1][j] = max(surest[0][i], score), max(surest[1][j], score)
+        best_scores[0][i], best_scores[1][j] = max(best_scores[0][i], score), max(best_scores[1][j], score)
     best = float(cosines.max(0).mean() + cosines.max(1).mean()) / 2
-    return SegmentSimilarity(best, float(cosines.mean()), sum(sum(side) / len(side) for side in surest) / 2)
+    return SegmentSimilarity(
+        best, float(cosines.mean()), sum(sum(side) / len(side) for side in best_scores) / 2
+    )

@@ -12,7 +12,7 @@ from comealps_datasets.tools.third_party import NeuralTool
 
 LAYER = 8
 WINDOW_SUBWORDS = 510
-# IterMax starts from the words that are each other's best match. Its further links are less sure.
+# IterMax starts from the words that are each other's best match. Its further links are less certain.
 SECOND_ROUND_SCORE = 0.5
 
 

@@ -58,7 +58,7 @@ class Worker:
 
     def ask(self, request: Any) -> Any:
         assert self._process.stdin
-        with suppress(OSError):  # a worker that has died is reported, with its last words, below
+        with suppress(OSError):  # a worker that has died is reported, with its last message, below
             self._process.stdin.write(json.dumps(request).encode() + b"\n")
             self._process.stdin.flush()
         return self._receive()

@@ -66,7 +66,7 @@ class FCoref(NeuralTool):
             spans = sorted(cluster)
             rows = [row_of[span] for span in spans]
             scores = probabilities[rows][:, rows].sum(dim=1).clamp(max=1).tolist()
-            scores[0] = scores[1]  # the first mention is as sure as the link back to it
+            scores[0] = scores[1]  # the first mention takes the score of the link to it
             clusters.append(
                 [
                     (slice(word_of[start], word_of[end] + 1), score)

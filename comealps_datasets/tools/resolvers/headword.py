@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from comealps_datasets.languages.record import Language
 from comealps_datasets.models.catalogue import LARGE
 from comealps_datasets.models.config import Scheme
-from comealps_datasets.models.headword.analysis import Evidence, Prediction
 from comealps_datasets.models.headword.linking import RULES_VERSION, link
+from comealps_datasets.models.headword.predictions import NetworkOutput, Prediction
 from comealps_datasets.models.headword.relatives import with_relative_pronouns
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.document import Candidate, Chain, Side
@@ -47,20 +47,20 @@ class HeadwordResolver(HeadwordTool):
     def resolve_all(
         self, texts: Sequence[Side], known: "Vectors | None" = None
     ) -> list[Callable[[], list[Chain]]]:
-        """The network's part is done at once. What is returned does the rest, in any process."""
+        """Runs the network now. Each function that is returned decodes one text, in any process."""
         scheme = self.config.schemes[self.scheme]
         decode = partial(_chains, scheme, self.language, self.relatives, self.reads_parse)
-        found = self.evidence([text.sentence_forms for text in texts], known)
-        return [partial(decode, evidence, text) for evidence, text in zip(found, texts, strict=True)]
+        found = self.run_network([text.sentence_forms for text in texts], known)
+        return [partial(decode, output, text) for output, text in zip(found, texts, strict=True)]
 
 
 def _chains(
-    scheme: Scheme, language: Language, relatives: bool, reads_parse: bool, evidence: Evidence, text: Side
+    scheme: Scheme, language: Language, relatives: bool, reads_parse: bool, output: NetworkOutput, text: Side
 ) -> list[Chain]:
-    analysis = link(
-        evidence.with_parse(text.parse) if reads_parse else evidence, scheme, language, list(turns(text))
+    resolution = link(
+        output.with_parse(text.parse) if reads_parse else output, scheme, language, list(turns(text))
     )
-    chains = with_relative_pronouns(analysis, text.forms, language) if relatives else analysis.chains
+    chains = with_relative_pronouns(resolution, text.forms, language) if relatives else resolution.chains
 
     def candidate(mention: Prediction) -> Candidate:
         words = _without_stray_quote(range(mention.start, mention.end + 1), mention.head, text)

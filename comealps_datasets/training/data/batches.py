@@ -1,4 +1,4 @@
-"""All that a recipe learns from, and its share of it for each update."""
+"""All that a recipe learns from, and the part of it for each update."""
 
 import random
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from comealps_datasets.records.errors import InputError
 from comealps_datasets.training.data.corpora import read_corpus
 from comealps_datasets.training.data.examples import Batch, Example, epoch_batches, examples_of
 from comealps_datasets.training.data.parallel import link_passages
-from comealps_datasets.training.data.passages import Passage, treebank_passages, visits
+from comealps_datasets.training.data.passages import Passage, sample_epoch, treebank_passages
 from comealps_datasets.training.data.teachers import Teachers
 from comealps_datasets.training.recipe import Part, Recipe
 
@@ -61,10 +61,10 @@ def _check(recipe: Recipe, examples: Sequence[Example], held_out: Sequence[Examp
 
 
 def all_steps(data: Data, recipe: Recipe) -> list[list[Step]]:
-    """For each epoch. The parallel text goes round, whatever the epochs."""
+    """For each epoch. The parallel text is cycled, across epochs."""
     epochs = [_epoch_steps(data, recipe, epoch) for epoch in range(recipe.training.epochs)]
-    chance = random.Random(recipe.training.seed)
-    parallel = (passage for _ in count() for passage in visits(data.parallel, chance))
+    rng = random.Random(recipe.training.seed)
+    parallel = (passage for _ in count() for passage in sample_epoch(data.parallel, rng))
     size = recipe.links.passages if recipe.links and data.parallel else 0
     for step in chain.from_iterable(epochs):
         step.passages.extend(islice(parallel, size))
@@ -74,7 +74,7 @@ def all_steps(data: Data, recipe: Recipe) -> list[list[Step]]:
 def _epoch_steps(data: Data, recipe: Recipe, epoch: int) -> list[Step]:
     """The passages are spread evenly over the documents' batches."""
     schedule = recipe.training
-    passages = visits(data.passages, random.Random(f"{schedule.seed}-{epoch}-passages"))
+    passages = sample_epoch(data.passages, random.Random(f"{schedule.seed}-{epoch}-passages"))
     words, seen = sum(map(len, passages)), 0
     batches = list(epoch_batches(data.examples, schedule, epoch))
     steps = [Step(batch, []) for batch in batches or [[]] * max(words // schedule.batch_words, 1)]

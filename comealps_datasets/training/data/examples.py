@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 
 from comealps_datasets.languages.record import language_of
-from comealps_datasets.models.headword.gold import Gold, Syntax, gold_mentions, gold_syntax
+from comealps_datasets.models.headword.gold import GoldMentions, Syntax, gold_mentions, gold_syntax
 from comealps_datasets.models.model import Model
-from comealps_datasets.models.windows import EncoderWindow, Words, word_vectors
+from comealps_datasets.models.windows import EncoderWindow, WordFeatures, word_vectors
 from comealps_datasets.records.document import Sentences
 from comealps_datasets.records.treebank import TreebankDocument
 from comealps_datasets.training.recipe import Corpus, Schedule
@@ -20,7 +20,7 @@ from comealps_datasets.training.recipe import Corpus, Schedule
 class Annotation(NamedTuple):
     corpus: Corpus
     document: TreebankDocument
-    gold: Gold
+    gold: GoldMentions
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Example:
     """One text. Corpora that annotate the same text share its pass through the encoder."""
 
     sentences: Sentences
-    words: Words
+    words: WordFeatures
     windows: list[EncoderWindow]
     syntax: Syntax
     annotations: list[Annotation] = field(default_factory=list)
@@ -76,10 +76,10 @@ def examples_of(corpora: Iterable[tuple[Corpus, Sequence[TreebankDocument]]], mo
         for document in documents:
             if not document.nodes:
                 continue
-            text = tuple(tuple(node.form for node in sentence) for sentence in document.sentences)
+            text = document.sentence_forms
             if text not in examples:
                 examples[text] = Example(text, *model.cut(text), gold_syntax(document.nodes))
-            gold = gold_mentions(document, language_of(corpus.lang), lone=corpus.partial)
+            gold = gold_mentions(document, language_of(corpus.lang), number_singletons=corpus.partial)
             examples[text].annotations.append(Annotation(corpus, document, gold))
     return list(examples.values())
 
@@ -89,16 +89,16 @@ Batch = list[tuple[Example, list[EncoderWindow]]]
 
 def epoch_batches(examples: Sequence[Example], schedule: Schedule, epoch: int) -> Iterator[Batch]:
     """Each text `passes` times on average, a long one as a random block of its windows."""
-    chance = random.Random(f"{schedule.seed}-{epoch}")
-    visits = [
+    rng = random.Random(f"{schedule.seed}-{epoch}")
+    order = [
         example
         for example in examples
-        for _ in range(int(max(a.corpus.passes for a in example.annotations) + chance.random()))
+        for _ in range(int(max(a.corpus.passes for a in example.annotations) + rng.random()))
     ]
-    chance.shuffle(visits)
+    rng.shuffle(order)
     batch: Batch = []
-    for example in visits:
-        first = chance.randint(0, max(len(example.windows) - schedule.block_windows, 0))
+    for example in order:
+        first = rng.randint(0, max(len(example.windows) - schedule.block_windows, 0))
         batch.append((example, example.windows[first : first + schedule.block_windows]))
         if batch_words(batch) >= schedule.batch_words:
             yield batch

@@ -1,4 +1,4 @@
-"""English documents with women and men exchanged, so that no role is learnt as a sign of gender."""
+"""English documents with genders swapped: counterfactual data augmentation against gender bias."""
 
 import random
 from collections import Counter
@@ -10,8 +10,7 @@ from comealps_datasets.records.treebank import Node, TreebankDocument
 _MIN_PRONOUNS = 4  # a document with fewer would come back nearly the same
 _PRONOUNS = {"he": 0, "him": 0, "his": 0, "himself": 0, "she": 1, "her": 1, "hers": 1, "herself": 1}
 _PAIRS = """
-he/she himself/herself man/woman men/women boy/girl boys/girls father/mother fathers/mothers
-dad/mom
+he/she himself/herself man/woman men/women boy/girl boys/girls father/mother fathers/mothers dad/mom
 daddy/mommy son/daughter sons/daughters brother/sister brothers/sisters husband/wife husbands/wives uncle/aunt
 nephew/niece grandfather/grandmother grandpa/grandma grandson/granddaughter boyfriend/girlfriend king/queen
 prince/princess lord/lady gentleman/lady sir/madam mr./ms. mr/ms mr./mrs. mr/mrs male/female guy/gal
@@ -26,10 +25,10 @@ def with_genders_swapped(documents: Sequence[TreebankDocument]) -> Iterator[Tree
     for document, own in zip(documents, names, strict=True):
         if sum(node.form.lower() in _PRONOUNS for node in document.nodes) < _MIN_PRONOUNS:
             continue
-        chance, taken = random.Random(document.doc_id), {node.form for node in document.nodes}
+        rng, taken = random.Random(document.doc_id), {node.form for node in document.nodes}
         renamed = {}
         for name, gender in own.items():
-            renamed[name] = chance.choice([n for n in pools[1 - gender] if n not in taken] or [name])
+            renamed[name] = rng.choice([n for n in pools[1 - gender] if n not in taken] or [name])
             taken.add(renamed[name])
         sentences = tuple(
             tuple(replace(node, form=renamed.get(node.form) or _swapped(node)) for node in sentence)

@@ -32,7 +32,7 @@ Line = tuple[str, list[str]]  # its place, and its columns
 
 
 def link_passages(table: Links, folders: Sequence[Path], model: Model, teachers: Teachers) -> list[Passage]:
-    passages, chance = list[Passage](), random.Random(1)
+    passages, rng = list[Passage](), random.Random(1)
     for folder in folders:
         if not (paths := sorted([*folder.glob("*.tsv"), *folder.glob("*.tsv.gz")])):
             raise InputError(f"{folder} has no .tsv file of parallel text")
@@ -41,7 +41,7 @@ def link_passages(table: Links, folders: Sequence[Path], model: Model, teachers:
                 analyses = teachers.analysed(table.teacher, [_sides(lines, path) for lines in _runs(path)])
             else:
                 analyses = map(_with_given_links, _runs(path))
-            found = (_passage(each, model, table.weight, chance.random() < _ALONE) for each in analyses)
+            found = (_passage(each, model, table.weight, rng.random() < _ALONE) for each in analyses)
             passages += (passage for passage in found if passage.pairs)
     return passages
 

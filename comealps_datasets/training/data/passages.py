@@ -52,20 +52,20 @@ def treebank_passages(table: Treebank, folder: Path, model: Model) -> tuple[list
     return (training, passages[_HELD_OUT - 1 :: _HELD_OUT]) if len(passages) >= _HELD_OUT else (training,) * 2
 
 
-def _runs(trees: Sequence[Tree], chance: random.Random) -> Iterator[Sequence[Tree]]:
+def _runs(trees: Sequence[Tree], rng: random.Random) -> Iterator[Sequence[Tree]]:
     first = 0
     while first < len(trees):
-        yield trees[first : (first := first + chance.choice(_SIZES))]
+        yield trees[first : (first := first + rng.choice(_SIZES))]
 
 
 def gender_languages(passages: Sequence[Passage]) -> set[str]:
     return {p.lang for p in passages if p.labels is not None and p.labels[:, _GENDER].max() > 0}
 
 
-def visits(passages: Sequence[Passage], chance: random.Random) -> list[Passage]:
-    """An epoch's: each `passes` times on average."""
-    found = [passage for passage in passages for _ in range(int(passage.passes + chance.random()))]
-    return chance.sample(found, len(found))
+def sample_epoch(passages: Sequence[Passage], rng: random.Random) -> list[Passage]:
+    """Shuffled, each `passes` times on average."""
+    found = [passage for passage in passages for _ in range(int(passage.passes + rng.random()))]
+    return rng.sample(found, len(found))
 
 
 def _vectors(model: Model, passages: Sequence[Passage]) -> Sequence[Tensor]:

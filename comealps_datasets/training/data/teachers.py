@@ -43,7 +43,7 @@ class Teachers:
         tool = HeadwordTool(name, corpus.scheme, language_of(corpus.lang), self._models)
 
         def labelled(document: TreebankDocument) -> TreebankDocument:
-            text = [[node.form for node in sentence] for sentence in document.sentences]
+            text = document.sentence_forms
             entities = self._cache.result(
                 tool,
                 text,

@@ -2,7 +2,6 @@
 
 import random
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,9 +11,9 @@ from pydantic import BaseModel, ConfigDict
 
 from comealps_datasets.corpus.gold.labelled import labelled_text
 from comealps_datasets.corpus.lines import read_whole
-from comealps_datasets.records.errors import InputError, unknown
+from comealps_datasets.records.errors import unknown
 from comealps_datasets.records.treebank import TreebankDocument
-from comealps_datasets.records.validated import validated
+from comealps_datasets.records.validated import validated_toml
 
 _CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
 _SLOT = re.compile(r"\{([A-Za-z_]+)(\d?)\}")
@@ -41,37 +40,34 @@ class _Templates(BaseModel):
 
 
 def read_templates(path: Path, lang: str) -> Iterator[TreebankDocument]:
-    try:
-        templates = validated(_Templates, tomllib.loads(read_whole(path, None)), str(path))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not TOML: {error}") from None
+    templates = validated_toml(_Templates, read_whole(path, None), str(path))
     for kind in templates.kind:
-        chance, patterns = random.Random(kind.name), kind.texts.strip().splitlines()
+        rng, patterns = random.Random(kind.name), kind.texts.strip().splitlines()
         for number in range(kind.count):
-            text = _filled(patterns[number % len(patterns)], templates, _genders(kind, chance), chance)
+            text = _filled(patterns[number % len(patterns)], templates, _genders(kind, rng), rng)
             yield labelled_text(f"{kind.name} {number}", *_without_brackets(text), lang)
 
 
-def _genders(kind: _Kind, chance: random.Random) -> list[int]:
+def _genders(kind: _Kind, rng: random.Random) -> list[int]:
     """For each digit that a slot may have."""
-    first = chance.randrange(2)
+    first = rng.randrange(2)
     if kind.genders == "alternate":
         return [(first + digit) % 2 for digit in range(10)]
-    return [first] * 10 if chance.random() < _ONE_GENDER else [chance.randrange(2) for _ in range(10)]
+    return [first] * 10 if rng.random() < _ONE_GENDER else [rng.randrange(2) for _ in range(10)]
 
 
-def _filled(pattern: str, templates: _Templates, genders: list[int], chance: random.Random) -> str:
+def _filled(pattern: str, templates: _Templates, genders: list[int], rng: random.Random) -> str:
     drawn: dict[tuple[str, str], str] = {}
 
     def draw(name: str, digit: str) -> str:
         if name in templates.phrases:
-            phrase = chance.choice(templates.phrases[name].split("|"))
+            phrase = rng.choice(templates.phrases[name].split("|"))
             return _SLOT.sub(fill, phrase.replace("}", f"{digit}}}"))
         if name not in templates.words | templates.gendered:
             raise unknown("slot", name, [*templates.words, *templates.gendered, *templates.phrases])
         listed = templates.words.get(name) or templates.gendered[name][genders[int(digit or 0)]]
         words = [" ".join(word.split()) for word in listed.split(",")]
-        return chance.choice([word for word in words if word not in drawn.values()] or words)
+        return rng.choice([word for word in words if word not in drawn.values()] or words)
 
     def fill(slot: re.Match[str]) -> str:
         key = slot[1].lower(), slot[2]
@@ -79,7 +75,7 @@ def _filled(pattern: str, templates: _Templates, genders: list[int], chance: ran
             drawn[key] = draw(*key)
         return drawn[key][0].upper() + drawn[key][1:] if slot[1][0].isupper() else drawn[key]
 
-    return _SLOT.sub(fill, _CHOICE.sub(lambda choice: chance.choice(choice[1].split("|")), pattern))
+    return _SLOT.sub(fill, _CHOICE.sub(lambda choice: rng.choice(choice[1].split("|")), pattern))
 
 
 def _without_brackets(marked: str) -> tuple[str, list[list[tuple[int, int]]]]:

@@ -27,7 +27,7 @@ class Tree(NamedTuple):
 
 
 def read_trees(path: Path, lang: str) -> list[Tree]:
-    """A feature that a treebank does not mark is unknown, and teaches nothing."""
+    """A feature that a treebank does not mark is unknown, and has no loss."""
     documents = (document for file in conll_files(path) for document in read_conll(file))
     sentences = [s for document in documents for s in document.sentences if _has_tree(s)]
     if not sentences:

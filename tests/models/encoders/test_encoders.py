@@ -52,7 +52,7 @@ def test_every_kind_of_cpu_gives_the_product_and_leaves_the_input_whole(instruct
     layer.compress("int8")
     with torch.no_grad():
         found = layer(rows)
-        assert torch.equal(rows @ weight.T, expected) and torch.equal(layer(rows, spent=True), found)
+        assert torch.equal(rows @ weight.T, expected) and torch.equal(layer(rows, inplace=True), found)
     assert (found - expected).norm() / expected.norm() < 0.03
 
 

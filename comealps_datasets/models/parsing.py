@@ -16,15 +16,15 @@ from comealps_datasets.system.batching import map_by_length
 
 
 class Text(NamedTuple):
-    """Sentences that are read together."""
+    """Sentences that are encoded together."""
 
     sentences: Sentences
-    ambiguous_stops: tuple[int, ...] = ()  # words inside them, after which another may start
+    ambiguous_stops: tuple[int, ...] = ()  # full stops inside them that may end a sentence
 
 
-class Reading(NamedTuple):
+class ParsedText(NamedTuple):
     tokens: list[Token]
-    links: Tensor  # [pieces, width]; a piece is a subword or a word
+    link_vectors: Tensor  # [pieces, width]; a piece is a subword or a word
     starts: np.ndarray  # [words] each word's first piece
     vectors: list[Tensor]  # the top layer's, by window, if a resolver shares the encoder
 
@@ -35,12 +35,12 @@ class _Window(NamedTuple):
     ambiguous_stops: list[int]
 
 
-def read(model: Model, texts: Sequence[Text]) -> list[Reading | None]:
+def parse_texts(model: Model, texts: Sequence[Text]) -> list[ParsedText | None]:
     """None for a text without words."""
     cuts = [list(_windows(model, text)) for text in texts]
     windows = (window for cut in cuts for window in cut)
     found = map_by_length(
-        lambda batch: _read_batch(model, batch), windows, lambda w: len(w.window.ids), model.runtime.batch
+        lambda batch: _parse_batch(model, batch), windows, lambda w: len(w.window.ids), model.runtime.batch
     )
     return [_joined(list(islice(found, len(cut)))) if cut else None for cut in cuts]
 
@@ -51,43 +51,43 @@ def _windows(model: Model, text: Text) -> Iterator[_Window]:
         sentences = tuple(tuple(form.replace("’", "'") for form in sentence) for sentence in sentences)
     words, windows = model.cut(sentences)
     is_end = np.diff(words.sentence.numpy(), append=-1) != 0
-    is_doubtful = np.zeros_like(is_end)
-    is_doubtful[list(text.ambiguous_stops)] = True
+    is_ambiguous = np.zeros_like(is_end)
+    is_ambiguous[list(text.ambiguous_stops)] = True
     for window in windows:
         own = slice(window.own.start, window.own.stop)
-        marks = is_end[own], is_doubtful[own] & ~is_end[own]
+        marks = is_end[own], is_ambiguous[own] & ~is_end[own]
         yield _Window(window, *(np.flatnonzero(each).tolist() for each in marks))
 
 
 @torch.inference_mode()
-def _read_batch(model: Model, batch: Sequence[_Window]) -> Iterator[Reading]:
+def _parse_batch(model: Model, batch: Sequence[_Window]) -> Iterator[ParsedText]:
     windows = [each.window for each in batch]
     lengths, sizes = [len(w.ids) for w in windows], [len(w.own) for w in windows]
     offsets = list(zip(accumulate(sizes, initial=0), batch, strict=False))
     ends = [offset + word for offset, each in offsets for word in each.ends]
-    doubtful = [offset + word for offset, each in offsets for word in each.ambiguous_stops]
+    ambiguous = [offset + word for offset, each in offsets for word in each.ambiguous_stops]
     with model.runtime.autocast():
         lower = model.encoder.frozen(torch.cat([window.ids for window in windows]), lengths)
         vectors = word_vectors(model.encoder.adapted(lower, lengths), windows)
-        tokens = iter(model.parser(vectors, ends, doubtful))
+        tokens = iter(model.parser(vectors, ends, ambiguous))
     if model.config.architecture.link_width:
         parts = zip(sizes, model.link(vectors).split(sizes), vectors.split(sizes), strict=True)
         for size, links, own in parts:
-            yield Reading(list(islice(tokens, size)), links, np.arange(size), [own])
+            yield ParsedText(list(islice(tokens, size)), links, np.arange(size), [own])
         return
     for window, hidden in zip(windows, lower.float().split(lengths), strict=True):
         first = window.first.numpy()
         links = hidden[first[0] : int(window.last[-1]) + 1]
-        yield Reading(list(islice(tokens, len(first))), links, first - first[0], [])
+        yield ParsedText(list(islice(tokens, len(first))), links, first - first[0], [])
 
 
-def _joined(parts: Sequence[Reading]) -> Reading:
+def _joined(parts: Sequence[ParsedText]) -> ParsedText:
     if len(parts) == 1:
         return parts[0]
-    offsets = accumulate((len(part.links) for part in parts), initial=0)
-    return Reading(
+    offsets = accumulate((len(part.link_vectors) for part in parts), initial=0)
+    return ParsedText(
         [token for part in parts for token in part.tokens],
-        torch.cat([part.links for part in parts]),
+        torch.cat([part.link_vectors for part in parts]),
         np.concatenate([part.starts + offset for part, offset in zip(parts, offsets, strict=False)]),
         [vectors for part in parts for vectors in part.vectors],
     )

@@ -1,4 +1,4 @@
-"""What the network makes of a document, and the chains that follow. Words count through the document."""
+"""The network's output for a document, and the chains decoded from it. Word indices are the document's."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,19 +20,19 @@ class Prediction:
     margin: float | None = None  # the log-odds of its chain against the next best choice
 
 
-class Choice(NamedTuple):
-    """What a candidate may refer to."""
+class AntecedentProbabilities(NamedTuple):
+    """A candidate's distribution over its antecedents."""
 
     antecedents: dict[int, float]  # the probability of each earlier candidate
     unlinked: float  # and of having none
 
 
 @dataclass(frozen=True)
-class Evidence:
+class NetworkOutput:
     sentences: Sequence[Sequence[str]]
     tags: list[str]  # each word's part of speech
     candidates: list[Prediction]  # in text order; `confidence` is that of being a mention
-    choices: list[Choice]  # one for each
+    distributions: list[AntecedentProbabilities]  # one for each
     parse: Sequence[Token] = ()  # the analyser's, where its tags are better than the network's
 
     @cached_property
@@ -43,7 +43,7 @@ class Evidence:
     def sentence_of(self) -> list[int]:
         return [number for number, sentence in enumerate(self.sentences) for _ in sentence]
 
-    def with_parse(self, parse: Sequence[Token]) -> "Evidence":
+    def with_parse(self, parse: Sequence[Token]) -> "NetworkOutput":
         candidates = [replace(mention, upos=parse[mention.head].upos) for mention in self.candidates]
         return replace(self, tags=[token.upos for token in parse], candidates=candidates, parse=parse)
 
@@ -52,7 +52,7 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Resolution:
     chains: list[list[Prediction]]
     phrases: list[Prediction]  # every likely mention, whether or not it is in a chain
     tags: list[str]

@@ -1,11 +1,11 @@
-"""Whose words each word is: a turn's speaker's or, in a quotation, the subject's of its reporting verb."""
+"""Quote attribution: a word is its turn's speaker's or, in a quotation, the reporting verb's subject's."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from comealps_datasets.languages.record import Language
-from comealps_datasets.models.headword.analysis import Evidence
+from comealps_datasets.models.headword.predictions import NetworkOutput
 from comealps_datasets.text.quotations import quotations
 from comealps_datasets.text.speakers import Turn
 
@@ -14,8 +14,8 @@ _SUBJECTS = ("NOUN", "PROPN", "PRON")
 _BEFORE_A_VERB = ("ADV", "AUX", "PART", "PUNCT")
 
 
-class Voice(NamedTuple):
-    """Words with equal voices have the same `I`."""
+class Attribution(NamedTuple):
+    """In words with equal attributions, `I` is the same person."""
 
     speaker: str | None = None
     quotation: int | None = None  # its first word
@@ -23,47 +23,49 @@ class Voice(NamedTuple):
     turn: int | None = None  # where nobody is named, only one turn is sure to be one person's
 
 
-def voices(evidence: Evidence, turns: Sequence[Turn], language: Language) -> list[Voice]:
+def attribute_words(output: NetworkOutput, turns: Sequence[Turn], language: Language) -> list[Attribution]:
     """For each word. Without `turns`, each sentence is one."""
-    turn_of = [n for n, turn in enumerate(turns) for _ in turn.words] if turns else evidence.sentence_of
-    found = [Voice(turns[n].speaker) if turns and turns[n].speaker else Voice(turn=n) for n in turn_of]
-    quoted = [q for q in quotations(evidence.sentences) if found[q[0]].speaker == found[q[-1]].speaker]
-    reader = _Reader(evidence, language, {word for words in quoted for word in words})
-    earlier: tuple[range, Voice] | None = None
+    turn_of = [n for n, turn in enumerate(turns) for _ in turn.words] if turns else output.sentence_of
+    found = [
+        Attribution(turns[n].speaker) if turns and turns[n].speaker else Attribution(turn=n) for n in turn_of
+    ]
+    quoted = [q for q in quotations(output.sentences) if found[q[0]].speaker == found[q[-1]].speaker]
+    clauses = _ReportingClauses(output, language, {word for words in quoted for word in words})
+    earlier: tuple[range, Attribution] | None = None
     for words in quoted:
-        subject = reader.subject(reader.clause(words.stop, 1), inverted=True)
+        subject = clauses.subject(clauses.clause(words.stop, 1), inverted=True)
         if subject is None:
-            subject = reader.subject(reader.clause(words.start - 1, -1), inverted=False)
-        voice = Voice(quotation=words.start) if subject is None else Voice(subject=subject)
-        if earlier and subject is None and _goes_on(earlier[0], words, evidence, turn_of):
-            voice = earlier[1]
-        found[words.start : words.stop] = [voice] * len(words)
-        earlier = words, voice
+            subject = clauses.subject(clauses.clause(words.start - 1, -1), inverted=False)
+        attribution = Attribution(quotation=words.start) if subject is None else Attribution(subject=subject)
+        if earlier and subject is None and _is_continued(earlier[0], words, output, turn_of):
+            attribution = earlier[1]
+        found[words.start : words.stop] = [attribution] * len(words)
+        earlier = words, attribution
     return found
 
 
-def _goes_on(earlier: range, later: range, evidence: Evidence, turn_of: Sequence[int]) -> bool:
+def _is_continued(earlier: range, later: range, output: NetworkOutput, turn_of: Sequence[int]) -> bool:
     """`"No," she said. "I won't."` is one speech, and so are paragraphs of which only the last is closed."""
-    is_open = earlier.stop == later.start and evidence.forms[earlier[-1]] in (".", "!", "?")
-    between = {evidence.sentence_of[word] for word in range(earlier.stop, later.start)}
-    is_cut = between == {evidence.sentence_of[earlier[-1]]}
+    is_open = earlier.stop == later.start and output.forms[earlier[-1]] in (".", "!", "?")
+    between = {output.sentence_of[word] for word in range(earlier.stop, later.start)}
+    is_cut = between == {output.sentence_of[earlier[-1]]}
     return is_open or (is_cut and turn_of[earlier[-1]] == turn_of[later.start])
 
 
-class _Reader:
-    def __init__(self, evidence: Evidence, language: Language, quoted: set[int]) -> None:
-        self.evidence, self.language, self.quoted = evidence, language, quoted
+class _ReportingClauses:
+    def __init__(self, output: NetworkOutput, language: Language, quoted: set[int]) -> None:
+        self.output, self.language, self.quoted = output, language, quoted
         likely = (
             (mention.head, number)
-            for number, mention in enumerate(evidence.candidates)
+            for number, mention in enumerate(output.candidates)
             if mention.upos in _SUBJECTS
-            and (mention.confidence > 0.5 or evidence.choices[number].unlinked < 0.5)
+            and (mention.confidence > 0.5 or output.distributions[number].unlinked < 0.5)
         )
         self.phrases = sorted(likely)
 
     def clause(self, word: int, step: int) -> range:
         """The unquoted words from `word` on, leftwards or rightwards, in the quotation's sentence."""
-        sentence_of, forms, stop = self.evidence.sentence_of, self.evidence.forms, word
+        sentence_of, forms, stop = self.output.sentence_of, self.output.forms, word
         sentence = sentence_of[word - step]
         # A sentence may have been cut after `"Stop!"`, or after `She said:`.
         if (
@@ -78,12 +80,12 @@ class _Reader:
 
     def _reports(self, word: int) -> bool:
         """Whether a sentence such as `Ida asked.` starts here."""
-        forms = self.evidence.forms[word : word + 4]
+        forms = self.output.forms[word : word + 4]
         return "." in forms and forms[forms.index(".") - 1] in self.language.speech.reporting_verbs
 
     def subject(self, clause: range, *, inverted: bool) -> int | None:
         """Of the reporting verb that is nearest to the quotation. It may follow an `inverted` verb."""
-        forms, tags, candidates = self.evidence.forms, self.evidence.tags, self.evidence.candidates
+        forms, tags, candidates = self.output.forms, self.output.tags, self.output.candidates
         verbs = [w for w in clause if forms[w] in self.language.speech.reporting_verbs and tags[w] != "NOUN"]
         if not verbs:
             return None
@@ -109,6 +111,6 @@ class _Reader:
         return subjects[0] if subjects and shares_subject and not inverted else None
 
     def _may_be_subject(self, number: int, clause: range) -> bool:
-        mention = self.evidence.candidates[number]
-        is_governed = mention.start > clause.start and self.evidence.tags[mention.start - 1] == "ADP"
-        return not is_governed and self.evidence.forms[mention.head] not in self.language.models.relatives
+        mention = self.output.candidates[number]
+        is_governed = mention.start > clause.start and self.output.tags[mention.start - 1] == "ADP"
+        return not is_governed and self.output.forms[mention.head] not in self.language.models.relatives
