@@ -21,7 +21,7 @@ from comealps_datasets.dataset.store.recovery import manifest_paths
 from comealps_datasets.dataset.store.staging import staging
 from comealps_datasets.dataset.store.validation import row_problems
 from comealps_datasets.export.base import Base
-from comealps_datasets.export.ledger import note_as_saved
+from comealps_datasets.export.ledger import record_digests
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError
 
@@ -72,7 +72,7 @@ def amend(
             # If another writer came first, the same edits are merged with what it wrote.
             if manifest_paths(Path(dataset)).get(config) == stored.manifest_paths.get(config):
                 raise
-    note_as_saved(digests)
+    record_digests(digests)
     return changes
 
 

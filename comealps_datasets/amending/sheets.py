@@ -14,7 +14,7 @@ from lxml import etree
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from comealps_datasets.amending.marks import Mark, Sheet
-from comealps_datasets.corpus.gold.brackets import named_entities
+from comealps_datasets.corpus.gold.brackets import entities_by_id
 from comealps_datasets.corpus.gold.conll import ConllDocument
 from comealps_datasets.corpus.gold.conllu import read_conll
 from comealps_datasets.corpus.lines import first_line, read_lines, read_whole
@@ -242,7 +242,7 @@ def _of_conllu(document: ConllDocument, side: Side) -> list[Mark]:
             f"{document.path}: {document.doc_id!r} lacks {text[read : read + 20]!r}; {_ONLY_MENTIONS}"
         )
     marks = []
-    for chain, entity in named_entities(document).items():
+    for chain, entity in entities_by_id(document).items():
         for mention in entity:
             nodes = [node for node in mention.nodes if not rows[node].is_empty] or mention.nodes
             first, last, place = (

@@ -136,7 +136,7 @@ def _of_dataset(dataset: Dataset | IterableDataset, ids: Lines | None, options: 
     batches = dataset.with_format("arrow").iter(BATCH_ROWS)  # which decodes no audio or image
     records = arrow_records(_DATASET, batches)
     first = list(islice(records, SAMPLE_ROWS))  # a stream may be slow to start, or may not start again
-    table = KeyedTable(_DATASET, lambda: chain(first, records), options.wanted())
+    table = KeyedTable(_DATASET, lambda: chain(first, records), options.table_spec())
     if "source_mentions" in table.names:
         logger.info("%s: only its text is read; `comealps amend` is what loads edited mentions", _DATASET)
 

@@ -57,8 +57,8 @@ class CorpusOptions(Options):
 def parsed(values: Mapping[str, Any], *models: type[Options]) -> list[Any]:
     """Each model, made of those keyword arguments that are its own."""
     known = [name for model in models for name in model.flags()]
-    if strays := [name for name in values if name not in known]:
-        raise unknown("option", strays[0], known)
+    if unknown_keys := [name for name in values if name not in known]:
+        raise unknown("option", unknown_keys[0], known)
     return [
         validated(m, {name: values[name] for name in m.flags() if name in values}, "the options")
         for m in models

@@ -132,7 +132,7 @@ def _run(argv: Sequence[str]) -> int:
 
 
 def _explained(error: Exception) -> str | None:
-    """The cause and the way out, if it is nothing that a traceback would help with."""
+    """The cause and the remedy, if it is nothing that a traceback would help with."""
     cause: BaseException | None = error
     while cause:  # a model's loader may have wrapped it
         if isinstance(cause, MemoryError) or (

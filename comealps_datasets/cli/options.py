@@ -1,4 +1,4 @@
-"""The flags of every command that reads a dataset, and the way from flags to a function."""
+"""The flags of every command that reads a dataset, and calling a function with its flags."""
 
 import inspect
 from argparse import ArgumentParser, Namespace

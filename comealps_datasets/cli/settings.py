@@ -33,7 +33,7 @@ class _File(BaseModel, coerce_numbers_to_str=True):
 
 
 def add_options(parser: argparse._ActionsContainer, model: type[Options], names: Iterable[str] = ()) -> None:
-    """Those `names`, or all. None has a default, so one that was not given leaves `config.json` its say."""
+    """Those `names`, or all. None has a default, so `config.json` applies where a flag is not given."""
     for name in names or model.flags():
         field = model.model_fields[name]
         kind: dict[str, Any] = {"metavar": str(field.title).removesuffix("...")}
@@ -105,6 +105,6 @@ def _read_config(path: Path) -> dict[str, Any]:
     known = dict.fromkeys(
         [*(flag for model in _MODELS for flag in model.flags().values()), *_File.model_fields]
     )
-    if strays := [key for key in values if key not in known]:
-        raise InputError(f"{path}: {unknown('key', strays[0], known)}")
+    if unknown_keys := [key for key in values if key not in known]:
+        raise InputError(f"{path}: {unknown('key', unknown_keys[0], known)}")
     return values | own.model_dump()

@@ -1,4 +1,4 @@
-"""What a command says of a config that it has written."""
+"""The summary that a command prints for a config that it has written."""
 
 import glob
 import json
@@ -29,13 +29,13 @@ def print_built(built: "Built", *, is_shard: bool) -> None:
         if counts.projection:
             share = counts.projection["projected"] / counts.source_mentions
             rest = "".join(
-                f", {n:,} {why}" for why, n in counts.projection.most_common() if why != "projected"
+                f", {n:,} {reason}" for reason, n in counts.projection.most_common() if reason != "projected"
             )
             print(f"  {share:.1%} projected{rest}")
         if counts.adjustments:
             print(
                 "  left out or clipped:",
-                ", ".join(f"{n:,} {why}" for why, n in counts.adjustments.most_common()),
+                ", ".join(f"{n:,} {reason}" for reason, n in counts.adjustments.most_common()),
             )
         for flag, places in counts.first_flagged.items():
             named = ", ".join(f"{doc_id} #{segment}" for doc_id, segment in places)

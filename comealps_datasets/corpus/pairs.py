@@ -21,13 +21,13 @@ _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uff9f]")  # Chinese a
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-class Gold(NamedTuple):
+class GoldSegment(NamedTuple):
     """The annotation that a source segment came with. Offsets are into that segment."""
 
     sentences: list[tuple[int, int]]
     words: list[tuple[int, int]]
     mentions: list[tuple[int, Candidate]]  # each with the number of its entity
-    left_out: Counter[str]  # what a dataset cannot hold, by why
+    left_out: Counter[str]  # what a dataset cannot hold, by reason
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ class Pair:
     speaker: str | None = None
     title: str | None = None
     subset: str = ""
-    gold: Gold | None = None
+    gold: GoldSegment | None = None
     file: int = 0  # without ids, a document ends where this changes
 
 
@@ -126,7 +126,7 @@ def _document_key(pair: Pair) -> tuple[str | None, bool, int]:
     return pair.doc_id, False, 0
 
 
-def _with_gold(document: Document, segments: list[Gold]) -> Document:
+def _with_gold(document: Document, segments: list[GoldSegment]) -> Document:
     chains: dict[int, list[Candidate]] = defaultdict(list)
     for offset, segment in zip(document.source.segment_offsets, segments, strict=True):
         for entity, m in segment.mentions:

@@ -45,9 +45,9 @@ class Lines:
 
     @cached_property
     def counts(self) -> tuple[int, int]:
-        """The number of the last line that has text, and of the last line."""
+        """See `line_counts`."""
         if not self.parts:
-            return _counts(bool(line.strip()) for line in self.read())
+            return line_counts(bool(line.strip()) for line in self.read())
         filled = total = 0
         for own_filled, own_total in (part.counts for part in self.parts):
             filled, total = total + own_filled if own_filled else filled, total + own_total
@@ -86,18 +86,18 @@ def line_pairs(
 def lines_of_documents(
     lines: Lines, sizes: Sequence[int], source_name: str, unit: str = "segment"
 ) -> Iterator[tuple[int, str]]:
-    """A line and its number for each segment of documents of these `sizes`. A blank line may part them."""
+    """A numbered line for each segment of documents of these `sizes`. A blank line may separate them."""
     (filled, total), length = lines.counts, sum(sizes)
     error = InputError(
         f"{lines.name} has {filled:,} lines but {source_name} has {length:,} {unit}s; "
         f"it needs one line for each {unit}, in the same order"
     )
-    is_parted = not fits(lines, length)
-    if is_parted and length + len(sizes) - 1 not in (filled, total):
+    has_separators = not fits(lines, length)
+    if has_separators and length + len(sizes) - 1 not in (filled, total):
         raise error
     numbered = enumerate(lines.segments(), 1)
     for number, size in enumerate(sizes):
-        if is_parted and number and next(numbered)[1]:
+        if has_separators and number and next(numbered)[1]:
             raise error
         yield from islice(numbered, size)
 
@@ -105,7 +105,7 @@ def lines_of_documents(
 def with_translation(pairs: Pairs, source_name: str, target: Lines, unit: str = "segment") -> Pairs:
     """The pairs of a table, an XML or a CoNLL file, with a system's plain lines as their target."""
     kept = Spool(pairs())
-    filled, total = _counts(bool(pair.source or pair.doc_id) for pair in kept)
+    filled, total = line_counts(bool(pair.source or pair.doc_id) for pair in kept)
     counted = islice(kept, total if fits(target, total) else filled)
     sizes = [sum(1 for _ in run) for _, run in groupby(counted, attrgetter("doc_id"))]
     return lambda: (
@@ -117,7 +117,7 @@ def with_translation(pairs: Pairs, source_name: str, target: Lines, unit: str = 
 def with_speakers(pairs: Pairs, source_name: str, speakers: Lines) -> Pairs:
     """The pairs of a table or an XML file, with the speakers of another file in place of their own."""
     kept = Spool(pairs())
-    length, _ = _counts(bool(pair.source or pair.target or pair.doc_id) for pair in kept)
+    length, _ = line_counts(bool(pair.source or pair.target or pair.doc_id) for pair in kept)
     names = partial(speaker_names, speakers, length, f"{source_name} has {length:,} segments")
     return lambda: (replace(pair, speaker=name) for pair, name in zip(kept, names(), strict=False))
 
@@ -132,7 +132,8 @@ def speaker_names(speakers: Lines, length: int, expected: str) -> Iterator[str |
     return chain((name or None for name in speakers.segments()), repeat(None))
 
 
-def _counts(have_text: Iterable[bool]) -> tuple[int, int]:
+def line_counts(have_text: Iterable[object]) -> tuple[int, int]:
+    """The number of the last line that has text, and of the last line."""
     filled = number = 0
     for number, has_text in enumerate(have_text, 1):
         if has_text:

@@ -33,7 +33,7 @@ _OTHER_FORMATS = {
 
 
 def binary_format(path: Path, head: bytes) -> str | None:
-    """What a file that opens with `head` is, and the way out; None if it may be text."""
+    """What a file that opens with `head` is, and how to convert it; None if it may be text."""
     if _OFFICE.match(head):
         unnamed = f"an office document or a ZIP archive; save it as CSV or plain text, or {_UNPACK}"
         return _OFFICE_FORMATS.get(path.suffix.lower(), unnamed)

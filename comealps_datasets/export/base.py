@@ -1,4 +1,4 @@
-"""What an export says of its own starting point, so that `amend` can tell what its editor changed."""
+"""An export's merge base: its mentions as exported, so that `amend` can apply only what was edited."""
 
 import zlib
 from typing import Literal, NamedTuple, Self

@@ -10,7 +10,7 @@ from comealps_datasets.dataset.store.parquet import content_digest
 from comealps_datasets.dataset.store.reading import StoredDataset
 from comealps_datasets.evaluation.contrast.items import ContrastiveSet
 from comealps_datasets.export import conll, contrastive, plain, tagged
-from comealps_datasets.export.ledger import check_unedited, note_as_saved
+from comealps_datasets.export.ledger import check_unedited, record_digests
 from comealps_datasets.export.sides import AnnotatedSide, sides_of
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
@@ -87,7 +87,7 @@ def export_config(
             check_unedited(path, digests[path])
 
     write_files(contents, check)
-    note_as_saved(digests)
+    record_digests(digests)
     return list(contents)
 
 

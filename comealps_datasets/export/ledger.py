@@ -14,7 +14,7 @@ from comealps_datasets.records.errors import InputError
 from comealps_datasets.system.locations import cache_root
 
 
-def note_as_saved(digests: Mapping[Path, str]) -> None:
+def record_digests(digests: Mapping[Path, str]) -> None:
     with suppress(OSError):  # without a cache, replacing a file takes --overwrite
         for path, digest in digests.items():
             _entry(path).parent.mkdir(parents=True, exist_ok=True)

@@ -27,12 +27,12 @@ def tagged(sides: Iterable[AnnotatedSide]) -> Iterator[str]:
             by_segment[mention.segment].append(mention)
         for zero in annotated.zeros:
             zeros_by_segment[zero.segment].append(zero)
-        facts = {
+        attributes = {
             "subset": document.subset,
             "domain": document.domain,
             "whole_target": "true" * annotated.is_whole,
         }
-        yield _tag("doc", id=document.doc_id, lang=side.lang, **facts, **{KEY: annotated.base})
+        yield _tag("doc", id=document.doc_id, lang=side.lang, **attributes, **{KEY: annotated.base})
         for index, text in enumerate(side.segments):
             content = tag_segment(text, by_segment[index], zeros_by_segment[index])
             yield f'\n<seg id="{index + 1}">{content}</seg>'

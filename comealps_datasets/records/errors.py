@@ -5,7 +5,14 @@ from difflib import get_close_matches
 
 
 class ComealpsError(Exception):
-    """Base of every error that the command line shows without a traceback."""
+    """The base of every error that a user can act on. The command line shows it without a traceback.
+
+    Example:
+        >>> try:
+        ...     load("iwslt17-en-xx")
+        ... except ComealpsError as error:
+        ...     print(error)
+    """
 
 
 class InputError(ComealpsError, ValueError):

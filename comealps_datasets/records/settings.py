@@ -26,7 +26,30 @@ _REPEAT = "see `comealps list`; repeat it to merge several"
 
 
 class Settings(Options):
-    """How to annotate. `Settings(preset="precise")` starts from a preset; other keys override it."""
+    """How to annotate. It starts from a preset, which the other arguments override.
+
+    Args:
+        preset: `default`, `accurate`, `fast`, `precise` or `paper`.
+        coreference: A resolver, as `NAME` or `NAME:MODEL`, or a list of them to merge.
+        alignment_method: A word aligner, or several, named in the same way.
+        analyser: The tagger and parser; by default the preset's.
+        merge: How to merge several resolvers' chains: `overlap`, `agreement`, `union` or `paper`.
+        alpha: The share of a chain that another must match to be merged with it.
+        chains: `all`, or `pronominal` for those that have a pronoun.
+        projection: `head`, or the rule of the `paper`.
+        min_confidence: Leave less confident mentions unprojected.
+        method: The last step to run: `coref`, `merge` or `align`.
+        tokenized: Words are what spaces separate.
+        align_sentences: Align the two sides' sentences first.
+        word_lists: A TOML file that extends the languages' records.
+        device: `auto`, `cpu`, `cuda` or `cuda:N`.
+        precision: `auto`, `fp32`, `bf16` or `int8`.
+        no_cache: Neither read nor store the models' results.
+
+    Example:
+        >>> Settings(preset="precise", device="cpu").chains
+        'pronominal'
+    """
 
     preset: Annotated[str, Lower] = option("default", "NAME", ", ".join(PRESETS))
     coreference: _Tools = option(("headword",), "NAME[:MODEL]", f"{_REPEAT} (default: headword)")
@@ -64,7 +87,7 @@ class Settings(Options):
         if name not in PRESETS:
             raise unknown("preset", name, PRESETS)
         settings = validate(PRESETS[name] | values)
-        settings.model_fields_set.intersection_update(values)  # gold chains give way only to a named resolver
+        settings.model_fields_set.intersection_update(values)  # only a named resolver replaces gold chains
         return settings
 
     def published(self) -> dict[str, Any]:

@@ -1,1 +1,1 @@
-"""Sentences, words and heads, by the rules that a language's record names."""
+"""Sentences, words, speakers, morphology and heads, by a language's record."""

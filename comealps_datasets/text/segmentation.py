@@ -50,7 +50,7 @@ def _ambiguous_stops(side: Side) -> Iterator[int]:
 
 
 def with_parse(side: Side, parse: Parse) -> Side:
-    """With the sentences joined that the analyser finds to go on after a doubtful end."""
+    """With the sentences joined that the analyser finds to go on after an ambiguous stop."""
     false = {stop for stop in side.ambiguous_stops if not parse[stop].ends_sentence}
     sentences = tuple(map(side.span_of, joined_sentences(side, false))) if false else side.sentences
     return replace(side, sentences=sentences, ambiguous_stops=(), parse=parse)

@@ -34,15 +34,15 @@ def with_labelled_speakers(side: Side, language: Language) -> Side:
         return side
     counts, last = Counter(labels.values()), max(labels)
     speakers: list[str | None] = []
-    floor = host
+    current = host
     for index, known in enumerate(given):
         label = labels.get(index)
-        # A return to the floor is labelled too, so a last label that stands alone covers only its segment.
+        # A speaker's return is labelled too, so a last label that stands alone covers only its segment.
         if label and (index < last or counts[label] > 1 or label == host or (not host and len(counts) > 1)):
-            floor = label
-        speakers.append((known if not host else None) or label or floor)
+            current = label
+        speakers.append((known if not host else None) or label or current)
         for later in _LATER_LABEL.finditer(side.segments[index]):
-            floor = _known(later[1], counts) or floor
+            current = _known(later[1], counts) or current
     return replace(side, speakers=tuple(speakers))
 
 
@@ -62,7 +62,7 @@ def _labels(side: Side, language: Language, given: Collection[str]) -> dict[int,
         before = {found[index - 1][1].casefold()} if index - 1 in found else set()
         name, speech = _known(match[1], names, unshortened | before), match.string[match.end() :].strip()
         recurs = written[match[1].casefold()] > 1
-        # `Ida Berg: "..."` cites her, and does not give her the floor.
+        # `Ida Berg: "..."` quotes her, and starts no turn.
         if name is None and (
             _QUOTED.match(speech) or not _is_name(match[1], language, () if recurs else lower)
         ):

@@ -78,7 +78,7 @@ def _simplifier() -> Any:
 
 
 def _jieba_words(text: str, rules: WordRules) -> Iterator[Offsets]:
-    """jieba's words, and after each the words that are glued into it."""
+    """jieba's words, and after each the words to split off it."""
     import rjieba  # loads its dictionary
 
     # Its dictionary is of simplified Chinese, so traditional text is cut where its conversion would be.

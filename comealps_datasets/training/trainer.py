@@ -40,9 +40,22 @@ def train(
     precision: str = "auto",
     progress: bool = True,
 ) -> dict[str, float]:
-    """Train a model into the folder `output`, or go on with a run that was stopped there.
+    """Train a resolver or an analyser, or resume an interrupted run.
 
-    Returns the CoNLL F1 of each scheme on its held-out documents.
+    Args:
+        recipe: A TOML file; docs/training.md explains its keys.
+        output: The model's folder, which also holds the checkpoint.
+        data_dir: The folder that the recipe's paths start from.
+        device: `auto`, `cpu`, `cuda` or `cuda:N`.
+        precision: `auto`, `fp32`, `bf16` or `int8`.
+        progress: Whether to show a progress bar.
+
+    Returns:
+        Held-out scores, from 0 to 1: each scheme's CoNLL F1, and as `trees-LANG` the share of a treebank's
+        words with the right tag, parent and relation.
+
+    Example:
+        >>> scores = train("uk.toml", "runs/uk")
     """
     home = Path() if isinstance(recipe, Recipe) else Path(recipe).parent
     recipe = recipe if isinstance(recipe, Recipe) else read_recipe(recipe)

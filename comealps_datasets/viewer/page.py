@@ -21,13 +21,29 @@ MAX_SEGMENTS = 50_000  # about 30 MB of page
 def write_page(
     dataset: str | Path,
     config: str,
-    output: Path,
+    output: str | Path,
     *,
     split: str = "test",
     subset: str | None = None,
     doc_ids: Collection[str] = (),
 ) -> tuple[int, bool]:
-    """Return how many documents the page has, and whether some were left out to keep it small."""
+    """Write a split as one HTML file that shows its chains on both sides, and needs no network.
+
+    Args:
+        dataset: A folder, or a dataset on the Hub.
+        config: The config to show.
+        output: The file to write.
+        split: The split to show.
+        subset: Only the documents of this subset.
+        doc_ids: Only these documents.
+
+    Returns:
+        How many documents the page has, and whether it was cut off after `MAX_SEGMENTS` segments.
+
+    Example:
+        >>> write_page("comealps", "demo-en-fr", "demo.html")
+        (1, False)
+    """
     documents = read_documents(dataset, config, split=split, subset=subset)
     shown, is_cut = _first_documents(d for d in documents if not doc_ids or d.doc_id in doc_ids)
     if not is_cut and (missing := set(doc_ids).difference(document.doc_id for document in shown)):
@@ -35,7 +51,7 @@ def write_page(
             f"{config}, split {split}, has no document {min(missing)!r}; check its doc_id column"
         )
     page = _render(shown, " · ".join(filter(None, [config, split, subset])), is_cut=is_cut)
-    write_files({output: [page]})
+    write_files({Path(output): [page]})
     return len(shown), is_cut
 
 
@@ -58,7 +74,17 @@ class Display:
 
 
 def show(row: Row | Document) -> Display:
-    """Show a row of the dataset, as the last expression of a notebook cell."""
+    """Show a document and its chains in a notebook.
+
+    Args:
+        row: One whole row of a dataset that has its text.
+
+    Returns:
+        An object that the notebook draws, if it is a cell's last expression.
+
+    Example:
+        >>> show(load("demo-en-fr", "test")[0])
+    """
     if isinstance(row, Document):
         return Display(row)
     if not isinstance(row, dict) or not isinstance(row.get("doc_id"), str) or missing_columns(row):

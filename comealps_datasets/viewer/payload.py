@@ -1,4 +1,4 @@
-"""Documents as the JSON that the page's script reads: see `assets/script/corpus.js`."""
+"""Documents as the JSON that the page's script reads: see `assets/script/model/corpus.js`."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -30,7 +30,7 @@ class _Entry(NamedTuple):
     target: _Place | None
     projection: str | None = None
     pronoun_type: str | None = None
-    antecedent: int | None = None  # the index of the entry that `reliability` speaks of
+    antecedent: int | None = None  # the index of the entry that `reliability` rates
     reliability: float | None = None
 
 

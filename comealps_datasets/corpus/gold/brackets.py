@@ -30,10 +30,10 @@ class _Unfinished:
 
 def read_entities(document: ConllDocument) -> tuple[Entity, ...]:
     """The entities in the order of their first mentions, with the heads that the brackets name."""
-    return tuple(sorted(named_entities(document).values(), key=lambda chain: _text_order(chain[0])))
+    return tuple(sorted(entities_by_id(document).values(), key=lambda chain: _text_order(chain[0])))
 
 
-def named_entities(document: ConllDocument) -> dict[str, Entity]:
+def entities_by_id(document: ConllDocument) -> dict[str, Entity]:
     names = ["eid" if name == "GRP" else name for name in document.layout.split("-")]
     entities: dict[str, list[NodeMention]] = defaultdict(list)
     opened: dict[str, list[tuple[_Unfinished, int]]] = defaultdict(list)  # by label; with the first node

@@ -109,7 +109,6 @@ def format_side(
     ids: Iterable[str] | None = None,
     *,
     enhanced: bool = False,
-    tags: Sequence[str] = (),
 ) -> str:
     """A segmented side as one CorefUD document. A mention's nodes are indices into `side.words`.
 
@@ -135,8 +134,7 @@ def format_side(
             following = (word for word in side.words[index + 1 : index + 3] if word.start < word.end)
             is_joined = any(word[:2] == (segment, end) for word in following)
             deps = ("1:dep" if position > 1 else "0:root") if enhanced else "_"
-            upos, misc = tags[index] if tags else "_", "SpaceAfter=No" if is_joined else "_"
-            rows.append(Row(str(position), form, upos=upos, deps=deps, misc=misc))
+            rows.append(Row(str(position), form, deps=deps, misc="SpaceAfter=No" if is_joined else "_"))
             text += form if is_joined else f"{form} "
         comments.append(f"# text = {text.rstrip()}")
         sentences.append(Sentence(comments, rows))

@@ -9,7 +9,7 @@ from pathlib import Path
 from comealps_datasets.corpus.gold.conll import ConllDocument, Sentence
 from comealps_datasets.corpus.gold.conllu import read_conll
 from comealps_datasets.corpus.gold.treebanks import with_entities
-from comealps_datasets.corpus.pairs import Gold, Pair, clean_segment
+from comealps_datasets.corpus.pairs import GoldSegment, Pair, clean_segment
 from comealps_datasets.corpus.plain import Lines, fits
 from comealps_datasets.records.document import GOLD, Candidate
 from comealps_datasets.records.treebank import NodeMention, TreebankDocument
@@ -36,7 +36,7 @@ def gold_pairs(path: Path, encoding: str | None, translation: Lines | None) -> I
 def _exported_segments(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
     segments: list[list[Sentence]] = []
     for sentence in sentences:
-        if found := _OUR_SEGMENT.fullmatch(_facts(sentence).get("newpar id", "")):
+        if found := _OUR_SEGMENT.fullmatch(_comments(sentence).get("newpar id", "")):
             segments += ([] for _ in range(len(segments), int(found[1])))
         if not segments:
             return []
@@ -44,12 +44,12 @@ def _exported_segments(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
     return segments
 
 
-def _facts(sentence: Sentence) -> dict[str, str]:
+def _comments(sentence: Sentence) -> dict[str, str]:
     return {found[1]: found[2].strip() for found in map(_COMMENT.match, sentence.comments) if found}
 
 
 def _pairs(written: ConllDocument, segments: Sequence[Sequence[Sentence]]) -> Iterator[Pair]:
-    document, about = with_entities(written), _facts(written.sentences[0])
+    document, about = with_entities(written), _comments(written.sentences[0])
     starting = defaultdict(list)
     for number, entity in enumerate(document.entities):
         for mention in entity:
@@ -65,7 +65,7 @@ def _pairs(written: ConllDocument, segments: Sequence[Sequence[Sentence]]) -> It
             spans |= {n: (start + a, start + b) for n, (a, b) in enumerate(offsets, node) if a < b}
             text, node = f"{text} {own}".strip(), node + len(offsets)
             ends += [(start, len(text))] * bool(own)
-            speaker = clean_segment(sentence.speaker or _facts(sentence).get("speaker", ""), place)
+            speaker = clean_segment(sentence.speaker or _comments(sentence).get("speaker", ""), place)
         left_out = Counter("empty_node" for n in range(first, node) if document.nodes[n].empty)
         mentions = [
             (number, candidate)
@@ -81,7 +81,7 @@ def _pairs(written: ConllDocument, segments: Sequence[Sequence[Sentence]]) -> It
             domain=about.get("meta::genre", ""),
             title=about.get("meta::title"),
             speaker=speaker or None,
-            gold=Gold(ends, sorted(set(spans.values())), mentions, left_out),
+            gold=GoldSegment(ends, sorted(set(spans.values())), mentions, left_out),
         )
 
 
@@ -100,7 +100,7 @@ def _text(sentence: Sentence, place: str) -> tuple[str, list[_Offsets]]:
             tokens[-1][2].append(node)
         node += not row.is_multiword
     spelt = "".join(form + space for form, space, _ in tokens).strip()
-    text = clean_segment(_facts(sentence).get("text", spelt), place)
+    text = clean_segment(_comments(sentence).get("text", spelt), place)
     text = text if _letters(text) == _letters(spelt) else spelt
     characters, start = [found.start() for found in re.finditer(r"\S", text)], 0
     offsets = [(0, 0)] * len(rows)

@@ -15,7 +15,7 @@ from pathlib import Path
 from comealps_datasets.corpus.lines import read_whole
 from comealps_datasets.corpus.markup.xml_text import SPACES
 from comealps_datasets.corpus.pairs import clean_segment
-from comealps_datasets.languages.codes import language_code
+from comealps_datasets.languages.codes import language_code_or_none
 from comealps_datasets.records.errors import InputError
 
 _TAG = re.compile(
@@ -34,12 +34,12 @@ _ESCAPE = re.compile(
 )
 _MENTION = re.compile(r"<mention\s[^<>]*\b(mention|cluster)_id\s*=")
 _HEADLINES = ("hl", "h1")  # WMT's, which hold segments
-_FACTS = ("title", "speaker", "talkid")  # IWSLT's, which hold text on one line
-_FACT = re.compile(r"((?:[^<\n]++|<(?!/))*+)</")
+_METADATA_TAGS = ("title", "speaker", "talkid")  # IWSLT's, which hold text on one line
+_METADATA_TEXT = re.compile(r"((?:[^<\n]++|<(?!/))*+)</")
 _ROLES = {"srcset": "src", "refset": "ref", "tstset": "hyp"}
 
 
-class Facts(dict[str, str]):
+class Metadata(dict[str, str]):
     """A talk's metadata, by the names of its tags."""
 
     @property
@@ -59,30 +59,30 @@ class Version:
     segment_ids: list[str] = field(default_factory=list)
     segments: list[str] = field(default_factory=list)
     headline: list[str] = field(default_factory=list)  # those of the segments that are one
-    facts: Facts = field(default_factory=Facts)
+    metadata: Metadata = field(default_factory=Metadata)
 
     @property
     def title(self) -> str | None:
-        return self.facts.get("title") or " ".join(self.headline).strip() or None
+        return self.metadata.get("title") or " ".join(self.headline).strip() or None
 
 
 @dataclass(frozen=True, kw_only=True)
-class MarkedDocument:
+class MarkupDocument:
     domain: str
     original_lang: str | None
     versions: dict[tuple[str, str, str | None], Version] = field(default_factory=dict)  # by role, name, lang
 
 
-def read_markup(path: Path, encoding: str | None) -> dict[str, MarkedDocument]:
+def read_markup(path: Path, encoding: str | None) -> dict[str, MarkupDocument]:
     """The documents of a file that have segments, by id, in the file's order.
 
     Documents are paired by id, in any order, so the file cannot be streamed.
     """
-    documents: dict[str, MarkedDocument] = {}
+    documents: dict[str, MarkupDocument] = {}
     document = version = None
     collection: dict[str, str] = {}  # the enclosing <srcset>, <refset> or <tstset>
     holder: dict[str, str] | None = None  # what the next segments are a version of
-    doc_id, facts, in_headline = "", Facts(), False
+    doc_id, metadata, in_headline = "", Metadata(), False
     for name, attributes, text, place in _tags(path, read_whole(path, encoding)):
         if name in _ROLES:
             collection = {**attributes, "role": _ROLES[name]}
@@ -93,17 +93,17 @@ def read_markup(path: Path, encoding: str | None) -> dict[str, MarkedDocument]:
             if not doc_id:
                 raise InputError(f"{place}: this <doc> has no id or docid")
             domain = attributes.get("domain") or attributes.get("genre", "")
-            fresh = MarkedDocument(domain=domain, original_lang=_language(attributes.get("origlang")))
+            fresh = MarkupDocument(domain=domain, original_lang=_language(attributes.get("origlang")))
             document, holder, version = (
                 documents.setdefault(doc_id, fresh),
                 {**collection, **attributes},
                 None,
             )
-            facts, in_headline = Facts(), False
+            metadata, in_headline = Metadata(), False
         elif name == "/doc":
-            document, facts = None, Facts()
-        elif name in _FACTS:
-            facts[name] = clean_segment(text, place)
+            document, metadata = None, Metadata()
+        elif name in _METADATA_TAGS:
+            metadata[name] = clean_segment(text, place)
         elif name.removeprefix("/") in _HEADLINES:
             in_headline = name in _HEADLINES
         elif name in ("src", "ref", "hyp"):
@@ -114,7 +114,7 @@ def read_markup(path: Path, encoding: str | None) -> dict[str, MarkedDocument]:
             if document is None:
                 raise InputError(f"{place}: this <seg> is outside any <doc>")
             if holder is not None:
-                version = version or _add_version(document, holder, facts, f"{place}: document {doc_id!r}")
+                version = version or _add_version(document, holder, metadata, f"{place}: document {doc_id!r}")
                 version.segment_ids.append(attributes.get("id", ""))
                 version.segments.append(clean_segment(text, place))
                 if in_headline:
@@ -127,11 +127,13 @@ def read_markup(path: Path, encoding: str | None) -> dict[str, MarkedDocument]:
     return documents
 
 
-def _add_version(document: MarkedDocument, holder: dict[str, str], facts: Facts, subject: str) -> Version:
+def _add_version(
+    document: MarkupDocument, holder: dict[str, str], metadata: Metadata, subject: str
+) -> Version:
     role = holder.get("role", "src")
     names = [holder[key] for key in ("translator", "system", "refid", "sysid") if key in holder]
     lang = holder.get("lang") or holder.get("srclang" if role == "src" else "trglang")
-    version = Version(role=role, name=names[0] if names else role, lang=_language(lang), facts=facts)
+    version = Version(role=role, name=names[0] if names else role, lang=_language(lang), metadata=metadata)
     if document.versions.setdefault((role, version.name, version.lang), version) is not version:
         raise InputError(f"{subject} occurs twice; every document needs an id of its own")
     return version
@@ -141,10 +143,7 @@ def _language(tag: str | None) -> str | None:
     """The code, where the attribute holds one: files also say "any" or "english"."""
     if tag is None or tag.lower() == "any":  # a valid code, but not meant as one
         return None
-    try:
-        return language_code("cs" if tag == "cz" else tag)  # early WMT sets name Czech by its country
-    except InputError:
-        return None
+    return language_code_or_none("cs" if tag == "cz" else tag)  # early WMT sets name Czech by its country
 
 
 def _tags(path: Path, text: str) -> Iterator[tuple[str, dict[str, str], str, str]]:
@@ -172,8 +171,10 @@ def _tags(path: Path, text: str) -> Iterator[tuple[str, dict[str, str], str, str
                 )
             # Subtitles were joined with two spaces, and an editor may have wrapped the lines.
             content, position = SPACES.sub(" ", unescape(text[position : edge.start()])), edge.end()
-        elif name in _FACTS and (fact := _FACT.match(text, position, position + 1_000)):
-            content = SPACES.sub(" ", unescape(fact[1]))
+        elif name in _METADATA_TAGS and (
+            content_match := _METADATA_TEXT.match(text, position, position + 1_000)
+        ):
+            content = SPACES.sub(" ", unescape(content_match[1]))
         if name == "seg" or not is_empty:
             yield name, attributes_of(tag["attributes"], place), content, place
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.markup.documents import attributes_of
 from comealps_datasets.corpus.pairs import Pair, clean_segment
+from comealps_datasets.corpus.plain import line_counts
 from comealps_datasets.records.errors import InputError
 
 _TAG = re.compile(r"\s*<(?P<name>CHAPTER|SPEAKER|P|/\w+)(?P<attributes>[\s/].*)?>\s*")
@@ -25,7 +26,7 @@ class _Turn(NamedTuple):
     @property
     def length(self) -> int:
         """Without the blank lines at its end."""
-        return max((number for number, text in enumerate(self.lines, 1) if text), default=0)
+        return line_counts(self.lines)[0]
 
 
 def chapter_pairs(

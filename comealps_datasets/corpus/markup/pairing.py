@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
-from comealps_datasets.corpus.markup.documents import MarkedDocument, Version
+from comealps_datasets.corpus.markup.documents import MarkupDocument, Version
 from comealps_datasets.corpus.pairs import Pair, Pairs
 from comealps_datasets.corpus.plain import Lines, fits, with_translation
 from comealps_datasets.records.errors import InputError, unknown
@@ -15,9 +15,9 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class MarkedFile:
+class MarkupFile:
     path: Path
-    documents: Mapping[str, MarkedDocument]
+    documents: Mapping[str, MarkupDocument]
 
     def versions(self, *roles: str) -> list[tuple[str, Version]]:
         return [
@@ -33,8 +33,8 @@ class MarkedFile:
 
 
 def pair_files(
-    source: MarkedFile,
-    target: MarkedFile,
+    source: MarkupFile,
+    target: MarkupFile,
     source_lang: str,
     target_lang: str,
     reference: str | None,
@@ -71,12 +71,12 @@ def pair_files(
     return pairs
 
 
-def source_pairs(source: MarkedFile, source_lang: str) -> list[Pair]:
+def source_pairs(source: MarkupFile, source_lang: str) -> list[Pair]:
     sources = _sources(source, source_lang).items()
     return [pair for doc_id, version in sources for pair in _pairs(source, doc_id, version, ())]
 
 
-def pair_with_lines(source: MarkedFile, target: Lines, source_lang: str) -> Pairs:
+def pair_with_lines(source: MarkupFile, target: Lines, source_lang: str) -> Pairs:
     """The pairs of a source file and a system's plain lines."""
     pairs = source_pairs(source, source_lang)
     # Scoring tools give out only the documents that have a reference, so a system may have seen no others.
@@ -88,9 +88,9 @@ def pair_with_lines(source: MarkedFile, target: Lines, source_lang: str) -> Pair
     return with_translation(pairs.__iter__, str(source.path), target)
 
 
-def _pairs(file: MarkedFile, doc_id: str, source: Version, translations: Sequence[str]) -> Iterator[Pair]:
+def _pairs(file: MarkupFile, doc_id: str, source: Version, translations: Sequence[str]) -> Iterator[Pair]:
     document, place = file.documents[doc_id], f"{file.path}, document {doc_id!r}"
-    title, speaker = source.title, source.facts.speaker
+    title, speaker = source.title, source.metadata.speaker
     for text, translation in zip_longest(source.segments, translations, fillvalue=""):
         yield Pair(
             text,
@@ -112,13 +112,13 @@ def _in_order_of(source: Version, target: Version) -> Sequence[str]:
     return target.segments
 
 
-def _sources(file: MarkedFile, lang: str) -> dict[str, Version]:
+def _sources(file: MarkupFile, lang: str) -> dict[str, Version]:
     # A reference file is the source of the opposite direction.
     versions = file.versions("src") or file.versions("ref", "hyp")
     return _chosen(file, _in_language(file, versions, lang, "source"), None)
 
 
-def _targets(file: MarkedFile, lang: str, reference: str | None, *, is_separate: bool) -> dict[str, Version]:
+def _targets(file: MarkupFile, lang: str, reference: str | None, *, is_separate: bool) -> dict[str, Version]:
     references, outputs = file.versions("ref"), file.versions("hyp")
     if not is_separate and not file.has_both_sides:
         raise InputError(f"{file.path} holds only one side; give the other with --file-target")
@@ -132,7 +132,7 @@ def _targets(file: MarkedFile, lang: str, reference: str | None, *, is_separate:
 
 
 def _in_language(
-    file: MarkedFile, versions: list[tuple[str, Version]], lang: str, side: str
+    file: MarkupFile, versions: list[tuple[str, Version]], lang: str, side: str
 ) -> list[tuple[str, Version]]:
     matching = [(doc_id, version) for doc_id, version in versions if version.lang in (lang, None)]
     if not matching:
@@ -143,7 +143,7 @@ def _in_language(
     return matching
 
 
-def _chosen(file: MarkedFile, versions: list[tuple[str, Version]], name: str | None) -> dict[str, Version]:
+def _chosen(file: MarkupFile, versions: list[tuple[str, Version]], name: str | None) -> dict[str, Version]:
     """Each document's version by the translator or system `name`; by default, its first reference."""
     names = sorted({version.name for _, version in versions})
     if name is None and len(names) > 1 and versions[0][1].role == "hyp":

@@ -7,9 +7,10 @@ from itertools import count, zip_longest
 from pathlib import Path
 
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.corpus.markup.documents import Facts, attributes_of, unescape
+from comealps_datasets.corpus.markup.documents import Metadata, attributes_of, unescape
 from comealps_datasets.corpus.markup.xml_text import SPACES
 from comealps_datasets.corpus.pairs import MAX_DOCUMENT_SEGMENTS, Pair, clean_segment
+from comealps_datasets.corpus.plain import line_counts
 from comealps_datasets.records.errors import InputError
 
 _HEADER = ("url", "keywords", "speaker", "talkid", "title", "description")  # stand before a talk's text
@@ -24,7 +25,7 @@ class _Talk:
     path: Path
     line: int
     doc_id: str = ""  # of its <doc>, which may be a running number
-    facts: Facts = field(default_factory=Facts)
+    metadata: Metadata = field(default_factory=Metadata)
     segments: list[str] = field(default_factory=list)
 
     @property
@@ -34,7 +35,7 @@ class _Talk:
     @property
     def length(self) -> int:
         """Without the blank lines at its end."""
-        return max((number for number, text in enumerate(self.segments, 1) if text), default=0)
+        return line_counts(self.segments)[0]
 
 
 def holds_talks(head: str, *, is_expected: bool) -> bool:
@@ -60,7 +61,7 @@ def talk_pairs(
                 f"talk {name!r} has {talk.length:,} segments in {talk.place} but {translation.length:,} in "
                 f"{translation.place}; the files must be line-aligned, or else give --align-sentences"
             )
-        place, speaker, title = talk.place, talk.facts.speaker, talk.facts.get("title") or None
+        place, speaker, title = talk.place, talk.metadata.speaker, talk.metadata.get("title") or None
         for texts in zip_longest(talk.segments, translation.segments, fillvalue=""):
             if any(texts):
                 yield Pair(*texts, place, name, speaker=speaker, title=title)
@@ -76,7 +77,7 @@ def _talks(path: Path, encoding: str | None) -> Iterator[tuple[str, _Talk]]:
     """Each under TED's id, which the development and test sets have too."""
     numbers = count(1)
     for talk in _parsed(path, encoding):
-        yield talk.facts.get("talkid") or talk.doc_id or f"talk-{next(numbers)}", talk
+        yield talk.metadata.get("talkid") or talk.doc_id or f"talk-{next(numbers)}", talk
 
 
 def _parsed(path: Path, encoding: str | None) -> Iterator[_Talk]:
@@ -86,7 +87,7 @@ def _parsed(path: Path, encoding: str | None) -> Iterator[_Talk]:
         name = tag["name"] if tag else None
         if name == "doc" or name in _HEADER:
             # Without <doc> elements, only the next talk's metadata ends a talk.
-            if talk is None or name == "doc" or (not is_in_doc and (name in talk.facts or talk.length)):
+            if talk is None or name == "doc" or (not is_in_doc and (name in talk.metadata or talk.length)):
                 yield from [talk] if talk else ()
                 talk = _Talk(path, number)
             if not talk.length:
@@ -95,7 +96,7 @@ def _parsed(path: Path, encoding: str | None) -> Iterator[_Talk]:
             attributes, is_in_doc = attributes_of(tag["attributes"] or "", place), True
             talk.doc_id = attributes.get("docid") or attributes.get("id", "")
         elif tag and talk and name in _HEADER:
-            talk.facts[name] = _text(_CLOSING.sub("", line[tag.end() :]), place)
+            talk.metadata[name] = _text(_CLOSING.sub("", line[tag.end() :]), place)
         elif name == "/doc":
             yield from [talk] if talk else ()
             talk, is_in_doc = None, False

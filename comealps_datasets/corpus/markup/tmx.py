@@ -15,7 +15,13 @@ from comealps_datasets.corpus.lines import MAX_LINE_CHARACTERS, read_blocks
 from comealps_datasets.corpus.markup.documents import unescape
 from comealps_datasets.corpus.markup.xml_text import SPACES
 from comealps_datasets.corpus.pairs import Pair, clean_segment
-from comealps_datasets.corpus.tables.columns import NO_COLUMN, Wanted, WantedSide, language_of_tag, same_tag
+from comealps_datasets.corpus.tables.columns import (
+    NO_COLUMN,
+    ColumnSpec,
+    TableSpec,
+    language_of_tag,
+    same_tag,
+)
 from comealps_datasets.records.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -45,22 +51,22 @@ class _Unit(NamedTuple):
     segments: dict[str, str]  # by language tag, in lower case
 
 
-class Memory:
+class TranslationMemory:
     """A TMX file, which is streamed."""
 
-    def __init__(self, path: Path, encoding: str | None, wanted: Wanted) -> None:
-        self._path, self._encoding, self._wanted = path, encoding, wanted
+    def __init__(self, path: Path, encoding: str | None, spec: TableSpec) -> None:
+        self._path, self._encoding, self._spec = path, encoding, spec
         units = Counter(frozenset(unit.segments) for unit in self._units())  # by their languages
         if not units:
             raise InputError(f"{path} has no <tu>; if it is not TMX, set --file-format")
         present = sorted(frozenset().union(*units))
-        self._tags = {side: self._tags_of(side, present, units) for side in wanted.sides}
+        self._tags = {side: self._tags_of(side, present, units) for side in spec.sides}
         if len({tag for tags in self._tags.values() for tag in tags}) < sum(map(len, self._tags.values())):
             raise InputError(
                 f"{path}: one language would be both sides; choose two of {', '.join(present)} "
                 "with --source-column and --target-column"
             )
-        asked = str(wanted.doc_column or NO_COLUMN)
+        asked = str(spec.doc_column or NO_COLUMN)
         if asked.lower() != NO_COLUMN and not any(unit.doc_id for unit in self._units()):
             raise InputError(f"{path} has no <prop> of the type {asked!r} in a <tu>; check --doc-column")
         for side, tags in self._tags.items():
@@ -78,17 +84,15 @@ class Memory:
                 runs[name] += 1
                 doc_id = name if runs[name] == 1 else f"{name}-run{runs[name]}"
             for unit in units:
-                source, target = (
-                    self._text(unit, side) for side in (self._wanted.source, self._wanted.target)
-                )
+                source, target = (self._text(unit, side) for side in (self._spec.source, self._spec.target))
                 if source or target:
                     yield Pair(source, target, unit.place, doc_id)
 
-    def _text(self, unit: _Unit, side: WantedSide) -> str:
+    def _text(self, unit: _Unit, side: ColumnSpec) -> str:
         text = next((unit.segments[tag] for tag in self._tags.get(side, ()) if tag in unit.segments), "")
         return clean_segment(text, unit.place)
 
-    def _tags_of(self, side: WantedSide, present: list[str], units: Collection[frozenset[str]]) -> list[str]:
+    def _tags_of(self, side: ColumnSpec, present: list[str], units: Collection[frozenset[str]]) -> list[str]:
         """The file's tags that stand for a side, the best first."""
         if side.column is not None:
             tags = [tag for tag in present if tag == _tag(str(side.column))]
@@ -112,7 +116,7 @@ class Memory:
         return tags
 
     def _units(self) -> Iterator[_Unit]:
-        asked = self._wanted.doc_column
+        asked = self._spec.doc_column
         naming = _DOCUMENT_PROPERTY if asked is None else re.compile(re.escape(str(asked)), re.IGNORECASE)
         for unit in _elements(self._path, self._encoding):
             place, segments = f"{self._path}, line {unit.sourceline:,}", dict[str, str]()
@@ -153,7 +157,7 @@ def _character(entity: str) -> str:
 def _well_formed(blocks: Iterable[str]) -> Iterator[str]:
     """With every line where it was. A piece ends where a segment does, so that it cuts no entity."""
 
-    def mended(text: str) -> str:
+    def repaired(text: str) -> str:
         text = _CONTROL.sub(" ", text)
         return _NOT_XML.sub(lambda m: m["literal"] or html.escape(_character(m[0])).replace("\n", " "), text)
 
@@ -161,9 +165,9 @@ def _well_formed(blocks: Iterable[str]) -> Iterator[str]:
     for block in blocks:
         text = rest + block
         cut = len(text) if len(text) > MAX_LINE_CHARACTERS else text.rfind("</seg>") + 1
-        yield mended(text[:cut])
+        yield repaired(text[:cut])
         rest = text[cut:]
-    yield mended(rest)
+    yield repaired(rest)
 
 
 def _elements(path: Path, encoding: str | None) -> Iterator[Any]:

@@ -10,15 +10,14 @@ from itertools import pairwise
 
 import numpy as np
 
-_SENTENCE_END = re.compile(
-    r"[.!?…؟।][\"'”’“»«)]*\s|[。！？]|\n(?![a-z])"
-)  # wrapped lines mostly run on in lower case
+# Wrapped lines mostly run on in lower case.
+_SENTENCE_END = re.compile(r"[.!?…؟।][\"'”’“»«)]*\s|[。！？]|\n(?![a-z])")
 _NEAR = 100  # sentences on each side of a blank line
 _VARIANCE = 4.0  # of a translation's length, for each character
 # Negative log-probabilities.
 _MOVES = {(1, 1): 0.0, (1, 2): 3.0, (2, 1): 3.0}
-_SKIP, _MAX_MISFIT = 5.0, 10.0
-_EVIDENCE = 3.0  # by which the free alignment must be better; more among many blank lines, where one may err
+_SKIP, _MAX_LENGTH_COST = 5.0, 10.0
+_MARGIN = 3.0  # by which the free alignment must be better; more among many blank lines, where one may err
 _UNRELATED = 1.15  # for each sentence; a text and its translation cost less
 _SPILL = 1_000  # characters that one part has too many and the next too few, where no alignment fits
 
@@ -32,9 +31,9 @@ def parts_per_document(source: Iterable[str], target: Iterable[str]) -> list[int
         excess = a.sum() - b.sum(), d.sum() - c.sum()
         spills = excess[0] * excess[1] > 0 and min(map(abs, excess)) > _SPILL
         a, b, c, d = a[-_NEAR:], b[-_NEAR:], c[:_NEAR], d[:_NEAR]
-        through, free = _cost(a, b) + _cost(c, d), _cost(np.r_[a, c], np.r_[b, d])
+        forced, free = _cost(a, b) + _cost(c, d), _cost(np.r_[a, c], np.r_[b, d])
         unrelated = _UNRELATED * sum(map(len, (a, b, c, d)))
-        if (spills and through > unrelated) or free < min(through - _EVIDENCE - np.log(len(left)), unrelated):
+        if (spills and forced > unrelated) or free < min(forced - _MARGIN - np.log(len(left)), unrelated):
             sizes[-1] += 1
         else:
             sizes.append(1)
@@ -54,7 +53,7 @@ def _cost(source: np.ndarray, target: np.ndarray) -> float:
     costs = {}
     for (a, b), prior in _MOVES.items():
         one, other = (ends[0][a:] - ends[0][:-a])[:, None], ends[1][b:] - ends[1][:-b]
-        costs[a, b] = prior + np.minimum((one - other) ** 2 / (one + other) / _VARIANCE, _MAX_MISFIT)
+        costs[a, b] = prior + np.minimum((one - other) ** 2 / (one + other) / _VARIANCE, _MAX_LENGTH_COST)
     best = [skips]
     for i in range(1, len(source) + 1):
         row = best[-1] + _SKIP

@@ -34,9 +34,7 @@ _MARKUP = re.compile(r"<(\?xml|!doctype|!--|mteval|dataset|(src|ref|tst)set|doc)
 _REFUSED = {
     re.compile(r"\[Script Info]"): "SubStation Alpha subtitles; convert them to SRT or WebVTT",
     re.compile(r"(<[?!].*?>\s*)?<xliff\b", re.DOTALL): "XLIFF; export it as TMX",
-    re.compile(
-        r"(<!doctype\s+|<)html\b", re.IGNORECASE
-    ): "a web page; save its text with a paragraph on each line",
+    re.compile(r"(?i)(<!doctype\s+|<)html\b"): "a web page; save its text with a paragraph on each line",
 }
 
 

@@ -1,4 +1,4 @@
-"""The language of a text, as py3langid tells it, with allowance for what it cannot tell apart."""
+"""Language identification by py3langid, with allowance for the languages that it confuses."""
 
 import re
 from collections import Counter
@@ -12,15 +12,15 @@ from langcodes import Language
 from comealps_datasets.languages.codes import language_code
 
 _MIN_BYTES = 20  # of UTF-8, which weighs a Chinese character as three letters
-_MIN_SURE_BYTES = 40
+_MIN_CONFIDENT_BYTES = 40
 _CHUNK_BYTES = 300  # the probabilities are calibrated for texts of about a sentence or two
 _CHUNKS, _SEGMENTS = 50, 200
-_SURE_OF_LITTLE, _SURE, _LEANING, _UNLIKELY = 0.85, 0.6, 0.3, 0.05
-_STRAY = 0.1  # of the segments may read as a language that the text is not in
+_CONFIDENT_IF_SHORT, _CONFIDENT, _LIKELY, _UNLIKELY = 0.85, 0.6, 0.3, 0.05
+_MAX_MISIDENTIFIED = 0.1  # of the segments may read as a language that the text is not in
 _OTHER_SCRIPTS = ("sr-Latn", "zh-Hant")  # that the identifier has learnt too
 _NO_LANGUAGE = re.compile(r"(?:https?://|www\.|[@#])\S+|\d+")
 # Languages that the identifier takes for one another.
-_ALIKE = (
+_CONFUSABLE = (
     "bs hr sr cnr",
     "id ms jv ace",
     "da nb nn no",
@@ -45,7 +45,7 @@ _ALIKE = (
 
 
 @dataclass(frozen=True)
-class Guess:
+class LanguageGuess:
     probabilities: Mapping[str, float]  # empty for a text too short to tell
     size: int  # in bytes
     segments: Sequence[str]
@@ -53,26 +53,26 @@ class Guess:
     @property
     def confident_language(self) -> str | None:
         best = max(self.probabilities, key=self.probabilities.__getitem__, default=None)
-        is_sure = best not in (None, "zxx") and self.size >= _MIN_SURE_BYTES  # zxx is "no language"
-        least = _SURE if self.size >= _CHUNK_BYTES else _SURE_OF_LITTLE
-        return best if is_sure and self._probability(str(best)) >= least else None
+        is_confident = best not in (None, "zxx") and self.size >= _MIN_CONFIDENT_BYTES  # zxx is "no language"
+        least = _CONFIDENT if self.size >= _CHUNK_BYTES else _CONFIDENT_IF_SHORT
+        return best if is_confident and self._probability(str(best)) >= least else None
 
-    def leans_to(self, lang: str) -> bool:
-        return self._probability(lang) >= _LEANING
+    def is_likely(self, lang: str) -> bool:
+        return self._probability(lang) >= _LIKELY
 
     def rules_out(self, lang: str) -> bool:
         """Whether hardly any of it is in `lang`. A chunk of two languages reads as one, so segments count."""
         if not self.probabilities or self._probability(lang) >= _UNLIKELY:
             return False
         sample = self.segments[:: len(self.segments) // _SEGMENTS + 1]
-        own = sum(Guess(_ranking(text.encode()), 0, ()).leans_to(lang) for text in sample)
-        return own <= _STRAY * len(sample)
+        own = sum(LanguageGuess(_ranking(text.encode()), 0, ()).is_likely(lang) for text in sample)
+        return own <= _MAX_MISIDENTIFIED * len(sample)
 
     def _probability(self, lang: str) -> float:
-        return sum(self.probabilities.get(code, 0) for code in _kin(lang))
+        return sum(self.probabilities.get(code, 0) for code in _confusable(lang))
 
 
-def guess_language(segments: Sequence[str]) -> Guess:
+def guess_language(segments: Sequence[str]) -> LanguageGuess:
     """The mean over chunks from all through `segments`, so that a foreign passage does not decide."""
     segments = [text for segment in segments if (text := _NO_LANGUAGE.sub("", segment).strip())]
     chunks = list(_chunks(segments))
@@ -83,7 +83,7 @@ def guess_language(segments: Sequence[str]) -> Guess:
         total = sum(map(len, chunks))
         for chunk in chunks:
             probabilities.update({lang: p * len(chunk) / total for lang, p in _ranking(chunk).items()})
-    return Guess(probabilities, size, segments)
+    return LanguageGuess(probabilities, size, segments)
 
 
 def is_known(tag: str) -> bool:
@@ -93,8 +93,8 @@ def is_known(tag: str) -> bool:
     return lang in _known() and is_usual
 
 
-def are_alike(one: str, other: str) -> bool:
-    return other in _kin(one)
+def are_confusable(one: str, other: str) -> bool:
+    return other in _confusable(one)
 
 
 def language_name(lang: str) -> str:
@@ -105,8 +105,8 @@ def _ranking(text: bytes) -> dict[str, float]:
     return {language_code(label): p for label, p in _identifier().rank(text)}
 
 
-def _kin(lang: str) -> list[str]:
-    return next((group.split() for group in _ALIKE if lang in group.split()), [lang])
+def _confusable(lang: str) -> list[str]:
+    return next((group.split() for group in _CONFUSABLE if lang in group.split()), [lang])
 
 
 def _chunks(segments: Sequence[str]) -> Iterator[bytes]:
@@ -122,7 +122,7 @@ def _chunks(segments: Sequence[str]) -> Iterator[bytes]:
 
 @cache
 def _known() -> set[str]:
-    return {kin for label in _identifier().labels for kin in _kin(language_code(label))}
+    return {code for label in _identifier().labels for code in _confusable(language_code(label))}
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from comealps_datasets.corpus.parallel.identification import (
-    are_alike,
+    are_confusable,
     guess_language,
     is_known,
     language_name,
@@ -24,7 +24,7 @@ _SHOWN_CHARACTERS = 100
 _PHRASE = re.compile(r"[^\W\d]\W+[^\W\d]")  # a number or a single name may well be its own translation
 _MIN_MARKED = 0.1  # of the segments
 _MAX_COPIES = 0.9  # of the pairs of several words
-# The pattern, and what it is with the way out.
+# The pattern, and what it is with the remedy.
 _MARKS = {
     r"\b\w+@@(?= |$)": ("BPE marks", "join the pieces first, as with `sed -E 's/@@( |$)//g'`"),
     r"(?<!\S)▁\w+": ("SentencePiece marks", "decode the pieces first, as with `spm_decode`"),
@@ -53,15 +53,15 @@ def inspect_corpus(
 def mistakes(
     sources: Sequence[str], targets: Sequence[str], tags: tuple[str, str], *, uses_target: bool = True
 ) -> Iterator[str]:
-    """Each is a cause and its way out. The likeliest comes first."""
+    """Each is a cause and its remedy. The likeliest comes first."""
     source_lang, target_lang = map(language_code, tags)
     source, target = guess_language(sources), guess_language(targets)
     sides = [("source", sources, tags[0], source), ("target", targets, tags[1], target)][: 1 + uses_target]
     for side, segments, _, _ in sides:
         yield from _marks(side, segments)
-    if not are_alike(source_lang, target_lang):
-        source_is_other = source.leans_to(target_lang) or not is_known(tags[1])
-        if target.leans_to(source_lang) and source_is_other and source.rules_out(source_lang):
+    if not are_confusable(source_lang, target_lang):
+        source_is_other = source.is_likely(target_lang) or not is_known(tags[1])
+        if target.is_likely(source_lang) and source_is_other and source.rules_out(source_lang):
             yield (
                 f"the sides are swapped: the target reads as {language_name(source_lang)}, and the source "
                 "does not; swap --file-source and --file-target or, in a table, choose with --source-column "
@@ -72,7 +72,7 @@ def mistakes(
         if (
             uses_target
             and len(copies) > _MAX_COPIES * len(phrases)
-            and guess_language(copies).leans_to(source_lang)
+            and guess_language(copies).is_likely(source_lang)
         ):
             yield (
                 f"the target is a copy of the source in {len(copies):,} of the first {len(sources):,} pairs; "

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, StrictInt
 
-from comealps_datasets.corpus.tables.columns import Wanted, WantedSide
+from comealps_datasets.corpus.tables.columns import ColumnSpec, TableSpec
 from comealps_datasets.languages.codes import language_code
 from comealps_datasets.records.document import GOLD
 from comealps_datasets.records.errors import InputError
@@ -82,10 +82,10 @@ class ReadingOptions(Options):
         """The files of ids and of speakers share the source's."""
         return self.source_encoding or self.encoding, self.target_encoding or self.encoding
 
-    def wanted(self, *, needs_target: bool = True) -> Wanted:
-        source = WantedSide("source", self.source_lang, self.source_column)
-        target = WantedSide("target", self.target_lang, self.target_column)
-        return Wanted(source, target, needs_target and self.target_lang != NO_TARGET, self.doc_column)
+    def table_spec(self, *, needs_target: bool = True) -> TableSpec:
+        source = ColumnSpec("source", self.source_lang, self.source_column)
+        target = ColumnSpec("target", self.target_lang, self.target_column)
+        return TableSpec(source, target, needs_target and self.target_lang != NO_TARGET, self.doc_column)
 
     @property
     def names_columns(self) -> bool:

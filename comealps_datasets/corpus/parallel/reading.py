@@ -11,9 +11,9 @@ from comealps_datasets.corpus.gold.segments import gold_pairs
 from comealps_datasets.corpus.hub import hub_address
 from comealps_datasets.corpus.markup.documents import read_markup
 from comealps_datasets.corpus.markup.europarl import chapter_pairs
-from comealps_datasets.corpus.markup.pairing import MarkedFile, pair_files, pair_with_lines, source_pairs
+from comealps_datasets.corpus.markup.pairing import MarkupFile, pair_files, pair_with_lines, source_pairs
 from comealps_datasets.corpus.markup.talks import talk_pairs
-from comealps_datasets.corpus.markup.tmx import Memory
+from comealps_datasets.corpus.markup.tmx import TranslationMemory
 from comealps_datasets.corpus.pairs import Pair, Pairs, storable
 from comealps_datasets.corpus.parallel.checking import Corpus, checked_corpus
 from comealps_datasets.corpus.parallel.files import File, data_files, is_shard
@@ -196,27 +196,27 @@ def _system_output(path: Path, options: ReadingOptions) -> Lines:
 
 
 def _table_pairs(reader: str, source: Path, target: Path | None, options: ReadingOptions) -> Pairs:
-    wanted, encoding = options.wanted(needs_target=target is None), options.encodings[0]
+    spec, encoding = options.table_spec(needs_target=target is None), options.encodings[0]
     pairs: Pairs
     if reader == "tmx":
-        pairs = Memory(source, encoding, wanted).pairs
+        pairs = TranslationMemory(source, encoding, spec).pairs
     elif reader in ("tsv", "csv"):
-        pairs = partial(row_pairs, DelimitedTable(source, encoding, wanted, is_tsv=reader == "tsv").rows)
+        pairs = partial(row_pairs, DelimitedTable(source, encoding, spec, is_tsv=reader == "tsv").rows)
     else:
         records = (
             partial(json_records, source, encoding)
             if reader == "jsonl"
             else partial(binary_records, source, is_parquet=reader == "parquet")
         )
-        table = KeyedTable(str(source), records, wanted)
-        refuse_mentions(table.names, wanted, str(source))
+        table = KeyedTable(str(source), records, spec)
+        refuse_mentions(table.names, spec, str(source))
         pairs = partial(row_pairs, table.rows)
     return pairs if target is None else with_translation(pairs, str(source), _system_output(target, options))
 
 
 def _markup_pairs(source: Path, target: Path | None, options: ReadingOptions) -> Pairs:
     (source_lang, target_lang), (source_encoding, target_encoding) = options.languages, options.encodings
-    first = second = MarkedFile(source, read_markup(source, source_encoding))
+    first = second = MarkupFile(source, read_markup(source, source_encoding))
     if not (target or options.needs_target or (target_lang != NO_TARGET and first.has_both_sides)):
         return source_pairs(first, source_lang).__iter__
     if target is not None:
@@ -224,7 +224,7 @@ def _markup_pairs(source: Path, target: Path | None, options: ReadingOptions) ->
             if options.reference is not None:
                 raise InputError(f"--reference and the plain lines of {target} both name a translation")
             return pair_with_lines(first, _system_output(target, options), source_lang)
-        second = MarkedFile(target, read_markup(target, target_encoding))
+        second = MarkupFile(target, read_markup(target, target_encoding))
     is_aligned = not options.align_sentences
     return pair_files(
         first, second, source_lang, target_lang, options.reference, is_aligned=is_aligned

@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 _NEIGHBOURS = 8  # a cue's partner is among the cues that start this near it, which keeps the search linear
 _MIN_SHARED = 0.25  # of a cue's time, with its partner
-_MIN_SHARED_OF_BOTH = 0.05  # so that a sign which stays on the screen takes no dialogue for its own
+_MIN_IOU = 0.05  # so that a sign which stays on the screen takes no dialogue for its own
 _MAX_PAUSE = 3_000  # milliseconds, within a sentence
 _MAX_JOINED = 12  # groups of cues in a segment, for files without punctuation
 
@@ -90,7 +90,7 @@ def _side_by_side(source: Sequence[Cue], target: Sequence[Cue], languages: tuple
 
 def _matched(source: Sequence[Cue], target: Sequence[Cue]) -> Iterator[tuple[Sequence[Cue], Sequence[Cue]]]:
     """Every cue once, in order: in the smallest runs that no link leaves, or alone."""
-    links = {*_partners(source, target), *((i, j) for j, i in _partners(target, source))}
+    links = {*_best_overlaps(source, target), *((i, j) for j, i in _best_overlaps(target, source))}
     runs: list[tuple[range, range]] = []
     for i, j in sorted(links):
         left, right = range(i, i + 1), range(j, j + 1)
@@ -112,35 +112,35 @@ def _matched(source: Sequence[Cue], target: Sequence[Cue]) -> Iterator[tuple[Seq
         i, j = left.stop, right.stop
 
 
-def _partners(cues: Sequence[Cue], others: Sequence[Cue]) -> Iterator[tuple[int, int]]:
-    """The index of each cue, and of the one among `others` whose time is most like its own."""
+def _best_overlaps(cues: Sequence[Cue], others: Sequence[Cue]) -> Iterator[tuple[int, int]]:
+    """The index of each cue, and of the one among `others` with the highest intersection over union."""
     # Around a scene that only one file has, synchronised times run backwards.
     order = sorted(range(len(others)), key=lambda index: others[index].start)
     for index, cue in enumerate(cues):
         near = bisect_left(order, cue.start, key=lambda other: others[other].start)
-        likeness = {}
+        overlaps = {}
         for candidate in order[max(near - _NEIGHBOURS, 0) : near + _NEIGHBOURS]:
             other = others[candidate]
             shared = min(cue.end, other.end) - max(cue.start, other.start)
-            of_both = shared / (max(cue.end, other.end) - min(cue.start, other.start))
-            if shared >= _MIN_SHARED * (cue.end - cue.start) and of_both >= _MIN_SHARED_OF_BOTH:
-                likeness[candidate] = of_both
-        if likeness:
-            yield index, max(likeness, key=likeness.__getitem__)
+            iou = shared / (max(cue.end, other.end) - min(cue.start, other.start))
+            if shared >= _MIN_SHARED * (cue.end - cue.start) and iou >= _MIN_IOU:
+                overlaps[candidate] = iou
+        if overlaps:
+            yield index, max(overlaps, key=overlaps.__getitem__)
 
 
 def _groups(source: Sequence[Cue], target: Sequence[Cue]) -> Iterator[_Group]:
     """Matched cues as one group or, where both sides change speaker as often, as one for each speaker."""
     cues = [*source, *target]
     said, translated = ([turn for cue in side for turn in cue.turns] for side in (source, target))
-    voices = _by_speaker(said)
+    speeches = _by_speaker(said)
     parts: Iterable[tuple[list[Turn], list[Turn]]] = [(said, translated)]
-    if len(voices) > 1 and not translated:
-        parts = [(voice, []) for voice in voices]
-    elif len(voices) > 1:
+    if len(speeches) > 1 and not translated:
+        parts = [(speech, []) for speech in speeches]
+    elif len(speeches) > 1:
         for division in (_by_speaker(translated), [[turn] for turn in translated]):
-            if len(division) == len(voices):
-                parts = zip(voices, division, strict=True)
+            if len(division) == len(speeches):
+                parts = zip(speeches, division, strict=True)
                 break
     for left, right in parts:
         speakers = {turn.speaker for turn in left}

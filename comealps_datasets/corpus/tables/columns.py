@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from langcodes import Language
 
-from comealps_datasets.languages.codes import language_code
+from comealps_datasets.languages.codes import language_code, language_code_or_none
 from comealps_datasets.records.errors import InputError
 
 NESTED = "translation."  # opens the name of a key inside a row's `translation` object
@@ -40,8 +40,8 @@ _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}([-_][a-z]{4})?([-_]([a-z]{2}|\d{3}))?", 
 _NUMBERED = re.compile(r"(?=.*\d)[\w.:/#-]+", re.ASCII)  # 17, s17, talk-2.17
 
 
-class _Naming(Enum):
-    """What a column's name makes it a side's candidate by."""
+class _NameKind(Enum):
+    """How a column's name points to a side."""
 
     NESTED = auto()  # translation.de
     TEXT = auto()  # target_text
@@ -51,8 +51,8 @@ class _Naming(Enum):
 
 
 @dataclass(frozen=True)
-class WantedSide:
-    """What the user said of one side, or of the column of documents."""
+class ColumnSpec:
+    """What the user gave for one side's column, or for the column of document ids."""
 
     side: str
     tag: str  # of its language, as given: `pt-BR` chooses between two Portuguese columns
@@ -66,7 +66,7 @@ class WantedSide:
     def flag(self) -> str:
         return f"--{self.side}-column"
 
-    def takes(self, tag: str) -> bool:
+    def accepts(self, tag: str) -> bool:
         """Whether text under `tag` may be this side: `pt` takes any region, and `pt-BR` only its own."""
         if self.column is not None:
             return _key(str(self.column)) in (_key(tag), _key(NESTED + tag))
@@ -79,32 +79,30 @@ class WantedSide:
 
 
 @dataclass(frozen=True)
-class Wanted:
-    source: WantedSide
-    target: WantedSide
+class TableSpec:
+    source: ColumnSpec
+    target: ColumnSpec
     needs_target: bool = True  # false when the translation comes from another file
     doc_column: str | int | None = None
 
     @property
-    def sides(self) -> tuple[WantedSide, ...]:
+    def sides(self) -> tuple[ColumnSpec, ...]:
         return (self.source, self.target) if self.needs_target else (self.source,)
 
 
 def choose_columns(
-    names: Sequence[str], sample: Sequence[Sequence[object]], wanted: Wanted, place: str
+    names: Sequence[str], sample: Sequence[Sequence[object]], spec: TableSpec, place: str
 ) -> dict[str, int]:
     """The position of each role's column. `sample` holds the first rows. docs/formats.md gives the order."""
-    candidates = {
-        side.side: _candidates(names, sample, side, wanted) for side in (wanted.source, wanted.target)
-    }
+    candidates = {side.side: _candidates(names, sample, side, spec) for side in (spec.source, spec.target)}
     roles = {}
-    for side in wanted.sides:
+    for side in spec.sides:
         if side.column is None:
             other = candidates["target" if side.side == "source" else "source"]
-            found = _foremost(names, candidates[side.side], other)
+            found = _best_candidates(names, candidates[side.side], other)
         else:
-            found = _flagged(names, side)
-        roles[side.side] = _the_one(names, found, side, place)
+            found = _given_columns(names, side)
+        roles[side.side] = _single_column(names, found, side, place)
     if roles["source"] == roles.get("target"):
         raise InputError(
             f"{place}: the column {names[roles['source']]!r} would be both sides; "
@@ -115,51 +113,47 @@ def choose_columns(
     for role, spellings in _OTHER_ROLES.items():
         if role != "doc_id" and (found := [keys[key] for key in spellings if key in keys]):
             roles[role] = found[0]
-    documents = WantedSide("doc", "", wanted.doc_column)
+    documents = ColumnSpec("doc", "", spec.doc_column)
     if documents.column is None:
         if found := _document_columns(free, sample):
-            roles["doc_id"] = _the_one(names, found, documents, place)
-    elif (found := _flagged(names, documents)) or _key(str(documents.column)) != NO_COLUMN:
-        roles["doc_id"] = _the_one(names, found, documents, place)
+            roles["doc_id"] = _single_column(names, found, documents, place)
+    elif (found := _given_columns(names, documents)) or _key(str(documents.column)) != NO_COLUMN:
+        roles["doc_id"] = _single_column(names, found, documents, place)
     return roles
 
 
-def is_header(cells: Sequence[str], wanted: Wanted) -> bool:
+def is_header(cells: Sequence[str], spec: TableSpec) -> bool:
     """Whether `cells` name the columns that are needed."""
 
-    def is_named(side: WantedSide) -> bool:
+    def is_named(side: ColumnSpec) -> bool:
         if side.column is not None and side.number is None:
-            return bool(_flagged(cells, side))
-        return any(_naming(cell, side, wanted) for cell in cells)
+            return bool(_given_columns(cells, side))
+        return any(_name_kind(cell, side, spec) for cell in cells)
 
-    if len(cells) < len(wanted.sides):
+    if len(cells) < len(spec.sides):
         return False
-    named = [side for side in wanted.sides if is_named(side)]
+    named = [side for side in spec.sides if is_named(side)]
     if any(side.column is not None and side.number is None for side in named):
         return True  # if the other side is not among them, its error will list these cells
     # Where numbers choose the columns, any name that we know shows a header.
     known = {key for names in _OTHER_ROLES.values() for key in names}
-    if isinstance(wanted.doc_column, str) and not wanted.doc_column.strip().isdecimal():
-        known.add(_key(wanted.doc_column))
+    if isinstance(spec.doc_column, str) and not spec.doc_column.strip().isdecimal():
+        known.add(_key(spec.doc_column))
     has_known = named or any(key in known or _DOCUMENT_NAME.fullmatch(key) for key in map(_key, cells))
-    return bool(has_known) and all(side in named or side.number is not None for side in wanted.sides)
+    return bool(has_known) and all(side in named or side.number is not None for side in spec.sides)
 
 
-def refuse_mentions(names: Sequence[str], wanted: Wanted, place: str) -> None:
-    if wanted.source.column is None and any(f"{side}_mentions" in names for side in _SIDE_NAMES):
+def refuse_mentions(names: Sequence[str], spec: TableSpec, place: str) -> None:
+    if spec.source.column is None and any(f"{side}_mentions" in names for side in _SIDE_NAMES):
         raise InputError(
             f"{place} holds mentions, as a dataset's rows or their jsonl export do, and they would be lost; "
             "to load them back, use `comealps amend`; to read only the text, give --source-column source"
         )
 
 
-@lru_cache(maxsize=1024)
 def language_of_tag(text: str) -> str | None:
     """The language of `en`, `en_US` or `eng_Latn`; None for anything but a tag."""
-    try:
-        return language_code(text) if _LANGUAGE_TAG.fullmatch(text.strip()) else None
-    except InputError:
-        return None
+    return language_code_or_none(text) if _LANGUAGE_TAG.fullmatch(text.strip()) else None
 
 
 def same_tag(one: str, other: str) -> bool:
@@ -170,21 +164,21 @@ def _key(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold()
 
 
-def _naming(name: str, side: WantedSide, wanted: Wanted) -> _Naming | None:
+def _name_kind(name: str, side: ColumnSpec, spec: TableSpec) -> _NameKind | None:
     if name.lower().startswith(NESTED):
-        return _naming(name[len(NESTED) :], side, wanted) and _Naming.NESTED
+        return _name_kind(name[len(NESTED) :], side, spec) and _NameKind.NESTED
     key = _key(name)
     if key.removesuffix("text") in _SIDE_NAMES[side.side]:
-        return _Naming.TEXT if key.endswith("text") else _Naming.SIDE
+        return _NameKind.TEXT if key.endswith("text") else _NameKind.SIDE
     if key in _TRANSLATIONS:
-        return _Naming.TRANSLATION if side.side == "target" else None
+        return _NameKind.TRANSLATION if side.side == "target" else None
     if any(key in names for names in (*_SIDE_NAMES.values(), *_OTHER_ROLES.values())):
         return None  # `src` and `doc` are language codes too
     language = _TEXT_WORD.sub("", name.strip()[:100])
     if language_of_tag(language) == side.lang:
-        return _Naming.LANGUAGE
-    names = _language_names(side.lang, wanted.source.lang, wanted.target.lang)
-    return _Naming.LANGUAGE if _key(language) in names else None
+        return _NameKind.LANGUAGE
+    names = _language_names(side.lang, spec.source.lang, spec.target.lang)
+    return _NameKind.LANGUAGE if _key(language) in names else None
 
 
 @lru_cache(maxsize=16)
@@ -194,13 +188,13 @@ def _language_names(lang: str, *readers: str) -> set[str]:
 
 
 def _candidates(
-    names: Sequence[str], sample: Sequence[Sequence[object]], side: WantedSide, wanted: Wanted
-) -> dict[_Naming, list[int]]:
+    names: Sequence[str], sample: Sequence[Sequence[object]], side: ColumnSpec, spec: TableSpec
+) -> dict[_NameKind, list[int]]:
     found = defaultdict(list)
     for position, name in enumerate(names):
-        naming = _naming(name, side, wanted)
-        if naming and not _are_labels(_values(sample, position), name, wanted):
-            found[naming].append(position)
+        name_kind = _name_kind(name, side, spec)
+        if name_kind and not _are_labels(_values(sample, position), name, spec):
+            found[name_kind].append(position)
     for positions in found.values():
         tags = {position: names[position].removeprefix(NESTED) for position in positions}
         exact = [
@@ -216,31 +210,31 @@ def _values(sample: Sequence[Sequence[object]], position: int) -> list[str]:
     return [text for cell in cells if cell is not None and (text := str(cell).strip())]
 
 
-def _are_labels(values: Sequence[str], name: str, wanted: Wanted) -> bool:
+def _are_labels(values: Sequence[str], name: str, spec: TableSpec) -> bool:
     """Whether a column holds row numbers or language codes, though its name promises text."""
     if not values:
         return False
     if _key(name) in _ROW_NUMBERS and all(map(_NUMBERED.fullmatch, values)):
         return True
-    return all(language_of_tag(value[:20]) in (wanted.source.lang, wanted.target.lang) for value in values)
+    return all(language_of_tag(value[:20]) in (spec.source.lang, spec.target.lang) for value in values)
 
 
-def _foremost(
-    names: Sequence[str], own: dict[_Naming, list[int]], other: dict[_Naming, list[int]]
+def _best_candidates(
+    names: Sequence[str], own: dict[_NameKind, list[int]], other: dict[_NameKind, list[int]]
 ) -> list[int]:
-    if found := own[_Naming.NESTED] or own[_Naming.TEXT]:
+    if found := own[_NameKind.NESTED] or own[_NameKind.TEXT]:
         return found
-    usual = (_Naming.LANGUAGE, _Naming.SIDE)
-    found = [position for naming in usual if other[naming] for position in own[naming]]
-    found = found or [position for naming in usual for position in own[naming]]
+    usual = (_NameKind.LANGUAGE, _NameKind.SIDE)
+    found = [position for name_kind in usual if other[name_kind] for position in own[name_kind]]
+    found = found or [position for name_kind in usual for position in own[name_kind]]
     if any(_key(names[position]) not in _ROW_NUMBERS for position in found):
         return found
-    spellings = [_key(names[position]) for position in own[_Naming.TRANSLATION]]
+    spellings = [_key(names[position]) for position in own[_NameKind.TRANSLATION]]
     first = min(spellings, key=_TRANSLATIONS.index, default=None)
-    return found + [position for position in own[_Naming.TRANSLATION] if _key(names[position]) == first]
+    return found + [position for position in own[_NameKind.TRANSLATION] if _key(names[position]) == first]
 
 
-def _flagged(names: Sequence[str], side: WantedSide) -> list[int]:
+def _given_columns(names: Sequence[str], side: ColumnSpec) -> list[int]:
     if side.number is not None:
         return [side.number - 1] if 1 <= side.number <= len(names) else []
     column = str(side.column).strip()
@@ -252,7 +246,7 @@ def _flagged(names: Sequence[str], side: WantedSide) -> list[int]:
     ]
 
 
-def _the_one(names: Sequence[str], found: Sequence[int], side: WantedSide, place: str) -> int:
+def _single_column(names: Sequence[str], found: Sequence[int], side: ColumnSpec, place: str) -> int:
     if len(found) == 1:
         return found[0]
     listed = [f"{names[position][:40]!r} ({position + 1})" for position in sorted(found) or range(len(names))]

@@ -11,7 +11,7 @@ from pathlib import Path
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.corpus.tables.columns import (
     SAMPLE_ROWS,
-    Wanted,
+    TableSpec,
     choose_columns,
     is_header,
     refuse_mentions,
@@ -29,15 +29,15 @@ _ALL_QUOTED = re.compile(r'("[^"]*"\t)+"[^"]*"\n')
 
 
 class DelimitedTable:
-    def __init__(self, path: Path, encoding: str | None, wanted: Wanted, *, is_tsv: bool) -> None:
-        self._path, self._encoding, self._wanted = path, encoding, wanted
+    def __init__(self, path: Path, encoding: str | None, spec: TableSpec, *, is_tsv: bool) -> None:
+        self._path, self._encoding, self._spec = path, encoding, spec
         head = [line[:10_000] for line in islice(self._lines(0), _HEADER_WITHIN + SAMPLE_ROWS)]
         if not "".join(head).strip():
             raise InputError(f"{path} is empty")
         self._header: list[str] = []
         self._above = 0  # the lines above the first row
         if not self._find_header(head):
-            self._do_without_header(head, is_tsv=is_tsv)
+            self._read_headerless(head, is_tsv=is_tsv)
         self._is_quoted = self._delimiter != "\t" or self._tsv_is_quoted()
 
     def rows(self) -> Iterator[Row]:
@@ -78,19 +78,19 @@ class DelimitedTable:
         for index, line in enumerate(head[:_HEADER_WITHIN]):
             split = {delimiter: _cells(line, delimiter) for delimiter in _DELIMITERS}
             for delimiter, header in sorted(split.items(), key=lambda item: len(item[1]) == 1):
-                if is_header(header, self._wanted):
+                if is_header(header, self._spec):
                     rows = [_cells(line, delimiter) for line in head]
                     below = next((row for row in rows[index + 1 :] if _filled(row) and row != header), [])
                     recurring = [a if a == b else "" for a, b in zip(header, below, strict=False)]
-                    if is_header(recurring, self._wanted):  # such as language codes, in every row
+                    if is_header(recurring, self._spec):  # such as language codes, in every row
                         return False
                     if not self._are_titles(rows[:index], header, delimiter):
                         return False
                     place = f"{self._path}, line {index + 1}"
                     self._delimiter, self._header, self._width = delimiter, header, len(header)
-                    self._roles = choose_columns(header, rows[index + 1 :], self._wanted, place)
+                    self._roles = choose_columns(header, rows[index + 1 :], self._spec, place)
                     self._above = index + 1
-                    refuse_mentions(header, self._wanted, str(self._path))
+                    refuse_mentions(header, self._spec, str(self._path))
                     return True
         return False
 
@@ -101,7 +101,7 @@ class DelimitedTable:
             return False
         if full and delimiter == "\t" and full[-1] is above[-1]:  # a title may hold a comma, but hardly a tab
             return False
-        if full and all(side.number is not None for side in self._wanted.sides):  # then none is needed
+        if full and all(side.number is not None for side in self._spec.sides):  # then none is needed
             raise InputError(
                 f"{self._path}, line {len(above) + 1}: this may be a header below titles, or a pair below "
                 "others; choose the columns by their names, or put a header on the first line"
@@ -112,36 +112,36 @@ class DelimitedTable:
             )
         return True
 
-    def _do_without_header(self, head: Sequence[str], *, is_tsv: bool) -> None:
+    def _read_headerless(self, head: Sequence[str], *, is_tsv: bool) -> None:
         lines = [line.rstrip("\n") for line in head[:_HEADER_WITHIN] if line.strip()]
         tabbed = [line.split("\t") for line in lines]
         by_delimiter = {"\t": tabbed[0]} | {d: _cells(lines[0], d) for d in _DELIMITERS[1:] if not is_tsv}
         # Sentences hold commas more often than the other delimiters.
         self._delimiter = next((d for d in "\t;|," if len(by_delimiter.get(d, ())) > 1), "\t")
         self._width = len(by_delimiter[self._delimiter])
-        source, target = self._wanted.source, self._wanted.target
+        source, target = self._spec.source, self._spec.target
         if self._width == 2 and source.number and not target.column:
             target = replace(target, column=3 - source.number)
         elif self._width == 2 and target.number and not source.column:
             source = replace(source, column=3 - target.number)
         elif is_tsv and not (source.column or target.column) and self._is_bitext(tabbed):
             source, target = replace(source, column=1), replace(target, column=2)
-        wanted = replace(self._wanted, source=source, target=target)
-        if any(side.number is None for side in wanted.sides):
-            asked = " and ".join(repr(side.column or side.side) for side in wanted.sides)
+        spec = replace(self._spec, source=source, target=target)
+        if any(side.number is None for side in spec.sides):
+            asked = " and ".join(repr(side.column or side.side) for side in spec.sides)
             raise InputError(
                 f"{self._path} has no header row that names {asked}, and opens with {lines[0][:60]!r}; "
                 "name the columns with --source-column and --target-column, or without a header give "
                 "their numbers, such as 1 and 2; or set --file-format plain"
             )
         names = [f"column {number}" for number in range(1, self._width + 1)]
-        self._roles = choose_columns(names, [], wanted, str(self._path))
+        self._roles = choose_columns(names, [], spec, str(self._path))
 
     def _is_bitext(self, rows: Sequence[list[str]]) -> bool:
         """Whether `rows` are `source<TAB>target`, and do not open with a header that we do not know."""
         if any(len(row) < 2 or "".join(row[2:]).strip() for row in rows):
             return False
-        return any(map(_SENTENCE.search, rows[0])) or any(is_header(row, self._wanted) for row in rows)
+        return any(map(_SENTENCE.search, rows[0])) or any(is_header(row, self._spec) for row in rows)
 
     def _tsv_is_quoted(self) -> bool:
         """Whether quotes enclose cells, as spreadsheets write them, or are text, as in MT corpora.

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from comealps_datasets.corpus.lines import first_line, read_lines, read_whole
-from comealps_datasets.corpus.tables.columns import NESTED, SAMPLE_ROWS, Wanted, WantedSide, choose_columns
+from comealps_datasets.corpus.tables.columns import NESTED, SAMPLE_ROWS, ColumnSpec, TableSpec, choose_columns
 from comealps_datasets.corpus.tables.rows import Row
 from comealps_datasets.records.errors import InputError
 
@@ -23,36 +23,36 @@ _VARIABLE = {"language", "translation"}
 
 
 class KeyedTable:
-    def __init__(self, name: str, records: Callable[[], Iterable[Record]], wanted: Wanted) -> None:
-        self._name, self._records, self._wanted = name, records, wanted
+    def __init__(self, name: str, records: Callable[[], Iterable[Record]], spec: TableSpec) -> None:
+        self._name, self._records, self._spec = name, records, spec
         self._has_warned = False
-        self._sample = [_flat(record, wanted) for _, record in islice(records(), SAMPLE_ROWS)]
+        self._sample = [_flat(record, spec) for _, record in islice(records(), SAMPLE_ROWS)]
         if not self._sample:
             raise InputError(f"{name} is empty")
         self.names = list(self._sample[0])
 
     def rows(self) -> Iterator[Row]:
         chosen: dict[tuple[str, ...], dict[str, int]] = {}  # JSON rows need not have the same keys
-        lacking, number = Counter[WantedSide](), 0
+        missing, number = Counter[ColumnSpec](), 0
         for number, (place, record) in enumerate(self._records(), 1):  # noqa: B007
-            record = _flat(record, self._wanted)
+            record = _flat(record, self._spec)
             names, values = tuple(record), list(record.values())
             if names not in chosen:
                 if len(chosen) == _KEY_SETS:
                     chosen.clear()
                 sample = [[row.get(name) for name in names] for row in (record, *self._sample)]
-                chosen[names] = choose_columns(names, sample, self._wanted, place)
+                chosen[names] = choose_columns(names, sample, self._spec, place)
             row = {role: values[position] for role, position in chosen[names].items()}
-            self._drop_cast_list(row, place)
-            lacking.update(s for s in self._wanted.sides if row[s.side] is None)
+            self._drop_unaligned_speakers(row, place)
+            missing.update(s for s in self._spec.sides if row[s.side] is None)
             yield place, row
-        for side, count in lacking.items():
+        for side, count in missing.items():
             logger.warning(
                 "%s: %d of %d rows have no %s; that side of them is an empty segment",
                 *(self._name, count, number, side.column or side.tag),
             )
 
-    def _drop_cast_list(self, row: dict[str, Any], place: str) -> None:
+    def _drop_unaligned_speakers(self, row: dict[str, Any], place: str) -> None:
         """A list of those who take part does not say who speaks a segment."""
         segments, speakers = row["source"], row.get("speaker")
         if isinstance(speakers, list) and not (isinstance(segments, list) and len(speakers) == len(segments)):
@@ -100,13 +100,13 @@ def arrow_records(name: str, batches: Iterable[Any]) -> Iterator[Record]:
         yield f"{name}, row {number:,}", record
 
 
-def _flat(record: dict[str, Any], wanted: Wanted) -> dict[str, Any]:
+def _flat(record: dict[str, Any], spec: TableSpec) -> dict[str, Any]:
     """With a key for each field of an object. Those of `translation`, the Hub's text, take its place."""
     flat: dict[str, Any] = {}
     for key, value in record.items():
         if (texts := _by_language(value)) is not None:
-            for side in wanted.sides:
-                own = {NESTED + tag: text for tag, text in texts.items() if side.takes(tag)}
+            for side in spec.sides:
+                own = {NESTED + tag: text for tag, text in texts.items() if side.accepts(tag)}
                 flat |= own or {NESTED + str(side.column or side.tag): None}
         elif isinstance(value, dict) and key.strip().lower() == "translation":
             flat |= {NESTED + inner: text for inner, text in value.items()}

@@ -6,7 +6,7 @@ from typing import Any
 
 from langcodes import tag_distance
 
-from comealps_datasets.languages.codes import language_code
+from comealps_datasets.languages.codes import language_code, language_code_or_none
 from comealps_datasets.records.errors import InputError
 
 _CODE = re.compile(r"(?:__|>>)?([a-z]{2,3}(?:_[A-Z]{2}|_[A-Z][a-z]{3})?)(?:__|<<)?")
@@ -44,7 +44,4 @@ def _closest(tag: str, codes: list[str], preferred: str | None = None) -> str | 
 
 
 def _language_of(code: str) -> str | None:
-    try:
-        return language_code(match[1]) if (match := _CODE.fullmatch(code)) else None
-    except InputError:
-        return None
+    return language_code_or_none(match[1]) if (match := _CODE.fullmatch(code)) else None
