@@ -32,7 +32,19 @@ class GoldDocument:
 
 
 def read_parcorfull(folder: str | Path, subcorpus: str) -> list[GoldDocument]:
-    """The documents of `news`, `DiscoMT` or `TED`. A discontinuous mention is taken with its gaps."""
+    """Read a part of ParCorFull 2.0. A discontinuous mention is taken with its gaps.
+
+    Args:
+        folder: The folder that holds the parts.
+        subcorpus: `news`, `DiscoMT` or `TED`.
+
+    Returns:
+        Its documents, each with the gold chains of both sides.
+
+    Example:
+        >>> first, *_ = read_parcorfull("parcorfull", "news")
+        >>> first.document.doc_id, len(first.target_chains)
+    """
     if subcorpus not in TARGET_LANGUAGES:
         raise unknown("part of ParCorFull", subcorpus, TARGET_LANGUAGES)
     root = Path(folder, subcorpus)

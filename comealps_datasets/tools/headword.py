@@ -7,7 +7,7 @@ from comealps_datasets.languages.record import Language, shipped
 from comealps_datasets.models.catalogue import ENSEMBLED_WITH, choose_scheme, find_model
 from comealps_datasets.models.headword.ensemble import averaged
 from comealps_datasets.models.headword.linking import link
-from comealps_datasets.models.headword.predictions import NetworkOutput, Resolution
+from comealps_datasets.models.headword.predictions import Decoded, NetworkOutput
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.document import Sentences
 from comealps_datasets.records.errors import ModelError
@@ -41,6 +41,6 @@ class HeadwordTool(TrainedTool):
             return list(map(averaged, found, second.run_network(texts, self.scheme)))
         return found
 
-    def predict(self, sentences: Sequence[Sequence[str]], turns: Sequence[Turn] = ()) -> Resolution:
+    def predict(self, sentences: Sequence[Sequence[str]], turns: Sequence[Turn] = ()) -> Decoded:
         (output,) = self.run_network([tuple(map(tuple, sentences))])
         return link(output, self.config.schemes[self.scheme], self.language, turns)

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 
 class Tool(Protocol):
+    """What resolvers and aligners share."""
+
     def fingerprint(self) -> dict[str, str]:
         """All that the results depend on besides the input: model, revision, precision, settings.
 
@@ -20,14 +22,41 @@ class Tool(Protocol):
 
 
 class Resolver(Tool, Protocol):
+    """A coreference resolver. The entry point `comealps.resolvers` gives it a name for `--coreference`."""
+
     def resolve(self, text: Side, doc_id: str) -> list[Chain]:
-        """The chains of one segmented document, however long it is."""
+        """Find the chains of one document, however long it is.
+
+        Args:
+            text: The source, with its sentences and words.
+            doc_id: The document's id.
+
+        Returns:
+            The chains. A mention's offsets are into the segments joined by newlines.
+
+        Example:
+            >>> resolver.resolve(segment(Side("en", ("Ida left.", "She ran."))), "doc-1")
+            [(Candidate(start=0, end=3, ...), Candidate(start=10, end=13, ...))]
+        """
         ...
 
 
 class Aligner(Tool, Protocol):
+    """A word aligner. The entry point `comealps.aligners` gives it a name for `--alignment-method`."""
+
     def align(self, pairs: Sequence[WordPair]) -> list[Alignment]:
-        """One alignment for each pair of word lists, either of which may be empty."""
+        """Align the words of some segment pairs.
+
+        Args:
+            pairs: For each, the source's words and the target's. Either may be empty.
+
+        Returns:
+            An alignment for each pair.
+
+        Example:
+            >>> aligner.align([(["Ida", "left"], ["Ida", "ging"])])[0].links
+            (Link(source=0, target=0, score=1.0), Link(source=1, target=1, score=1.0))
+        """
         ...
 
 
@@ -40,17 +69,23 @@ class Embedder(Tool, Protocol):
 
 @runtime_checkable
 class Learner(Protocol):
+    """An aligner that is trained on the corpus that it aligns."""
+
     def fit(self, pairs: Sequence[WordPair]) -> None:
-        """An aligner that learns from the corpus gets all of it here, before the first `align`."""
+        """Takes the whole corpus, before the first `align`."""
 
 
 @runtime_checkable
 class Concurrent(Protocol):
-    concurrent: bool  # true if each of several processes may make the tool and run it
+    """A tool that sets `concurrent = True` may be made and run by each worker process."""
+
+    concurrent: bool
 
 
 @runtime_checkable
 class Installable(Protocol):
+    """A tool that needs something installed, which `comealps list` then shows."""
+
     @staticmethod
     def missing() -> str | None:
         """The step that would install the tool, or None if it is ready."""

@@ -8,7 +8,7 @@ from comealps_datasets.languages.record import Language
 from comealps_datasets.models.config import Scheme
 from comealps_datasets.models.headword.chains import Chains, LinkScore
 from comealps_datasets.models.headword.participants import Participants, participants
-from comealps_datasets.models.headword.predictions import NetworkOutput, Prediction, Resolution
+from comealps_datasets.models.headword.predictions import Decoded, NetworkOutput, Prediction
 from comealps_datasets.text.speakers import Turn
 
 RULES_VERSION = "2"  # in the fingerprint; raise it when a rule here, or of the participants, changes
@@ -17,7 +17,7 @@ _REPEATED = LinkScore(0.97, 3.5)
 _EVENT_CONFIDENCE = 0.6
 
 
-def link(output: NetworkOutput, scheme: Scheme, language: Language, turns: Sequence[Turn] = ()) -> Resolution:
+def link(output: NetworkOutput, scheme: Scheme, language: Language, turns: Sequence[Turn] = ()) -> Decoded:
     """The chains include singletons if `scheme` has them."""
     found = output.candidates
     knows_persons = output.parse or language.speech.speaker_pronouns
@@ -45,7 +45,7 @@ def link(output: NetworkOutput, scheme: Scheme, language: Language, turns: Seque
     if scheme.singletons:
         entities += ([mention] for mention in singletons)
     phrases = [m for n, m in enumerate(found) if len(members[chains.chain_of(n)]) > 1 or m.confidence > 0.5]
-    return Resolution(_distinct(entities, scheme.singletons), phrases, output.tags)
+    return Decoded(_distinct(entities, scheme.singletons), phrases, output.tags)
 
 
 def _pronoun_group(mention: Prediction, output: NetworkOutput, language: Language) -> int | None:

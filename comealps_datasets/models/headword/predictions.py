@@ -52,7 +52,7 @@ class NetworkOutput:
 
 
 @dataclass(frozen=True)
-class Resolution:
+class Decoded:
     chains: list[list[Prediction]]
     phrases: list[Prediction]  # every likely mention, whether or not it is in a chain
     tags: list[str]

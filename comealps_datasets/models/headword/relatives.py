@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from comealps_datasets.languages.record import Language
 from comealps_datasets.models.config import REACH
-from comealps_datasets.models.headword.predictions import Prediction, Resolution
+from comealps_datasets.models.headword.predictions import Decoded, Prediction
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "ADJ", "DET")
 _NO_PHRASE_ENDS_IN = ("ADP", "AUX", "CCONJ", "SCONJ", "PART", "VERB")
@@ -19,16 +19,16 @@ _OPENING = (",", "(", "-", "--", "–", "—")
 
 
 def with_relative_pronouns(
-    resolution: Resolution, forms: Sequence[str], language: Language
+    decoded: Decoded, forms: Sequence[str], language: Language
 ) -> list[list[Prediction]]:
-    chains = [list(chain) for chain in resolution.chains]
+    chains = [list(chain) for chain in decoded.chains]
     chain_of = {(mention.start, mention.end): chain for chain in chains for mention in chain}
-    phrases = sorted(resolution.phrases, key=lambda phrase: phrase.head)
+    phrases = sorted(decoded.phrases, key=lambda phrase: phrase.head)
     heads = [phrase.head for phrase in phrases]
     for word in range(len(forms)):
         if (word, word) in chain_of or forms[word] not in language.models.relatives:
             continue
-        if (end := _end_of_antecedent(word, forms, resolution.tags, language)) is None:
+        if (end := _end_of_antecedent(word, forms, decoded.tags, language)) is None:
             continue
         near = phrases[bisect_left(heads, end - REACH) : bisect_left(heads, end + 1)]
         # The span predictor has already said which noun the clause belongs to: the one that takes it in.

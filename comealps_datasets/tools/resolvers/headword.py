@@ -57,10 +57,10 @@ class HeadwordResolver(HeadwordTool):
 def _chains(
     scheme: Scheme, language: Language, relatives: bool, reads_parse: bool, output: NetworkOutput, text: Side
 ) -> list[Chain]:
-    resolution = link(
+    decoded = link(
         output.with_parse(text.parse) if reads_parse else output, scheme, language, list(turns(text))
     )
-    chains = with_relative_pronouns(resolution, text.forms, language) if relatives else resolution.chains
+    chains = with_relative_pronouns(decoded, text.forms, language) if relatives else decoded.chains
 
     def candidate(mention: Prediction) -> Candidate:
         words = _without_stray_quote(range(mention.start, mention.end + 1), mention.head, text)
