@@ -8,11 +8,7 @@ from typing import Any
 from comealps_datasets.corpus.language_records import read_records
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.store import ModelStore
-from comealps_datasets.pipeline.analysis import (
-    Vectors,
-    begin_analyses,
-    begin_chains,
-)
+from comealps_datasets.pipeline.analysis import Vectors, begin_analyses, begin_chains
 from comealps_datasets.pipeline.cache import Cache, cached_alignments, cached_sentence_pairs
 from comealps_datasets.pipeline.presets import analyser_for, for_languages
 from comealps_datasets.pipeline.steps import Job, Steps
@@ -115,8 +111,9 @@ class Pipeline:
 
     def annotate(self, document: Document, gold: Sequence[Chain] | None = None) -> Document:
         """All three stages for one document. `gold` chains take the place of the resolvers'."""
+        document = document if gold is None else replace(document, gold_chains=tuple(gold))
         (job,) = self.run_models([self.steps.segmented(self.paired(document))], resolve=gold is None)
-        return self.steps.finish(job, gold)
+        return self.steps.finish(job)
 
     def paired(self, document: Document) -> Document:
         """With `align_sentences`, a segment for each pair of sentences; else the document as it is."""

@@ -34,17 +34,8 @@ class Cache:
 
     def result(self, tool: Tool, key: Any, compute: Callable[[], Any]) -> Any:
         """What `compute` gives, which must be JSON. Tuples may come back as lists."""
-        return self.results(tool, [key], lambda _: [compute()])[0]
-
-    def results(
-        self, tool: Tool, keys: Sequence[Any], compute: Callable[[Sequence[Any]], Sequence[Any]]
-    ) -> list[Any]:
-        """An entry for each key. `compute` gets those without one, all at once."""
-
-        def start(missing: list[int]) -> list[Callable[[], Any]]:
-            return list(map(constant, compute([keys[index] for index in missing])))
-
-        return list(map(self.finish, self.begin(tool, keys, start)))
+        (pending,) = self.begin(tool, [key], lambda _: [compute])
+        return self.finish(pending)
 
     def begin(
         self, tool: Tool, keys: Sequence[Any], start: Callable[[list[int]], Sequence[Callable[[], Any]]]

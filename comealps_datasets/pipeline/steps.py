@@ -8,11 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from comealps_datasets.languages.record import Language
-from comealps_datasets.pipeline.analysis import (
-    Analysis,
-    finish_analysis,
-    finish_chains,
-)
+from comealps_datasets.pipeline.analysis import finish_analysis, finish_chains
 from comealps_datasets.pipeline.cache import Cache, Pending
 from comealps_datasets.records.document import Alignment, Chain, Document, Side
 from comealps_datasets.records.settings import Settings
@@ -67,15 +63,14 @@ class Steps:
         target = document.target
         return target if self.settings.method == "align" else Side(target.lang, ("",) * len(target.segments))
 
-    def finish(self, job: Job, gold: Sequence[Chain] | None = None) -> Document:
-        """The pure steps. `gold` chains, by default the document's own, take the place of the resolvers'."""
+    def finish(self, job: Job) -> Document:
+        """The pure steps. A document's gold chains take the place of the resolvers'."""
         document, texts = self.bitexts(job)
-        gold = document.gold_chains if gold is None else gold
         with self.timed("project"):
-            if gold is not None or job.chains:
-                document = self.with_chains(
-                    document, self._chains(job) if gold is None else gold, gold is not None
-                )
+            if document.gold_chains is not None:
+                document = self.with_chains(document, document.gold_chains, is_gold=True)
+            elif job.chains:
+                document = self.with_chains(document, self._chains(job), is_gold=False)
             document = with_all_pronouns(document)
             document = with_unlinked_apart(projected(document, texts, self.settings) if texts else document)
             return (
@@ -88,7 +83,7 @@ class Steps:
         """The document with both parses and its flags, and a bitext for each aligner."""
         document = job.document
         with self.timed("align"):
-            analysis: Analysis = finish_analysis(
+            analysis = finish_analysis(
                 document.source, self.analysed_target(document), job.analysis, self.cache
             )
             if not job.alignments:

@@ -9,7 +9,7 @@ class Tool:
         self.fingerprint = lambda: {"precision": precision}
 
 
-def test_a_result_is_kept_for_one_question_and_one_fingerprint(tmp_path):
+def test_a_result_is_kept_for_one_key_and_one_fingerprint(tmp_path):
     cache = Cache(tmp_path)
     assert cache.result(Tool(), "a", lambda: 1) == 1
     assert cache.result(Tool(), "a", lambda: 2) == 1
@@ -20,7 +20,8 @@ def test_a_result_is_kept_for_one_question_and_one_fingerprint(tmp_path):
 def test_only_the_missing_results_are_computed(tmp_path):
     cache = Cache(tmp_path)
     cache.result(Tool(), "b", lambda: "kept")
-    assert cache.results(Tool(), "abc", lambda missing: ["".join(missing)] * 2) == ["ac", "kept", "ac"]
+    begun = cache.begin(Tool(), "abc", lambda missing: [lambda: missing] * 2)
+    assert list(map(cache.finish, begun)) == [[0, 2], "kept", [0, 2]]
 
 
 @pytest.mark.parametrize("damage", [lambda b: b"", lambda b: b[:-9], lambda b: b[:12] + b"\0" + b[13:]])
