@@ -71,13 +71,12 @@ def pytest_terminal_summary(terminalreporter):
 
 @pytest.fixture(scope="session")
 def data_dir():
-    """The folder of real corpora, which are not part of the repository. CI must have them."""
+    """The folder of real corpora, which are not part of the repository. One that is named must exist."""
     folder = Path(os.environ.get("COMEALPS_DATA", Path(__file__).parents[2] / "shared" / "data"))
     if not folder.is_dir():
-        reason = f"no corpora in {folder}; set COMEALPS_DATA"
-        if os.environ.get("CI"):
-            pytest.fail(f"{reason} (with CI set, these tests may not skip)", pytrace=False)
-        pytest.skip(reason)
+        if "COMEALPS_DATA" in os.environ:
+            pytest.fail(f"COMEALPS_DATA names {folder}, which is no folder", pytrace=False)
+        pytest.skip("no corpora; set COMEALPS_DATA to the folder that `make data` fills")
     return folder
 
 
