@@ -1,6 +1,7 @@
 """From word vectors to candidates and their antecedents' probabilities, one sub-document after another."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, islice
 
 import torch
 from torch import Tensor
@@ -9,7 +10,7 @@ from torch.nn import functional
 from comealps_datasets.models.headword.chains import Chains
 from comealps_datasets.models.headword.network import Network
 from comealps_datasets.models.headword.predictions import AntecedentProbabilities, NetworkOutput, Prediction
-from comealps_datasets.models.headword.scorer import Candidates
+from comealps_datasets.models.headword.scorer import Antecedents, Candidates
 from comealps_datasets.models.windows import WordFeatures
 from comealps_datasets.records.parse import UPOS
 
@@ -40,19 +41,61 @@ def decode(
         found += _predictions(new)
 
         antecedents = network.scorer(active, first, network.architecture.antecedents)
-        rows = functional.pad(antecedents.fine + link_bias, (1, 0)).softmax(1).tolist()
-        for number, best, (unlinked, *row) in zip(
-            numbers[first:], antecedents.best.tolist(), rows, strict=True
-        ):
-            likely = {numbers[place]: p for place, p in zip(best, row, strict=True) if p > _NEGLIGIBLE}
-            output.distributions.append(AntecedentProbabilities(likely, unlinked))
-            draft.choose(number, output.distributions[-1])
+        output.distributions.extend(_distributions(antecedents, numbers, link_bias))
+        for number in numbers[first:]:
+            draft.choose(number, output.distributions[number])
 
         near = words.offset + len(words) - OVERLAP_WORDS
         kept = _carried_over(draft, numbers, found, near)
         places = [p for p, number in enumerate(numbers) if number in kept or found[number].head >= near]
         carried, numbers = active.take(torch.tensor(places, dtype=torch.long)), [numbers[p] for p in places]
     return output
+
+
+def decode_together(
+    network: Network,
+    texts: Sequence[tuple[Tensor, WordFeatures, Sequence[Sequence[str]]]],
+    scheme: int,
+    link_bias: float,
+) -> Iterator[NetworkOutput]:
+    """What `decode` gives for each of some short texts, in one pass, which saves most of the time."""
+    vectors, words, sentences = zip(*texts, strict=True)
+    sizes = list(map(len, words))
+    offsets = torch.tensor([0, *accumulate(sizes[:-1])])
+    joined = WordFeatures(
+        0,
+        torch.cat([own.sentence + offset for own, offset in zip(words, offsets, strict=True)]),
+        torch.cat([own.form for own in words]),
+        torch.cat([own.stem for own in words]),
+    )
+    hidden = network.in_scheme(torch.cat(vectors), scheme)
+    tags = (UPOS[tag] for tag in network.tagger(hidden).argmax(1).tolist())
+    _, found = network.propose(hidden, joined, sizes=sizes)
+    offsets = offsets.to(hidden.device)
+    text = torch.bucketize(found.head, offsets, right=True) - 1  # of each candidate
+    counts, before = text.bincount(minlength=len(texts)).tolist(), offsets[text]
+    antecedents = network.scorer(found, 0, min(network.architecture.antecedents, max(counts)), text)
+    distributions = _distributions(
+        antecedents, [number for count in counts for number in range(count)], link_bias
+    )
+    found = found._replace(start=found.start - before, end=found.end - before, head=found.head - before)
+    predictions = iter(_predictions(found))
+    for own, size, count in zip(sentences, sizes, counts, strict=True):
+        yield NetworkOutput(
+            own,
+            tags=list(islice(tags, size)),
+            candidates=list(islice(predictions, count)),
+            distributions=list(islice(distributions, count)),
+        )
+
+
+def _distributions(
+    antecedents: Antecedents, numbers: Sequence[int], link_bias: float
+) -> Iterator[AntecedentProbabilities]:
+    rows = functional.pad(antecedents.fine + link_bias, (1, 0)).softmax(1).tolist()
+    for best, (unlinked, *row) in zip(antecedents.best.tolist(), rows, strict=True):
+        likely = {numbers[place]: p for place, p in zip(best, row, strict=True) if p > _NEGLIGIBLE}
+        yield AntecedentProbabilities(likely, unlinked)
 
 
 def _carried_over(chains: Chains, numbers: Sequence[int], found: Sequence[Prediction], near: int) -> set[int]:

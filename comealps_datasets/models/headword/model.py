@@ -1,6 +1,7 @@
 """The encoder and the network together: words in, candidates and their antecedents out."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, islice
 
 import torch
@@ -8,15 +9,17 @@ from torch import Tensor
 
 from comealps_datasets.models.config import ModelConfig
 from comealps_datasets.models.encoders.runtime import Runtime
-from comealps_datasets.models.headword.decoding import decode
+from comealps_datasets.models.headword.decoding import decode, decode_together
 from comealps_datasets.models.headword.network import Network
 from comealps_datasets.models.headword.predictions import NetworkOutput, Prediction
 from comealps_datasets.models.model import Model
 from comealps_datasets.models.windows import EncoderWindow, WordFeatures
 from comealps_datasets.records.document import Sentences
 from comealps_datasets.records.treebank import Entity, NodeMention
+from comealps_datasets.system.batching import map_by_length
 
 SUBDOCUMENT_WINDOWS = 8
+_SHORT_WORDS, _TOGETHER_WORDS = 100, 160  # the scorer takes all pairs of the texts that it reads together
 
 Vectors = Mapping[Sentences, Sequence[Tensor]]  # of a text's words, window by window
 
@@ -45,9 +48,18 @@ class HeadwordModel(Model):
     ) -> list[NetworkOutput]:
         """In time and memory that grow linearly with a text. `known` has the analyser's vectors."""
         index, bias = self.scheme_index(scheme), self.config.schemes[scheme].link_bias
+        found, short = {}, {}
         with torch.inference_mode(), self.runtime.autocast():
-            encoded = zip(self.subdocuments(texts, known), texts, strict=True)
-            return [decode(self.network, parts, index, text, bias) for parts, text in encoded]
+            for number, (parts, text) in enumerate(zip(self.subdocuments(texts, known), texts, strict=True)):
+                first = list(islice(parts, 2))
+                if len(first) == 1 and len(first[0][1]) <= _SHORT_WORDS:
+                    short[number] = (*first[0], text)
+                else:
+                    found[number] = decode(self.network, chain(first, parts), index, text, bias)
+            together = partial(decode_together, self.network, scheme=index, link_bias=bias)
+            rest = map_by_length(together, short.values(), lambda each: len(each[1]), _TOGETHER_WORDS)
+            found.update(zip(short, rest, strict=True))
+        return [found[number] for number in range(len(texts))]
 
 
 def blocks(windows: Sequence[EncoderWindow]) -> Iterator[Sequence[EncoderWindow]]:

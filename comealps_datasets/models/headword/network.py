@@ -1,5 +1,7 @@
 """Everything above the encoder."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -46,11 +48,11 @@ class Network(nn.Module):
         return self.norm(vectors + self.contract(hidden))
 
     def propose(
-        self, vectors: Tensor, words: WordFeatures, also: Tensor | None = None
+        self, vectors: Tensor, words: WordFeatures, also: Tensor | None = None, sizes: Sequence[int] = ()
     ) -> tuple[Proposal, Candidates]:
-        """The likeliest mentions. Training adds the gold ones as `also`."""
+        """The likeliest mentions. Training adds the gold ones as `also`. Several texts give their `sizes`."""
         sentence, form, stem = (part.to(vectors.device) for part in (words.sentence, words.form, words.stem))
-        proposal = self.proposer(vectors, sentence, self.architecture.keep, also)
+        proposal = self.proposer(vectors, sentence, self.architecture.keep, sizes or [len(words)], also)
         start, end, head = proposal.start, proposal.end, proposal.head
         edges = functional.gelu(self.edges(torch.cat([vectors[start], vectors[end]], 1)))
         bag = torch.minimum(start[:, None] + torch.arange(_BAG_WORDS, device=start.device), end[:, None])

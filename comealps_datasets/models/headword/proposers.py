@@ -1,5 +1,6 @@
 """The two mention spaces that the paper compares: every word, or every span."""
 
+from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
@@ -28,9 +29,15 @@ class Proposal(NamedTuple):
     anchor: Tensor
 
 
-def _likeliest(logits: Tensor, count: int, also: Tensor | None) -> Tensor:
-    best = logits[:, 0].topk(max(count, min(_MIN_CANDIDATES, int((logits[:, 0] > IMPOSSIBLE).sum())))).indices
-    return (best if also is None else torch.cat([best, also])).unique()
+def _likeliest(logits: Tensor, keep: float, sizes: Sequence[int], also: Tensor | None) -> Tensor:
+    """The best items of each text. `sizes` are the texts' numbers of words."""
+    kept, first = [(logits[:, 1] > 0).nonzero()[:, 0] if also is None else also], 0
+    for size in sizes:
+        own = logits[first : first + size * len(logits) // sum(sizes), 0]
+        count = max(ceil(keep * size), min(_MIN_CANDIDATES, int((own > IMPOSSIBLE).sum())))
+        kept.append(own.topk(count).indices + first)
+        first += len(own)
+    return torch.cat(kept).unique()
 
 
 class HeadProposer(nn.Module):
@@ -45,11 +52,11 @@ class HeadProposer(nn.Module):
         """The item of each gold mention, or -1."""
         return gold.anchor
 
-    def forward(self, vectors: Tensor, sentence: Tensor, keep: float, also: Tensor | None) -> Proposal:
+    def forward(
+        self, vectors: Tensor, sentence: Tensor, keep: float, sizes: Sequence[int], also: Tensor | None
+    ) -> Proposal:
         logits = self.scorer(vectors).float()
-        if also is None:
-            also = (logits[:, 1] > 0).nonzero()[:, 0]
-        kept = _likeliest(logits, ceil(keep * len(vectors)), also)
+        kept = _likeliest(logits, keep, sizes, also)
         with torch.no_grad():
             start, end, head = self.spans(vectors, kept, sentence).best(kept)
         return Proposal(logits, kept, start, end, head, kept)
@@ -77,7 +84,9 @@ class SpanProposer(nn.Module):
         fits = (gold.end - gold.start < MAX_SPAN_WORDS) & (sentence[gold.start] == sentence[gold.end])
         return torch.where(fits, gold.start * MAX_SPAN_WORDS + gold.end - gold.start, -1)
 
-    def forward(self, vectors: Tensor, sentence: Tensor, keep: float, also: Tensor | None) -> Proposal:
+    def forward(
+        self, vectors: Tensor, sentence: Tensor, keep: float, sizes: Sequence[int], also: Tensor | None
+    ) -> Proposal:
         lengths = torch.arange(MAX_SPAN_WORDS, device=vectors.device)
         places = torch.arange(len(vectors), device=vectors.device)[:, None] + lengths
         ends = places.clamp_max(len(vectors) - 1)  # [words, lengths]
@@ -86,9 +95,7 @@ class SpanProposer(nn.Module):
         broken = (places != ends) | (sentence[ends] != sentence[:, None])
         logits = self.scorer(functional.gelu(hidden)).float().masked_fill(broken[..., None], IMPOSSIBLE)
         logits = logits.flatten(0, 1)
-        if also is None:
-            also = (logits[:, 1] > 0).nonzero()[:, 0]
-        kept = _likeliest(logits, ceil(keep * len(vectors)), also)
+        kept = _likeliest(logits, keep, sizes, also)
         start = kept // MAX_SPAN_WORDS
         end = start + kept % MAX_SPAN_WORDS
         head = start + self._head_logits(vectors, start, end).argmax(1)

@@ -98,8 +98,8 @@ class AntecedentScorer(nn.Module):
         self.dropout = Dropout(dropout)
         nn.init.normal_(self.features.weight, std=0.3)
 
-    def forward(self, found: Candidates, first: int, count: int) -> Antecedents:
-        """Score the candidates from `first` on against all earlier ones, `count` of them finely."""
+    def forward(self, found: Candidates, first: int, count: int, text: Tensor | None = None) -> Antecedents:
+        """Score the candidates from `first` on against all earlier ones of their `text`, `count` finely."""
         vectors = self.dropout(found.vector)
         anaphors = vectors[first:]
         distances, matches = _distances(found, first), _matches(found, first)
@@ -113,6 +113,8 @@ class AntecedentScorer(nn.Module):
         ).float()
         order = torch.arange(len(vectors), device=vectors.device)
         rough = rough.masked_fill(order >= order[first:, None], IMPOSSIBLE)
+        if text is not None:
+            rough = rough.masked_fill(text != text[first:, None], IMPOSSIBLE)
 
         top, best = rough.topk(min(count, len(vectors)), 1)
         rows = torch.arange(len(best), device=best.device)[:, None]

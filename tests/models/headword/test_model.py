@@ -65,3 +65,25 @@ def test_a_damaged_or_newer_model_is_named(cli, copy):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_shipped_weights_are_small(name):
     assert find_model(name).path("model.safetensors").stat().st_size < 15_000_000
+
+
+@pytest.mark.model
+def test_short_texts_that_are_decoded_together_get_what_each_gets_alone(monkeypatch):
+    stories = [
+        "Ida bought a lamp .|She loves it .",
+        "She left .",
+        "Oh",
+        "",
+        "Ben lost his key .|Ida has it .",
+    ]
+    texts = [tuple(tuple(part.split()) for part in story.split("|")) for story in stories]
+    tool = HeadwordTool("headword-fast", None, None, ModelStore())
+    together = tool.run_network(texts)
+    monkeypatch.setattr("comealps_datasets.models.headword.model._SHORT_WORDS", 0)
+    for ours, alone in zip(together, tool.run_network(texts), strict=True):
+        assert ours.tags == alone.tags
+        assert [(m.start, m.end, m.head) for m in ours.candidates] == [
+            (m.start, m.end, m.head) for m in alone.candidates
+        ]
+        for choice, expected in zip(ours.distributions, alone.distributions, strict=True):
+            assert choice.antecedents == pytest.approx(expected.antecedents, abs=1e-4)
