@@ -23,8 +23,6 @@ jobs:
     env:
       PYTHONUTF8: "1"
     steps:
-      # The stored files of earlier releases are compared byte for byte.
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0 # recipes name earlier weights by commit

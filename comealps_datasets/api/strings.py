@@ -56,9 +56,9 @@ def _composed(text: str) -> tuple[str, Sequence[int]]:
     """In NFC, which is what the models read."""
     if unicodedata.is_normalized("NFC", text):
         return text, range(len(text) + 1)
-    graphemes = [(unicodedata.normalize("NFC", m[0]), *m.span()) for m in regex.finditer(r"\X", text)]
-    origins = [min(start + n, end - 1) for own, start, end in graphemes for n in range(len(own))]
-    return "".join(own for own, _, _ in graphemes), [*origins, len(text)]
+    graphemes = [(unicodedata.normalize("NFC", m[0]), m.span()) for m in regex.finditer(r"\X", text)]
+    origins = [min(start + n, end - 1) for own, (start, end) in graphemes for n in range(len(own))]
+    return "".join(own for own, _ in graphemes), [*origins, len(text)]
 
 
 def _paragraphs(text: str, lang: str) -> list[Offsets]:
