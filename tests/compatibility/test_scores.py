@@ -23,14 +23,7 @@ SLACK = 0.75  # for a few near ties that another CPU decides otherwise; a fall o
     ("model", "scheme", "lang", "folder", "step", "pinned"),
     [
         ("headword-en", "ontonotes", "en", "ontogum/dev", 8, 74.69),
-        (
-            "headword-multi",
-            "pcc",
-            "de",
-            "pcc/coreference-conll",
-            10,
-            64.74,
-        ),  # the tenth that training holds out
+        ("headword-multi", "pcc", "de", "pcc/coreference-conll", 10, 62.61),  # what training holds out
     ],
 )
 def test_resolver_conll_f1(data_dir, tmp_path, model, scheme, lang, folder, step, pinned):

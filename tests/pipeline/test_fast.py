@@ -22,8 +22,8 @@ def annotated(source, target, langs=("en", "fr")):
 
 @pytest.mark.model
 def test_one_encoder_reads_both_sides_at_once_and_every_column_is_filled(monkeypatch):
-    passes, forward = [], BertEncoder.forward
-    monkeypatch.setattr(BertEncoder, "forward", lambda *given: passes.append(given[0]) or forward(*given))
+    passes, frozen = [], BertEncoder.frozen
+    monkeypatch.setattr(BertEncoder, "frozen", lambda *given: passes.append(given[0]) or frozen(*given))
     document = annotated(
         ["Ida likes the lamp she bought.", "It is very old."],
         ["Ida aime la lampe qu'elle a achetée.", "Elle est très vieille."],

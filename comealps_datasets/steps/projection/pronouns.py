@@ -124,7 +124,7 @@ def _attached(clause: Clause) -> Iterator[Placement]:
     own = text.targets(near[:1]) | text.targets(near[:1], weak=True)
     for word in own | text.targets(near):
         host = text.target.parse[word]
-        is_linked_verb = host.upos == "VERB" and clause.role == "object" and word in own
+        is_linked_verb = host.upos == "VERB" and clause.role in ("object", "oblique") and word in own
         if host.features.clitic_person or is_linked_verb:
             place, form = text.target.words[word], text.target.forms[word]
             for start, end in attached_pronouns(form, language.dropping.attached):

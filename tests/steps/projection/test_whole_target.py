@@ -14,6 +14,7 @@ pytestmark = pytest.mark.model
         ("zh", "[I]a bought a lamp, but [I]a did not use it.", "我买了一盏灯，但是∅没有用它。"),
         ("zh", "[Tom]a took off [his]a hat.", "汤姆摘下了∅帽子。"),
         ("zh", "[The film]a is good. Have you seen [it]a?", "这部电影很好。你看过∅吗？"),
+        ("zh", "[The plan]a is bold. They will accept [it]a.", "这个计划很大胆。他们会接受∅。"),
         ("ja", "[Ida]a came. [She]a read a book.", "イダが来た。∅本を読んだ。"),
         ("es", "[Ana]a came. [She]a bought bread.", "Ana llegó. ∅Compró pan."),
         ("it", "[Anna]a came. [She]a bought bread.", "Anna è arrivata. ∅Ha comprato il pane."),
@@ -159,3 +160,8 @@ def test_french_articles_and_clitics_come_out_whole(mark):
     french = "J'ai vu l'homme. Je l'aime.".replace("'", mark)
     result = annotated("I saw [the man]a. I like [him]a.", french, "fr")
     assert texts(result.target_mentions) == [f"l{mark}homme", f"l{mark}"]
+
+
+def test_a_korean_pronoun_with_a_case_ending_is_a_pronoun():
+    document = annotated("[Tom]a came. I gave [him]a a book.", "톰이 왔다. 나는 그에게 책을 주었다.", "ko")
+    assert [(m.text, m.type) for m in document.target_mentions[1:]] == [("그에게", "pronoun")]
