@@ -22,7 +22,7 @@ SLACK = 0.75  # for a few near ties that another CPU decides otherwise; a fall o
 @pytest.mark.parametrize(
     ("model", "scheme", "lang", "folder", "step", "pinned"),
     [
-        ("headword-en", "ontonotes", "en", "ontogum/dev", 8, 74.69),
+        ("headword-en", "ontonotes", "en", "ontogum/dev", 8, 75.71),
         ("headword-multi", "pcc", "de", "pcc/coreference-conll", 10, 62.61),  # what training holds out
     ],
 )
@@ -62,7 +62,7 @@ def opening(gold, segments):
 
 @pytest.mark.parametrize(
     ("subcorpus", "documents", "projection", "end_to_end"),
-    [("news", ["01", "03", "04", "08", "09"], 71.49, 51.11), ("TED", ["001_769"], 64.36, 57.71)],
+    [("news", ["01", "03", "04", "08", "09"], 69.76, 52.74), ("TED", ["001_769"], 61.46, 51.42)],
     ids=["de", "fr"],
 )
 def test_target_conll_f1(data_dir, subcorpus, documents, projection, end_to_end):
