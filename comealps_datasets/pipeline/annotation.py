@@ -16,7 +16,7 @@ from comealps_datasets.records.document import GOLD, Alignment, Chain, Document,
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.steps.fitted import digest, fitted
-from comealps_datasets.steps.rating import weights_for
+from comealps_datasets.steps.reliability import weights_for
 from comealps_datasets.steps.sentence_pairs import sentences_of, unwrapped, with_sentence_pairs
 from comealps_datasets.text.segmentation import segment
 from comealps_datasets.text.word_classes import with_word_classes

@@ -19,7 +19,7 @@ from comealps_datasets.steps.projection.bitext import Bitext
 from comealps_datasets.steps.projection.flags import with_alignment_flags, without_poor_segments
 from comealps_datasets.steps.projection.projecting import projected
 from comealps_datasets.steps.projection.unlinked import with_all_pronouns, with_unlinked_apart
-from comealps_datasets.steps.rating import with_reliability
+from comealps_datasets.steps.reliability import with_reliability
 from comealps_datasets.text.segmentation import segment
 from comealps_datasets.text.speakers import with_labelled_speakers
 from comealps_datasets.text.word_classes import with_word_classes

@@ -12,7 +12,7 @@ Member = tuple[str, str, str | None]  # a mention's id, chain and type
 
 
 def antecedents(mentions: Iterable[Member], poor: Container[str] = ()) -> Iterator[dict[str, str | None]]:
-    """The two fields of each, in text order. A `poor` one is a nominal antecedent for want of a better."""
+    """The two fields of each, in text order. A `poor` mention is the last choice of nominal antecedent."""
     last: dict[str, str] = {}
     nominal: dict[str, str] = {}
     for name, chain, kind in mentions:

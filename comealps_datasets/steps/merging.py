@@ -14,7 +14,7 @@ from comealps_datasets.records.errors import InputError, unknown
 Match = Callable[[Candidate, Candidate], bool]
 T = TypeVar("T")
 
-# What the agreement of a tool that gives no confidence is worth.
+# The confidence of a tool that gives none.
 UNSCORED_CONFIDENCE = 0.5
 
 
@@ -118,21 +118,23 @@ def _agreement(results: Sequence[Sequence[Chain]], alpha: float) -> Sequence[Cha
     """Two mentions are linked if more than half of the tools have them in one chain."""
     from scipy.cluster.hierarchy import DisjointSet
 
-    sites = _sites(results)
+    groups = _mention_groups(results)
     majorities = _group(
         (tuple((vote.tool, vote.chain) for vote in majority), (index, majority))
-        for index, site in enumerate(sites)
-        for majority in combinations(site, len(results) // 2 + 1)
+        for index, group in enumerate(groups)
+        for majority in combinations(group, len(results) // 2 + 1)
     )
-    linked = DisjointSet(range(len(sites)))
-    backers: dict[int, set[Vote]] = defaultdict(set)
+    linked = DisjointSet(range(len(groups)))
+    supporters: dict[int, set[Vote]] = defaultdict(set)
     for members in majorities:
         for index, majority in members:
             linked.merge(members[0][0], index)
             if len(members) > 1:
-                backers[index].update(majority)
-    found = {index: sites[index] for members in majorities for index, _ in members}
-    return _chains((linked[index], _fuse(sorted(backers.get(index, site)))) for index, site in found.items())
+                supporters[index].update(majority)
+    found = {index: groups[index] for members in majorities for index, _ in members}
+    return _chains(
+        (linked[index], _fuse(sorted(supporters.get(index, group)))) for index, group in found.items()
+    )
 
 
 def _union(results: Sequence[Sequence[Chain]], alpha: float) -> Sequence[Chain]:
@@ -141,8 +143,8 @@ def _union(results: Sequence[Sequence[Chain]], alpha: float) -> Sequence[Chain]:
 
 
 def _union_pair(first: Sequence[Chain], second: Sequence[Chain], *, alpha: float) -> list[Chain]:
-    sites = _sites([first, second])
-    shared = Counter((site[0].chain, site[1].chain) for site in sites if len(site) == 2)
+    groups = _mention_groups([first, second])
+    shared = Counter((group[0].chain, group[1].chain) for group in groups if len(group) == 2)
     share = {(a, b): 2 * count / (len(first[a]) + len(second[b])) for (a, b), count in shared.items()}
     partner = {b: a for a, b in sorted(share, key=share.__getitem__) if share[a, b] >= alpha}
 
@@ -150,7 +152,7 @@ def _union_pair(first: Sequence[Chain], second: Sequence[Chain], *, alpha: float
         return partner.get(vote.chain, len(first) + vote.chain) if vote.tool else vote.chain
 
     return _chains(
-        (home(site[0]), _fuse([vote for vote in site if home(vote) == home(site[0])])) for site in sites
+        (home(group[0]), _fuse([vote for vote in group if home(vote) == home(group[0])])) for group in groups
     )
 
 
@@ -182,19 +184,19 @@ def _matches(votes: Iterable[Vote], match: Match) -> Iterator[tuple[Vote, Vote]]
         active.append(vote)
 
 
-def _sites(results: Sequence[Sequence[Chain]]) -> list[list[Vote]]:
+def _mention_groups(results: Sequence[Sequence[Chain]]) -> list[list[Vote]]:
     """The votes on each mention: at most one from each tool, in the tools' order."""
     votes = _votes(results)
-    site_of = {vote: [vote] for vote in votes}
+    group_of = {vote: [vote] for vote in votes}
     for a, b in sorted(_matches(votes, _alike), key=lambda pair: -_overlap(pair[0].mention, pair[1].mention)):
-        site = site_of[a] + site_of[b]
-        if len({vote.tool for vote in site}) == len(site):
-            site_of |= dict.fromkeys(site, sorted(site))
-    return [site for vote, site in site_of.items() if site[0] is vote]
+        group = group_of[a] + group_of[b]
+        if len({vote.tool for vote in group}) == len(group):
+            group_of |= dict.fromkeys(group, sorted(group))
+    return [group for vote, group in group_of.items() if group[0] is vote]
 
 
 def _fuse(votes: Sequence[Vote]) -> Candidate:
-    """The first vote's mention, credited to every tool, and wrong only if all of them are."""
+    """The first vote's mention, credited to every tool. Its confidence is their noisy-OR, `1 - ∏(1 - p)`."""
     by_tool: dict[int, Candidate] = {}
     for vote in votes:
         by_tool.setdefault(vote.tool, vote.mention)
@@ -202,10 +204,10 @@ def _fuse(votes: Sequence[Vote]) -> Candidate:
         return votes[0].mention
     mentions = [by_tool[tool] for tool in sorted(by_tool)]
     scores = [mention.confidence for mention in mentions]
-    doubt = prod(1 - (UNSCORED_CONFIDENCE if score is None else score) for score in scores)
+    all_wrong = prod(1 - (UNSCORED_CONFIDENCE if score is None else score) for score in scores)
     return replace(
         votes[0].mention,
-        confidence=None if all(score is None for score in scores) else 1 - doubt,
+        confidence=None if all(score is None for score in scores) else 1 - all_wrong,
         resolvers=tuple(dict.fromkeys(name for mention in mentions for name in mention.resolvers)),
     )
 

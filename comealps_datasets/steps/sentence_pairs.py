@@ -73,8 +73,8 @@ def with_sentence_pairs(
         list(_groups(side, [size[n] for size in sizes])) for n, side in enumerate((source, target))
     )
     place, known = f"document {document.doc_id!r}", document.source.speakers
-    voices = ({known[sentence.segment] for sentence in group} if known else set() for group in sources)
-    speakers = tuple(names.pop() if len(names) == 1 else None for names in voices)
+    speaker_sets = ({known[sentence.segment] for sentence in group} if known else set() for group in sources)
+    speakers = tuple(names.pop() if len(names) == 1 else None for names in speaker_sets)
     flags: dict[int, tuple[SegmentFlag, ...]] = {}
     for index, group in enumerate(sources):
         if own := {flag for sentence in group for flag in document.segment_flags.get(sentence.segment, ())}:

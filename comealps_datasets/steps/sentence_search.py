@@ -1,9 +1,9 @@
 """Which sentences of a text and its translation belong together, by the vectors of their words.
 
-A word earns credit in the sentence that holds its mutual nearest neighbour, and the search finds the pairs
-that gather the most. It looks at one window of sentences at a time, so it is linear in a long document.
-There, a search over whole sentences' vectors steers the window, and one over groups of sentences steers that.
-So a chapter that one side lacks is passed over.
+A word scores in the sentence that holds its mutual nearest neighbour, and dynamic programming finds the pairs
+with the highest total. It looks at one window of sentences at a time, so it is linear in a long document.
+The window follows a coarse-to-fine search over the vectors of sentences and of groups of them, so a chapter
+that one side lacks is passed over.
 """
 
 from bisect import bisect_right

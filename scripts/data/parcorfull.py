@@ -10,7 +10,7 @@ from comealps_datasets.evaluation.metrics import Scores, score_clusters
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.settings import Settings
-from comealps_datasets.steps.projection.settling import joint_confidence
+from comealps_datasets.steps.projection.collisions import joint_confidence
 from scripts.data import running
 
 Result = tuple[GoldDocument, Document]

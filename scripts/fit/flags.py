@@ -20,7 +20,7 @@ from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document, Side, word_pairs
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.steps.fitted import Features, score
-from comealps_datasets.steps.projection.flags import evidence
+from comealps_datasets.steps.projection.flags import flag_features
 from scripts.data import running
 from scripts.fit import fitting
 
@@ -66,7 +66,7 @@ def examples(data_dir: Path, pipeline: Pipeline) -> Iterator[Example]:
                 job.document.doc_id.split(), similarity, word_pairs(source, target), strict=True
             ):
                 if found:
-                    yield Example(kind, {**evidence(found, pair, languages), f"in {target.lang}": 1.0})
+                    yield Example(kind, {**flag_features(found, pair, languages), f"in {target.lang}": 1.0})
 
 
 def fit(found: list[Example]) -> dict[str, float]:

@@ -16,11 +16,12 @@ from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.steps.fitted import Features, fitted, score
-from comealps_datasets.steps.projection.additions import antecedents, evidence, free_pronouns, heads_of
 from comealps_datasets.steps.projection.bitext import Bitext
+from comealps_datasets.steps.projection.collisions import resolve_collisions, with_target_mentions
 from comealps_datasets.steps.projection.phrases import Boundary, Phrase
-from comealps_datasets.steps.projection.rules import default_outcomes, is_lone_pronoun
-from comealps_datasets.steps.projection.settling import settle, with_target_mentions
+from comealps_datasets.steps.projection.projecting import default_outcomes
+from comealps_datasets.steps.projection.pronouns import is_one_word_pronoun
+from comealps_datasets.steps.projection.target_only import antecedents, free_pronouns, heads_of, link_features
 from scripts.data import parcorfull, running
 from scripts.fit import fitting
 
@@ -99,13 +100,13 @@ def _sum(*parts: Features) -> Features:
 
 
 def _totals(boundaries: Sequence[Boundary]) -> list[tuple[int, Features]]:
-    taken = accumulate((boundary.taking for boundary in boundaries), _sum)
-    return [(b.word, _sum(total, b.stopping)) for b, total in zip(boundaries, taken, strict=True)]
+    taken = accumulate((boundary.cumulative for boundary in boundaries), _sum)
+    return [(b.word, _sum(total, b.final)) for b, total in zip(boundaries, taken, strict=True)]
 
 
 def phrase_choices(example: Example) -> Iterator[fitting.Choice]:
     document, text, gold, *_ = example
-    for mention in (m for m in document.source_mentions if not is_lone_pronoun(m, text)):
+    for mention in (m for m in document.source_mentions if not is_one_word_pronoun(m, text)):
         options, right = list[Features](), []
         for head in Phrase(mention, text).heads():
             ends = _totals(head.ends)
@@ -120,8 +121,8 @@ def phrase_choices(example: Example) -> Iterator[fitting.Choice]:
 
 def addition_choices(example: Example) -> Iterator[fitting.Choice]:
     document, text, gold, chains, scored_segments = example
-    settled = settle(default_outcomes(document.source_mentions, text), document)
-    heads = heads_of(with_target_mentions(document, settled))
+    projections = resolve_collisions(default_outcomes(document.source_mentions, text), document)
+    heads = heads_of(with_target_mentions(document, projections))
     for word, around in free_pronouns(heads, text):
         near = antecedents(word, around, heads, text)
         if text.target.words[word].segment < scored_segments:
@@ -139,7 +140,7 @@ def addition_choices(example: Example) -> Iterator[fitting.Choice]:
             ]
             if near:
                 yield fitting.Choice(
-                    [{}, *(evidence(word, head, heads, text) for head in near)], right or [0]
+                    [{}, *(link_features(word, head, heads, text) for head in near)], right or [0]
                 )
 
 

@@ -14,7 +14,7 @@ from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document, SourceMention
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.steps.fitted import Features, fitted, probability
-from comealps_datasets.steps.rating import kind_of, links
+from comealps_datasets.steps.reliability import kind_of, links
 from scripts.data import gold_sets
 from scripts.fit import fitting
 from scripts.measure import calibration

@@ -20,10 +20,15 @@ from comealps_datasets.records.document import Candidate, Document, Side
 from comealps_datasets.records.settings import Settings
 from comealps_datasets.steps.fitted import probability
 from comealps_datasets.steps.projection.bitext import Bitext
-from comealps_datasets.steps.projection.missing import Missing
-from comealps_datasets.steps.projection.rules import default_outcomes
-from comealps_datasets.steps.projection.settling import settle, with_target_mentions
-from comealps_datasets.steps.projection.zeros import best_gap, evidence, gap_features, missing_pronouns
+from comealps_datasets.steps.projection.collisions import resolve_collisions, with_target_mentions
+from comealps_datasets.steps.projection.missing import MissingPronoun
+from comealps_datasets.steps.projection.projecting import default_outcomes
+from comealps_datasets.steps.projection.zeros import (
+    best_gap,
+    dropping_features,
+    gap_features,
+    missing_pronouns,
+)
 from comealps_datasets.text.morphology import pronoun_type
 from scripts.data import guofeng, running, unlabelled
 from scripts.data.guofeng import GoldZero, WithZeros
@@ -39,7 +44,7 @@ MARKED = 0.6
 
 
 class Example(NamedTuple):
-    pronoun: Missing
+    pronoun: MissingPronoun
     gaps: list[int]  # the right ones; none if no zero stands for it
     corpus: str
     is_held_out: bool
@@ -61,7 +66,7 @@ def projected(documents: Iterable[Document], pipeline: Pipeline) -> Iterator[tup
         )
         chain = tuple(Candidate(*text.source.offsets(range(word, word + 1))) for word in words)
         document = pipeline.steps.with_chains(document, [chain], is_gold=True)
-        places = settle(default_outcomes(document.source_mentions, text), document)
+        places = resolve_collisions(default_outcomes(document.source_mentions, text), document)
         yield with_target_mentions(document, places), text
 
 
@@ -95,7 +100,7 @@ def examples(gold: WithZeros, document: Document, text: Bitext, corpus: str) -> 
             yield Example(pronoun, exact or gaps, corpus, crc32(document.doc_id.encode()) % 4 == 0)
 
 
-def _paired(pronouns: Sequence[Missing], zeros: Iterable[GoldZero]) -> dict[Missing, int]:
+def _paired(pronouns: Sequence[MissingPronoun], zeros: Iterable[GoldZero]) -> dict[MissingPronoun, int]:
     """The gold does not say which English pronoun a zero is. It is the nearest that is alike."""
     by_segment, options = defaultdict(list), []
     for zero in zeros:
@@ -109,7 +114,7 @@ def _paired(pronouns: Sequence[Missing], zeros: Iterable[GoldZero]) -> dict[Miss
                     abs(pronoun.position(gap) - zero.position) for gap in pronoun.anchors.values()
                 )
                 options.append((distance, pronoun, zero))
-    paired: dict[Missing, GoldZero] = {}
+    paired: dict[MissingPronoun, GoldZero] = {}
     for _, pronoun, zero in sorted(options, key=lambda option: option[0]):
         if pronoun not in paired and zero not in paired.values():
             paired[pronoun] = zero
@@ -129,7 +134,7 @@ def fit(found: Sequence[Example]) -> tuple[dict[str, float], dict[str, float]]:
     for pronoun, gaps, corpus, _ in found:
         best = best_gap(pronoun, place)
         # Each corpus marks its own share of the zeros, which is no property of a pronoun.
-        features = {**evidence(pronoun, best), corpus: 1.0}
+        features = {**dropping_features(pronoun, best), corpus: 1.0}
         verdicts.append(fitting.yes_or_no(features, best.word in gaps, 0.3 if corpus == _UNMARKED else 1.0))
     weights = fitting.fit(verdicts, 3 * _PENALTY)
     return place, {name: weight for name, weight in weights.items() if name not in (*_MARKED_SETS, _UNMARKED)}
@@ -143,7 +148,7 @@ def print_held_out(found: Sequence[Example]) -> None:
         for pronoun, gaps, *_ in (e for e in found if e.is_held_out and e.corpus == name):
             best = best_gap(pronoun, place)
             is_right = any(abs(pronoun.position(gap) - pronoun.position(best.word)) <= 1 for gap in gaps)
-            chance = probability(dropped, evidence(pronoun, best)) / MARKED
+            chance = probability(dropped, dropping_features(pronoun, best)) / MARKED
             rated.append((0.0 if pronoun.is_filled(best.word) else chance, is_right))
             total += bool(gaps)
         for threshold in (0.25, 0.5, 0.75):

@@ -1,4 +1,4 @@
-"""Two texts' links, and what a projection rule answers. Words are numbered through their document."""
+"""A document's word alignment, and the result of a projection rule. Word indices are the document's."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -23,32 +23,20 @@ Failure = Literal["unaligned", "function_word", "collision", "low_confidence"]
 Outcome = list[Placement] | Failure
 
 
-class Block(NamedTuple):
-    """The words of two stretches that translate each other."""
-
-    source: range
-    target: range
-
-
 class Bitext:
     """Both parsed sides of a document, and the links between their words."""
 
     def __init__(
-        self,
-        source: Side,
-        target: Side,
-        alignments: Sequence[Alignment],
-        target_language: Language,
-        blocks: Sequence[Block] | None = None,
+        self, source: Side, target: Side, alignments: Sequence[Alignment], target_language: Language
     ) -> None:
-        """There is an alignment for each of the `blocks`, which by default are the segments."""
-        segments = map(Block, source.segment_words, target.segment_words)
-        self.blocks = list(segments if blocks is None else blocks)
+        """There is an alignment for each segment."""
         self.source, self.target, self.target_language = source, target, target_language
         self._links: dict[int, dict[int, float]] = defaultdict(dict)
         self._weak: dict[int, dict[int, float]] = defaultdict(dict)
         self._back: dict[int, dict[int, float]] = defaultdict(dict)
-        for (left, right), alignment in zip(self.blocks, alignments, strict=True):
+        for left, right, alignment in zip(
+            source.segment_words, target.segment_words, alignments, strict=True
+        ):
             for i, j, score in alignment.links:
                 self._links[left[i]][right[j]] = self._back[right[j]][left[i]] = score
             for i, j, score in alignment.weak:
@@ -63,12 +51,9 @@ class Bitext:
         return dict(sorted(found.items()))
 
     def ranked(self, word: int, *, weak: bool = False) -> list[int]:
-        """The target words linked to one source word, the surest first."""
+        """The target words linked to one source word, the best first."""
         scores = (self._weak if weak else self._links).get(word, {})
         return sorted(scores, key=lambda target: -scores[target])
-
-    def block_of(self, word: int) -> Block:
-        return next((block for block in self.blocks if word in block.source), Block(range(0), range(0)))
 
     def sources(self, target_word: int) -> dict[int, float]:
         return self._back.get(target_word, {})

@@ -11,7 +11,9 @@ from comealps_datasets.steps.fitted import Features, probability
 _FOREIGN = 0.2  # a share of function words that shows a language as well as any greater one
 
 
-def evidence(similarity: SegmentSimilarity, pair: WordPair, languages: tuple[Language, Language]) -> Features:
+def flag_features(
+    similarity: SegmentSimilarity, pair: WordPair, languages: tuple[Language, Language]
+) -> Features:
     """Two unrelated sentences look the more alike the fewer their words, and if they are in one language."""
     (source, target), (ours, theirs) = pair, languages
     size = log(min(len(source), len(target), 60))
@@ -39,7 +41,7 @@ def with_alignment_flags(
     pairs = word_pairs(document.source, document.target)
     for segment, (found, pair) in enumerate(zip(similarity, pairs, strict=True)):
         if found and weights:
-            is_poor = probability(weights, evidence(found, pair, languages)) > 0.5
+            is_poor = probability(weights, flag_features(found, pair, languages)) > 0.5
         else:
             is_poor = bool(pair[0]) and not pair[1]
         if is_poor and "poor_alignment" not in flags.get(segment, ()):

@@ -1,4 +1,4 @@
-"""A source pronoun without a translation, and the evidence on each gap of the target where it could stand."""
+"""A source pronoun without a translation, and the features of each gap of the target where it could stand."""
 
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
@@ -12,8 +12,8 @@ _NEIGHBOURS = 5  # source words on each side
 _REACH = 6  # target words around their translations
 
 
-class Missing(Clause):
-    """A gap goes by the number of the target word after it."""
+class MissingPronoun(Clause):
+    """A gap has the index of the target word after it."""
 
     def __init__(self, mention: SourceMention, text: Bitext) -> None:
         super().__init__(text.source.words_in(mention.span).start, text)
@@ -104,7 +104,7 @@ class Missing(Clause):
             for word in self.fillers()
         )
 
-    def surroundings(self, gap: int) -> Iterator[str]:
+    def context_features(self, gap: int) -> Iterator[str]:
         """What is on either side of a gap. It counts both for the place and for there being a zero."""
         yield from (f"tag left {self.tag(gap - 1)}", f"tag right {self.tag(gap)}")
         yield f"from {self._origin(gap - 1)}, {self._origin(gap)}"
@@ -116,8 +116,8 @@ class Missing(Clause):
         if self.tag(gap) == "PUNCT" or self._is_cut(gap):
             yield f"ends a clause, in the source {not self.ahead}"
 
-    def place_signs(self, gap: int) -> Iterator[str]:
-        yield from self.surroundings(gap)
+    def place_features(self, gap: int) -> Iterator[str]:
+        yield from self.context_features(gap)
         yield from (f"left {self.form(gap - 1)}", f"right {self.form(gap)}")
         yield f"tags around {self.tag(gap - 1)} {self.tag(gap)}"
         yield f"next tags {self.tag(gap)} {self.tag(gap + 1)}"
@@ -136,12 +136,12 @@ class Missing(Clause):
                 yield f"across {self.parse[child].relation}"
                 yield f"across a word from {self._origin(child).removeprefix('just ')}"
 
-    def clause_signs(self) -> Iterator[str]:
+    def clause_features(self) -> Iterator[str]:
         """Whether the clause is still there, and lacks only the pronoun."""
         text, source, parse = self.text, self.text.source.parse, self.parse
         above = self.word + source[self.word].parent
         yield from ("bias", f"is linked {'own' in self.anchors}")
-        if self.mention.person == 3:  # between the other two, a corpus would only teach its own genre
+        if self.mention.person == 3:  # between the other two, a corpus would only reflect its genre
             yield f"third person {source[self.word].features.gender}"
         yield from (f"source governor {source[above].upos}", f"source clause {source[above].relation}")
         yield f"source verb form {source[above].features.verb_form}"

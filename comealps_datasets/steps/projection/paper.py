@@ -9,13 +9,14 @@ from comealps_datasets.text.morphology import FUNCTION_WORDS, is_pronoun, mentio
 
 def project_by_hull(mention: SourceMention, text: Bitext) -> Outcome:
     """The target words aligned to `mention`, gaps included, unless they are one function word."""
-    if not (linked := text.targets(text.source.words_in(mention.span))):
+    own = text.source.words_in(mention.span)
+    if not (linked := text.targets(own)):
         return "unaligned"
-    words, own = range(min(linked), max(linked) + 1), text.source.words_in(mention.span)
+    words = range(min(linked), max(linked) + 1)
     if len(words) == 1 and _is_function_word(words[0], text):
         return "function_word"
     heads = {w: score for w, score in text.targets(text.source.words_in(mention.head)).items() if w in words}
-    scores = text.targets(own, weak=True) | text.targets(own)
+    scores = text.targets(own, weak=True) | linked
     content = [word for word in linked if not _is_function_word(word, text)]
     head = max(heads.keys() & content or content or linked, key=lambda word: (scores.get(word, 0.0), word))
     # A gap that translates other words of the source is a sign of a stray link.

@@ -18,8 +18,8 @@ from comealps_datasets.text.quotations import PAIRED_MARKS
 
 INSIDE_A_NOMINAL = ("det", "clf", "amod", "nummod", "compound", "flat", "goeswith", "fixed")
 
-_MOST_HEADS, _REACH = 6, 60
-_RUNNER_UP = 0.03  # of the best place's odds; a place under it is not worth having after a collision
+_MAX_HEADS, _REACH = 6, 60
+_MIN_ODDS = 0.03  # of the best place's odds; a place under it is not worth having after a collision
 _GROUPS = {
     **dict.fromkeys(("det", "clf"), "determiner"),
     **dict.fromkeys(("amod", "nummod"), "attribute"),
@@ -30,8 +30,8 @@ _GROUPS = {
 
 class Boundary(NamedTuple):
     word: int
-    taking: Features  # counts for this boundary and for all that are further out
-    stopping: Features  # counts for this boundary alone
+    cumulative: Features  # counts for this boundary and for all that are further out
+    final: Features  # counts for this boundary alone
 
 
 class Head(NamedTuple):
@@ -54,20 +54,18 @@ def phrase_places(mention: SourceMention, text: Bitext, weights: Features) -> Ou
         return "function_word" if phrase.linked else "unaligned"
     top = max(scored.values())[0]
     odds = {words: exp(total - top) for words, (total, _) in scored.items()}
-    ranked = sorted((words for words in odds if odds[words] > _RUNNER_UP), key=lambda words: -odds[words])
+    ranked = sorted((words for words in odds if odds[words] > _MIN_ODDS), key=lambda words: -odds[words])
     return [phrase.placement(words, scored[words][1], odds[words] / sum(odds.values())) for words in ranked]
 
 
 def _best(boundaries: list[Boundary], weights: Features) -> list[tuple[float, int]]:
-    taken = accumulate(score(weights, boundary.taking) for boundary in boundaries)
-    scores = (
-        (total + score(weights, b.stopping), b.word) for total, b in zip(taken, boundaries, strict=True)
-    )
+    taken = accumulate(score(weights, boundary.cumulative) for boundary in boundaries)
+    scores = ((total + score(weights, b.final), b.word) for total, b in zip(taken, boundaries, strict=True))
     return sorted(scores, reverse=True)[:3]
 
 
 class Phrase:
-    """A source mention, and the evidence on each place that it could have in the target."""
+    """A source mention, and the features of each place that it could have in the target."""
 
     def __init__(self, mention: SourceMention, text: Bitext) -> None:
         self.mention, self.text, self.parse = mention, text, text.target.parse
@@ -84,7 +82,7 @@ class Phrase:
         words = [*direct, *weak, *(word for word in self.linked if self._is_content(word))]
         above = [parse.climb(word, INSIDE_A_NOMINAL) for word in words]
         candidates = (w for w in dict.fromkeys([*words, *above]) if self._may_head(w))
-        for word in list(candidates)[:_MOST_HEADS]:
+        for word in list(candidates)[:_MAX_HEADS]:
             token, parent = parse[word], parse.parent(word)
             features = self._links_of(word) | {
                 "head is linked": direct.get(word, 0.0),
@@ -105,14 +103,14 @@ class Phrase:
     def _is_content(self, word: int) -> bool:
         return self.parse[word].upos not in FUNCTION_WORDS
 
-    def _pull(self, word: int) -> float:
-        """The score of its surest link into the mention, or else less that of its surest other one."""
+    def _link_score(self, word: int) -> float:
+        """The score of its best link into the mention, or else minus that of its best other link."""
         return self.linked.get(word) or -max(self.text.sources(word).values(), default=0.0)
 
     def _links_of(self, word: int) -> dict[str, float]:
-        pull, kind = self._pull(word), "content" if self._is_content(word) else "function"
-        if pull:
-            return {f"{kind} word linked {'inside' if pull > 0 else 'outside'}": abs(pull)}
+        signed, kind = self._link_score(word), "content" if self._is_content(word) else "function"
+        if signed:
+            return {f"{kind} word linked {'inside' if signed > 0 else 'outside'}": abs(signed)}
         return {f"{kind} word {'weakly linked' if word in self.weak else 'unlinked'}": 1.0}
 
     def _boundaries(self, head: int, step: int) -> Iterator[Boundary]:
@@ -131,15 +129,15 @@ class Phrase:
             opening[f"leaves {label}"] += 1
         for word in takewhile(lambda word: word in sentence and not self._governs(word, head), words):
             upos, branch = parse[word].upos, branch_of.get(word)
-            taking = opening if word == head else self._links_of(word)
+            cumulative = opening if word == head else self._links_of(word)
             if word in labels:
-                taking |= {f"leaves {labels[word]}": -1.0, f"takes {labels[word]}": 1.0}
+                cumulative |= {f"leaves {labels[word]}": -1.0, f"takes {labels[word]}": 1.0}
             elif branch is None and word != head:
-                taking[f"{self.kind}: outside the subtree"] = 1.0
-                taking[f"{self.kind}: {upos} outside the subtree"] = 1.0
+                cumulative[f"{self.kind}: outside the subtree"] = 1.0
+                cumulative[f"{self.kind}: {upos} outside the subtree"] = 1.0
             is_alike = upos == source[edge].upos
             outsiders = [other for other in self.text.sources(word) if other not in self.own]
-            stopping = {
+            final = {
                 f"{side} at {upos}{' as in the source' * is_alike}": 1.0,
                 f"{side} is linked to the source's": self.text.sources(word).get(edge, 0.0),
                 f"{self.kind}: {side} at the head": word == head,
@@ -147,23 +145,25 @@ class Phrase:
             }
             if step < 0 and any(source[other].upos == "ADP" for other in outsiders):
                 # Corpora differ on whether a contraction, such as `im` or `du`, is part of the mention.
-                stopping[f"{self.text.target.lang}: start at {upos} for a preposition"] = 1.0
+                final[f"{self.text.target.lang}: start at {upos} for a preposition"] = 1.0
             if word + step in sentence:
-                stopping[f"{side} beside {parse[word + step].upos}"] = 1.0
+                final[f"{side} beside {parse[word + step].upos}"] = 1.0
                 if parse.parent(word + step) == word and parse[word + step].relation in INSIDE_A_NOMINAL:
-                    stopping[f"{side} parts a word from its dependent"] = 1.0
+                    final[f"{side} parts a word from its dependent"] = 1.0
             if branch is not None and branch_of.get(word + step) == branch:
-                stopping[f"{side} splits a dependent"] = 1.0
-            yield Boundary(word, taking, stopping)
+                final[f"{side} splits a dependent"] = 1.0
+            yield Boundary(word, cumulative, final)
 
     def _governs(self, word: int, head: int) -> bool:
         """A span ends at its own verb, though a relative clause may follow that: `ein Haus gebaut, das`."""
-        is_foreign_verb = self.kind == "nominal" and self.parse[word].upos == "VERB" and self._pull(word) < 0
+        is_foreign_verb = (
+            self.kind == "nominal" and self.parse[word].upos == "VERB" and self._link_score(word) < 0
+        )
         return is_foreign_verb and word != head and head in self.parse.subtree(word)
 
     def _label(self, child: int, below: list[int]) -> str:
-        pull = sum(map(self._pull, list(filter(self._is_content, below)) or below))
-        status = "unlinked" if not pull else "linked inside" if pull > 0 else "linked outside"
+        signed = sum(map(self._link_score, list(filter(self._is_content, below)) or below))
+        status = "unlinked" if not signed else "linked inside" if signed > 0 else "linked outside"
         group = _GROUPS.get(self.parse[child].relation, "clausal")
         return f"{group}, {status}" if self.kind == "nominal" else f"{self.kind}'s dependent, {status}"
 

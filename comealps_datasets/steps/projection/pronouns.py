@@ -9,24 +9,28 @@ from comealps_datasets.steps.projection.clauses import Clause
 from comealps_datasets.steps.projection.phrases import INSIDE_A_NOMINAL, balanced
 from comealps_datasets.text.morphology import NOUNS, is_pronoun, mention_type, person
 
-# What is left of the confidence...
+# Factors on the confidence...
 _WEAK = 0.6  # ...when the link is a weak one,
-_TAKEN = 0.5  # when another source word has a better claim,
+_CONTESTED = 0.5  # when another source word has a stronger link,
 _OTHER_PERSON = 0.5  # when the person has changed,
-_SPELT_OUT = 0.6  # and when the pronoun has become a noun
+_AS_NOUN = 0.6  # and when the pronoun has become a noun
 _BY_ROLE = 0.4  # of a word that no link leads to, but that is in the pronoun's role
 _ATTACHED = 0.7
 _MIN_CONFIDENCE = 0.2
 _LONGEST_CLITICS = 8  # code points
 
 
+def is_one_word_pronoun(mention: SourceMention, text: Bitext) -> bool:
+    return mention.type == "pronoun" and len(text.source.words_in(mention.span)) == 1
+
+
 def pronoun_places(mention: SourceMention, text: Bitext, nouns: Container[str]) -> list[Placement]:
-    """The surest first. `nouns` are the heads of its chain's phrases in the target."""
+    """The most confident first. `nouns` are the heads of its chain's phrases in the target."""
     word = text.source.words_in(mention.span).start
     clause = Clause(word, text)
     places = [*_pronouns(word, text), *_in_its_role(clause, nouns), *_attached(clause)]
     if not any(place.confidence > _BY_ROLE for place in places):
-        places += (*_fused(word, text), *_spelt_out(word, text, nouns))
+        places += (*_fused(word, text), *_as_noun(word, text, nouns))
     return sorted((p for p in places if p.confidence > _MIN_CONFIDENCE), key=lambda place: -place.confidence)
 
 
@@ -34,8 +38,12 @@ def _pronouns(word: int, text: Bitext) -> Iterator[Placement]:
     weak = {target: _WEAK * score for target, score in text.targets([word], weak=True).items()}
     for target, score in (weak | text.targets([word])).items():
         if is_pronoun(text.target.parse[target]):
-            rival = max((other for i, other in text.sources(target).items() if i != word), default=0)
-            yield _pronoun(target, text, score * _fit(word, target, text) * (_TAKEN if rival > score else 1))
+            competing = max((other for i, other in text.sources(target).items() if i != word), default=0)
+            yield _pronoun(
+                target,
+                text,
+                score * _compatibility(word, target, text) * (_CONTESTED if competing > score else 1),
+            )
 
 
 def _pronoun(word: int, text: Bitext, confidence: float) -> Placement:
@@ -46,7 +54,7 @@ def _pronoun(word: int, text: Bitext, confidence: float) -> Placement:
     return Placement(range(word, stop), word, confidence, "pronoun")
 
 
-def _fit(word: int, target: int, text: Bitext) -> float:
+def _compatibility(word: int, target: int, text: Bitext) -> float:
     """`you` and `we` may become `on` or `man`, but `I` is no relative pronoun and `she` no `ma`."""
     source, token = text.source.parse[word], text.target.parse[target]
     ours, theirs = person(source), person(token)
@@ -71,14 +79,14 @@ def _fused(word: int, text: Bitext) -> Iterator[Placement]:
         token, is_own = text.target.parse[target], word in text.sources(target)
         is_free = text.sources(target).keys() <= {word, *prepositions}
         if is_free and ((token.upos == "ADV" and is_own) or (token.upos == "PRON" and not is_own)):
-            yield _pronoun(target, text, _WEAK * score * _fit(word, target, text))
+            yield _pronoun(target, text, _WEAK * score * _compatibility(word, target, text))
 
 
 def _in_its_role(clause: Clause, nouns: Container[str]) -> Iterator[Placement]:
     text, source = clause.text, clause.text.source.parse[clause.word]
     for word in clause.fillers():
         token = text.target.parse[word]
-        if any(_has_own_claim(text.source.parse[other]) for other in text.sources(word)):
+        if any(_is_nominal(text.source.parse[other]) for other in text.sources(word)):
             continue
         if is_pronoun(token) and person(token) == person(source) and not token.features.reflex:
             yield _pronoun(word, text, _BY_ROLE)
@@ -86,11 +94,11 @@ def _in_its_role(clause: Clause, nouns: Container[str]) -> Iterator[Placement]:
             yield _phrase(word, text, _BY_ROLE)
 
 
-def _has_own_claim(source: Token) -> bool:
+def _is_nominal(source: Token) -> bool:
     return source.nominal > 0.5
 
 
-def _spelt_out(word: int, text: Bitext, nouns: Container[str]) -> Iterator[Placement]:
+def _as_noun(word: int, text: Bitext, nouns: Container[str]) -> Iterator[Placement]:
     """A dropped pronoun's link strays to its neighbours, so the noun must translate nothing else."""
     parse, source = text.target.parse, text.source.parse[word]
     for target, score in text.targets([word]).items():
@@ -101,9 +109,9 @@ def _spelt_out(word: int, text: Bitext, nouns: Container[str]) -> Iterator[Place
         if is_determiner and source.features.poss and parse[noun].relation != "nmod":
             continue  # `her hand` is `la main`
         is_dem = is_determiner and parse[target].features.pron_type == "Dem"
-        is_pointing = is_dem and source.features.pron_type == "Dem"  # `Those are two ideas`
-        if is_pointing or text.target.forms[noun] in nouns or text.sources(noun).keys() <= {word}:
-            yield _phrase(noun, text, _SPELT_OUT * score)
+        is_deictic = is_dem and source.features.pron_type == "Dem"  # `Those are two ideas`
+        if is_deictic or text.target.forms[noun] in nouns or text.sources(noun).keys() <= {word}:
+            yield _phrase(noun, text, _AS_NOUN * score)
 
 
 def _phrase(head: int, text: Bitext, confidence: float) -> Placement:

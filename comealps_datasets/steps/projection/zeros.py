@@ -1,6 +1,6 @@
 """Where a pronoun that the translation leaves out would stand, unless its clause was recast.
 
-The tree decides. In Chinese and Japanese, whose trees are the least sure, two linear models do: one
+The tree decides. In Chinese and Japanese, whose parses are the least accurate, two linear models do: one
 chooses among the gaps between words, and one says if the pronoun was dropped there.
 """
 
@@ -12,12 +12,12 @@ from typing import NamedTuple
 from comealps_datasets.records.document import Document, SourceMention, Zero
 from comealps_datasets.steps.fitted import Features, fitted, probability, score
 from comealps_datasets.steps.projection.bitext import Bitext
-from comealps_datasets.steps.projection.missing import Missing
-from comealps_datasets.steps.projection.rules import is_lone_pronoun
+from comealps_datasets.steps.projection.missing import MissingPronoun
+from comealps_datasets.steps.projection.pronouns import is_one_word_pronoun
 
 MIN_CONFIDENCE = 0.5
 
-_SHOWN, _NOT_SHOWN = 0.97, 0.8  # of a subject whose verb shows its person, and of one whose verb does not
+_AGREEING, _UNMARKED = 0.97, 0.8  # the confidence where a verb shows the subject's person, and elsewhere
 
 
 class Gap(NamedTuple):
@@ -49,18 +49,19 @@ def with_zeros(document: Document, text: Bitext, min_confidence: float) -> Docum
     )
 
 
-def missing_pronouns(mentions: Iterable[SourceMention], text: Bitext) -> Iterator[Missing]:
+def missing_pronouns(mentions: Iterable[SourceMention], text: Bitext) -> Iterator[MissingPronoun]:
     """Those that the target's language may drop, and whose neighbours have a translation."""
     roles = text.target_language.dropping.roles
     for mention in mentions if roles else ():
-        is_personal = mention.pronoun_type in ("personal", "possessive") and is_lone_pronoun(mention, text)
-        if is_personal and mention.projection not in ("projected", "low_confidence"):
-            pronoun = Missing(mention, text)
+        is_personal = mention.pronoun_type in ("personal", "possessive")
+        is_missing = mention.projection not in ("projected", "low_confidence")
+        if is_missing and is_personal and is_one_word_pronoun(mention, text):
+            pronoun = MissingPronoun(mention, text)
             if pronoun.role in roles and pronoun.gaps:
                 yield pronoun
 
 
-def _dropped_at(pronoun: Missing) -> Gap | None:
+def _dropped_at(pronoun: MissingPronoun) -> Gap | None:
     dropping, model = pronoun.text.target_language.dropping, fitted("zeros")
     if pronoun.text.target.lang not in model["languages"] or (
         dropping.verb_final and pronoun.role == "object"
@@ -72,19 +73,20 @@ def _dropped_at(pronoun: Missing) -> Gap | None:
         return None
     # The corpora mark too few objects for the model to learn their commonest place.
     if pronoun.role == "object" and not pronoun.fillers() and (end := pronoun.end_of_verb()):
-        return Gap(end, _NOT_SHOWN * pronoun.support)
+        return Gap(end, _UNMARKED * pronoun.support)
     if pronoun.is_filled(gap.word):
         return None
-    return Gap(gap.word, min(probability(model["dropped"], evidence(pronoun, gap)) / model["marked"], 0.99))
+    dropped = probability(model["dropped"], dropping_features(pronoun, gap))
+    return Gap(gap.word, min(dropped / model["marked"], 0.99))
 
 
-def _by_tree(pronoun: Missing) -> Gap | None:
+def _by_tree(pronoun: MissingPronoun) -> Gap | None:
     parse, head = pronoun.parse, pronoun.governor
     if head is None or pronoun.fillers():
         return None
     if pronoun.role == "possessive":
         start = min([head, *parse.dependents(head, "amod", "nummod", "compound")])
-        return Gap(start, _NOT_SHOWN * pronoun.support) if parse[head].upos == "NOUN" else None
+        return Gap(start, _UNMARKED * pronoun.support) if parse[head].upos == "NOUN" else None
     verbs = [w for w in (head, *parse.dependents(head, "aux", "cop")) if parse[w].upos in ("VERB", "AUX")]
     forms = {parse[verb].features.verb_form for verb in verbs}
     is_attribute = forms == {"Part"} and parse[head].relation in ("acl", "amod")
@@ -94,10 +96,10 @@ def _by_tree(pronoun: Missing) -> Gap | None:
     # Many languages address people in the third person.
     if persons and pronoun.mention.person != 2 and str(pronoun.mention.person) not in persons:
         return None
-    return Gap(_beside_verb(pronoun, [head, *verbs]), (_SHOWN if persons else _NOT_SHOWN) * pronoun.support)
+    return Gap(_beside_verb(pronoun, [head, *verbs]), (_AGREEING if persons else _UNMARKED) * pronoun.support)
 
 
-def _beside_verb(pronoun: Missing, verbs: Sequence[int]) -> int:
+def _beside_verb(pronoun: MissingPronoun, verbs: Sequence[int]) -> int:
     """A subject stands before its verb's clitics and negation, and in a verb-final clause its objects too."""
     parse, start, is_final = pronoun.parse, min(verbs), pronoun.text.target_language.dropping.verb_final
     if pronoun.role == "object":
@@ -115,27 +117,27 @@ def _beside_verb(pronoun: Missing, verbs: Sequence[int]) -> int:
     return start
 
 
-def gap_features(pronoun: Missing, gap: int) -> Features:
-    return _by_role(pronoun, pronoun.place_signs(gap))
+def gap_features(pronoun: MissingPronoun, gap: int) -> Features:
+    return _by_role(pronoun, pronoun.place_features(gap))
 
 
-def _by_role(pronoun: Missing, signs: Iterable[str]) -> dict[str, float]:
+def _by_role(pronoun: MissingPronoun, names: Iterable[str]) -> dict[str, float]:
     roles = [pronoun.role, *[f"verb-final {pronoun.role}"] * pronoun.text.target_language.dropping.verb_final]
-    return {f"{role}: {sign}": 1.0 for sign in signs for role in roles}
+    return {f"{role}: {name}": 1.0 for name in names for role in roles}
 
 
-def best_gap(pronoun: Missing, weights: Features) -> Gap:
+def best_gap(pronoun: MissingPronoun, weights: Features) -> Gap:
     """With its probability among the gaps."""
     scores = {gap: score(weights, gap_features(pronoun, gap)) for gap in pronoun.gaps}
     gap = max(scores, key=scores.__getitem__)
     return Gap(gap, 1 / sum(exp(each - scores[gap]) for each in scores.values()))
 
 
-def evidence(pronoun: Missing, gap: Gap) -> Features:
-    signs = [*pronoun.clause_signs(), *pronoun.surroundings(gap.word)]
+def dropping_features(pronoun: MissingPronoun, gap: Gap) -> Features:
+    names = [*pronoun.clause_features(), *pronoun.context_features(gap.word)]
     neighbours = pronoun.ahead + pronoun.behind
     linked = sum(max(pronoun.text.targets([word]).values(), default=0.0) for word in neighbours)
-    return {f"{pronoun.role}: {sign}": 1.0 for sign in signs} | {
+    return {f"{pronoun.role}: {name}": 1.0 for name in names} | {
         "place": log(gap.confidence),
         "neighbours linked": linked / max(len(neighbours), 1),
         "governor's link": pronoun.support,

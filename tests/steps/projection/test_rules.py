@@ -11,9 +11,9 @@ from comealps_datasets.languages.record import language_of
 from comealps_datasets.records.document import Alignment, Candidate, Document, Link, Side
 from comealps_datasets.steps.mentions import cross, source_mentions
 from comealps_datasets.steps.projection.bitext import Bitext, Placement
+from comealps_datasets.steps.projection.collisions import merge_projections
 from comealps_datasets.steps.projection.projecting import projected
 from comealps_datasets.steps.projection.pronouns import attached_pronouns
-from comealps_datasets.steps.projection.settling import merge_projections
 from comealps_datasets.steps.projection.unlinked import with_all_pronouns, with_unlinked_apart
 from comealps_datasets.text.segmentation import segment
 from tests.support.parsed import parsed, with_any_parse

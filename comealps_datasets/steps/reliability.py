@@ -10,12 +10,12 @@ from comealps_datasets.records.parse import Token
 from comealps_datasets.steps.fitted import Features, fitted, probability
 from comealps_datasets.text.morphology import agrees
 
-_MAX_MARGIN = 9.0  # past it, a wider margin is no surer
+_MAX_MARGIN = 9.0  # past it, a wider margin says no more
 _LONGEST_PATH = 20  # links back towards the noun, which keeps a chain of thousands of pronouns linear
 
 
 def weights_for(resolver: Mapping[str, str]) -> Features | None:
-    """By a resolver's fingerprint. Other weights, rules or schemes err in other ways, and get no rating."""
+    """By a resolver's fingerprint. Other weights, rules or schemes make other errors, and get no rating."""
     for model in fitted("reliability")["models"].values():
         if model["resolver"].items() <= resolver.items():
             return dict(model["weights"])
@@ -32,7 +32,7 @@ def with_reliability(document: Document, weights: Features) -> Document:
 
 
 def links(document: Document) -> Iterator[tuple[SourceMention, SourceMention, Features]]:
-    """Each mention that has an antecedent, the one that its rating speaks of, and the evidence."""
+    """Each mention that has an antecedent, the antecedent that is rated, and the link's features."""
     by_id = {mention.mention_id: mention for mention in document.source_mentions}
     targets = {mention.mention_id: mention for mention in document.target_mentions}
     nouns = {mention.nominal_antecedent_id for mention in document.source_mentions}
@@ -41,15 +41,15 @@ def links(document: Document) -> Iterator[tuple[SourceMention, SourceMention, Fe
         path = paths[mention.cluster_id]
         if antecedent := by_id.get(mention.nominal_antecedent_id or mention.antecedent_id or ""):
             between = path[-_LONGEST_PATH:] if mention.nominal_antecedent_id else []
-            evidence = _of_resolver(mention, between, antecedent)
-            evidence |= _of_text(mention, antecedent, document.source)
+            features = _of_resolver(mention, between, antecedent)
+            features |= _of_text(mention, antecedent, document.source)
             if mention.mention_id in targets and antecedent.mention_id in targets:
                 pair = targets[mention.mention_id], targets[antecedent.mention_id]
-                evidence |= _of_translation(*pair, document.target)
-            # Every sign has a weight for all mentions, and a correction for each family of them.
+                features |= _of_translation(*pair, document.target)
+            # Every feature has a weight for all mentions, and a correction for each family of them.
             family, kind = kind_of(mention)
-            own = {f"{family}: {name}": value for name, value in evidence.items()}
-            yield mention, antecedent, {"bias": 1.0, f"is {kind}": 1.0, **evidence, **own}
+            own = {f"{family}: {name}": value for name, value in features.items()}
+            yield mention, antecedent, {"bias": 1.0, f"is {kind}": 1.0, **features, **own}
         path[:] = [] if mention.mention_id in nouns else [*path[-_LONGEST_PATH:], mention]
 
 
@@ -71,14 +71,14 @@ def _of_resolver(
     mention: SourceMention, between: Sequence[SourceMention], antecedent: SourceMention
 ) -> dict[str, float]:
     """A pronoun reaches its noun through the pronouns between them, and any of their links may be wrong."""
-    chance = 1.0
+    joint = 1.0
     for step in (mention, *between):
-        chance *= step.confidence or 1.0
+        joint *= step.confidence or 1.0
     is_first = antecedent.antecedent_id is None
     return {
         "margin": _margin(mention),
         "least margin": min(map(_margin, (mention, *between))),
-        "doubt": -log(max(chance, 0.05)),
+        "doubt": -log(max(joint, 0.05)),
         "pronouns between": log1p(len(between)),
         "possessive": mention.pronoun_type == "possessive",
         "antecedent is first": is_first,

@@ -1,4 +1,4 @@
-"""From each mention's possible places to the document's target mentions."""
+"""From each mention's candidate places to the document's target mentions, without collisions."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,12 +11,12 @@ from comealps_datasets.steps.merging import merge
 from comealps_datasets.steps.projection.bitext import Failure, Outcome, Placement
 from comealps_datasets.text.morphology import gender, number
 
-Settled = Placement | Failure
+Projection = Placement | Failure
 
 
-def settle(outcomes: Sequence[Outcome], document: Document) -> list[Settled]:
-    """Where two of its source mentions clash, the surer stays, and the other tries its next place."""
-    settled: list[Settled] = [outcome if isinstance(outcome, str) else "collision" for outcome in outcomes]
+def resolve_collisions(outcomes: Sequence[Outcome], document: Document) -> list[Projection]:
+    """Where two mentions collide, the more confident stays, and the other tries its next place."""
+    chosen: list[Projection] = [outcome if isinstance(outcome, str) else "collision" for outcome in outcomes]
     places = {index: outcome for index, outcome in enumerate(outcomes) if not isinstance(outcome, str)}
     taken: dict[int, list[tuple[SourceMention, Span]]] = defaultdict(list)  # by segment
     for index in sorted(places, key=lambda index: -places[index][0].confidence):
@@ -25,9 +25,9 @@ def settle(outcomes: Sequence[Outcome], document: Document) -> list[Settled]:
             span = place.clitic or document.target.span_of(place.words)
             if not any(_clash(mention, span, *other) for other in taken[span.segment]):
                 taken[span.segment].append((mention, span))
-                settled[index] = place
+                chosen[index] = place
                 break
-    return settled
+    return chosen
 
 
 def _clash(mention: SourceMention, span: Span, other: SourceMention, other_span: Span) -> bool:
@@ -43,26 +43,26 @@ def _clash(mention: SourceMention, span: Span, other: SourceMention, other_span:
 
 
 def merge_projections(
-    document: Document, projections: Sequence[Sequence[Settled]], *, strategy: str, alpha: float
-) -> list[Settled]:
+    document: Document, projections: Sequence[Sequence[Projection]], *, strategy: str, alpha: float
+) -> list[Projection]:
     """Several aligners' projections as one. A place that the merge rejects is `low_confidence`."""
     merged = merge([_chains(document, each) for each in projections], strategy=strategy, alpha=alpha)
     kept = {(mention.start, mention.end): mention.confidence for chain in merged for mention in chain}
     outcomes: list[Outcome] = []
-    for opinions in zip(*projections, strict=True):
-        places = [place for place in opinions if not isinstance(place, str)]
+    for alternatives in zip(*projections, strict=True):
+        places = [place for place in alternatives if not isinstance(place, str)]
         surviving = [
             place._replace(confidence=kept[span] or place.confidence)
             for place in places
             if (span := document.target.offsets(place.words)) in kept
         ]
-        outcomes.append(surviving or ("low_confidence" if places else opinions[0]))
-    return settle(outcomes, document)
+        outcomes.append(surviving or ("low_confidence" if places else alternatives[0]))
+    return resolve_collisions(outcomes, document)
 
 
-def _chains(document: Document, settled: Sequence[Settled]) -> list[Chain]:
+def _chains(document: Document, chosen: Sequence[Projection]) -> list[Chain]:
     chains, side = defaultdict(list), document.target
-    for mention, place in zip(document.source_mentions, settled, strict=True):
+    for mention, place in zip(document.source_mentions, chosen, strict=True):
         if not isinstance(place, str):
             head = side.offsets(range(place.head, place.head + 1))
             chains[mention.cluster_id].append(
@@ -72,25 +72,25 @@ def _chains(document: Document, settled: Sequence[Settled]) -> list[Chain]:
 
 
 def with_target_mentions(
-    document: Document, settled: Sequence[Settled], min_confidence: float = 0.0
+    document: Document, chosen: Sequence[Projection], min_confidence: float = 0.0
 ) -> Document:
-    """`min_confidence` is asked of the product of the source's and the projection's confidence."""
+    """`min_confidence` applies to the product of the source's and the projection's confidence."""
     sources, targets = [], []
-    for mention, place in zip(document.source_mentions, settled, strict=True):
+    for mention, place in zip(document.source_mentions, chosen, strict=True):
         if isinstance(place, str):
             sources.append(replace(mention, projection=place))
             continue
         target = _target_mention(mention, place, document.target)
-        is_sure = joint_confidence(mention, target) >= min_confidence
-        sources.append(replace(mention, projection="projected" if is_sure else "low_confidence"))
-        if is_sure:
+        is_confident = joint_confidence(mention, target) >= min_confidence
+        sources.append(replace(mention, projection="projected" if is_confident else "low_confidence"))
+        if is_confident:
             targets.append(target)
     targets.sort(key=lambda mention: text_order(mention.span))
     return replace(document, source_mentions=tuple(sources), target_mentions=tuple(targets))
 
 
 def joint_confidence(source: Mention, target: Mention) -> float:
-    """A tool that gives no confidence is taken at its word."""
+    """A missing confidence counts as 1."""
     first, second = (1.0 if m.confidence is None else m.confidence for m in (source, target))
     return first * second
 

@@ -30,7 +30,7 @@ class Addition(NamedTuple):
     confidence: float
 
 
-def with_additions(document: Document, text: Bitext, min_confidence: float) -> Document:
+def with_target_only_mentions(document: Document, text: Bitext, min_confidence: float) -> Document:
     side, ids, heads = document.target, Ids(document.doc_id, document.target), heads_of(document)
     spans: dict[int, list[Span]] = defaultdict(list)
     for mention in document.target_mentions:
@@ -39,8 +39,8 @@ def with_additions(document: Document, text: Bitext, min_confidence: float) -> D
     for words, head, owner, confidence in (*_names(heads, text), *_pronouns(heads, text)):
         span = side.span_of(words)
         is_free = not any(span == other or cross(span, other) for other in spans[span.segment])
-        is_sound = "poor_alignment" not in document.segment_flags.get(span.segment, ())
-        if owner.cluster_id and is_free and is_sound and confidence >= max(MIN_CONFIDENCE, min_confidence):
+        is_aligned = "poor_alignment" not in document.segment_flags.get(span.segment, ())
+        if owner.cluster_id and is_free and is_aligned and confidence >= max(MIN_CONFIDENCE, min_confidence):
             spans[span.segment].append(span)
             found.append(
                 Mention(
@@ -76,7 +76,7 @@ def _pronouns(heads: Heads, text: Bitext) -> Iterator[Addition]:
         elif options := antecedents(word, near, heads, text):
             odds: dict[str, float] = defaultdict(float)
             for head in options:
-                odds[heads[head].cluster_id] += exp(score(weights, evidence(word, head, heads, text)))
+                odds[heads[head].cluster_id] += exp(score(weights, link_features(word, head, heads, text)))
             best = max((heads[head] for head in options), key=lambda mention: odds[mention.cluster_id])
             yield Addition(own, word, best, odds[best.cluster_id] / (1 + sum(odds.values())))
 
@@ -134,20 +134,20 @@ def _is_same_participant(word: int, head: int, text: Bitext) -> bool:
     return is_added and is_alike and head in text.sentence_of(word) and _is_in_reach(word, head, text)
 
 
-def evidence(word: int, head: int, heads: Heads, text: Bitext) -> Features:
-    """That the pronoun `word` is in the chain of the mention at `head`."""
+def link_features(word: int, head: int, heads: Heads, text: Bitext) -> Features:
+    """The features of the pronoun `word` being in the chain of the mention at `head`."""
     parse, forms, mention = text.target.parse, text.target.forms, heads[head]
     token, kind = parse[word], pronoun_type(parse[word])
     between = range(_end(mention, text), word)
-    rivals = [w for w in between if parse[w].upos in NOUNS and agrees(token, parse[w]) is not False]
+    distractors = [w for w in between if parse[w].upos in NOUNS and agrees(token, parse[w]) is not False]
     sources = [text.source.parse[source] for source in text.sources(word)]
     origin = "a pronoun" if any(map(is_pronoun, sources)) else "a word" if sources else "nothing"
-    signs = {
+    features = {
         "bias": 1.0,
         f"agrees {agrees(token, parse[head])}": 1.0,
         f"translates {origin}": 1.0,
         "distance": log(1 + len(between)),
-        "rivals": min(len(rivals), 3),
+        "rivals": min(len(distractors), 3),
         "follows it at once": _follows(word, mention, text),
         "precedes it": head > word,
         "in another sentence": head not in text.sentence_of(word),
@@ -156,7 +156,7 @@ def evidence(word: int, head: int, heads: Heads, text: Bitext) -> Features:
         "to a subject": parse[head].relation == "nsubj",
         "modifies it": _modified_by(word, text) == head,
     }
-    return signs | {f"{kind}: {name}": value for name, value in signs.items()}
+    return features | {f"{kind}: {name}": value for name, value in features.items()}
 
 
 def _modified_by(word: int, text: Bitext) -> int | None:
