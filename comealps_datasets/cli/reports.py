@@ -134,7 +134,8 @@ def write_plot(lines: Sequence[Line], label: str, name: str) -> None:
     titles = _titles(lines)
     # Publishers refuse Type 3 fonts, and a `$` in a name is no mathematics.
     with rc_context({"font.size": 9, "pdf.fonttype": 42, "svg.fonttype": "none", "text.parse_math": False}):
-        figure = Figure(figsize=(1.5 + 2.4 * len(titles), 0.9 + 0.24 * len(lines)), layout="constrained")
+        names = 0.3 + 0.07 * max(len(line.name) for line in lines)  # inches
+        figure = Figure(figsize=(names + 2.4 * len(titles), 0.9 + 0.24 * len(lines)), layout="constrained")
         for title, axes in zip(
             titles, figure.subplots(1, len(titles), sharey=True, squeeze=False)[0], strict=True
         ):
