@@ -52,9 +52,9 @@ def outcomes(sources: list[Text], references: list[Text], pairs: list[tuple[Text
     )
 
 
-def print_genders(data_dir: Path, lang: str) -> None:
+def print_genders(data_dir: Path, lang: str, sentences: int | None) -> None:
     """A word is misread if its classes leave out the gold one, since only that can make a verdict wrong."""
-    trees = read_trees(data_dir / "ud" / f"{lang}-test.conllu.gz", lang)
+    trees = read_trees(data_dir / "ud" / f"{lang}-test.conllu.gz", lang)[:sentences]
     pipeline = Pipeline(Settings(method="coref", tokenized=True), lang, lang)
     texts = tuple(" ".join(tree.forms) for tree in trees)
     document = Document(doc_id=lang, source=Side(lang, texts), target=Side(lang, ("",) * len(texts)))
@@ -101,11 +101,12 @@ def main() -> None:
     parser.add_argument("what", choices=("pairs", "genders"))
     parser.add_argument("langs", nargs="*", metavar="LANG", help="for `genders`")
     parser.add_argument("--data-dir", type=Path, required=True)
+    parser.add_argument("--sentences", type=int, metavar="N", help="only the first N trees of each")
     args = parser.parse_args()
     if args.what == "pairs":
         print_pairs(args.data_dir)
     for lang in args.langs:
-        print_genders(args.data_dir, lang)
+        print_genders(args.data_dir, lang, args.sentences)
 
 
 if __name__ == "__main__":
