@@ -61,20 +61,20 @@ def shows_gender(classes: Classes) -> bool:
     ) or bool(classes and classes <= NEUTER)
 
 
-def asked_by(english: str) -> Classes:
+def required_classes(english: str) -> Classes:
     """What an English pronoun says of its referent."""
     return _listed(folded(english), shipped("en").agreement.pronouns) or NONE
 
 
 def is_gendered(english: str) -> bool:
-    return asked_by(english) in (classes_named("m"), classes_named("f"))
+    return required_classes(english) in (classes_named("m"), classes_named("f"))
 
 
 def is_judged(mention: SourceMention) -> bool:
-    return bool(mention.antecedent_id and asked_by(mention.text))
+    return bool(mention.antecedent_id and required_classes(mention.text))
 
 
-def is_doubtful(pronoun: SourceMention) -> bool:
+def is_unreliable(pronoun: SourceMention) -> bool:
     return pronoun.reliability is not None and pronoun.reliability < _DOUBTFUL
 
 
@@ -87,7 +87,7 @@ def is_notional(pronoun: str, noun: Mention) -> bool:
     """Whether an English pronoun differs in number from its noun: `the staff ... they`."""
     # Older datasets have no number.
     has_plural = noun.number == "plural" if noun.number else noun.text[noun.head_end - noun.start - 1] == "s"
-    is_plural = asked_by(pronoun) == PLURAL
+    is_plural = required_classes(pronoun) == PLURAL
     return is_plural != has_plural and (is_plural or noun.type != "name") and not is_coordination(noun)
 
 

@@ -40,7 +40,23 @@ def score(
     lang: str | None = None,
     encoding: str | None = None,
 ) -> Scores:
-    """Score CoNLL-U or CoNLL-2012 files, or folders of them."""
+    """Score coreference against a key, as the CorefUD shared task does.
+
+    Args:
+        key_path: The gold annotation: a CoNLL-U or CoNLL-2012 file, or a folder of them.
+        response_path: The same documents as a system annotated them.
+        match: When two mentions match: `head`, `exact` or `partial`.
+        keep_singletons: Also score the entities of one mention.
+        lang: The language, to find heads in files that have neither heads nor trees.
+        encoding: Of the files, if it is not UTF-8.
+
+    Returns:
+        Recall, precision and F1 of MUC, B³, CEAF-e, CEAF-m and LEA, and the CoNLL score, from 0 to 1.
+
+    Example:
+        >>> scores = score("gold.conllu", "predicted.conllu", match="exact")
+        >>> scores.conll, scores.muc.recall
+    """
     key, response = (read_treebank(path, encoding=encoding) for path in (key_path, response_path))
     scores = score_documents(key, response, match=match, keep_singletons=keep_singletons, lang=lang)
     for path, documents in {key_path: key, response_path: response}.items():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from comealps_datasets.dataset.schema.manifest import ConfigInfo
 from comealps_datasets.dataset.views.links import is_kept
-from comealps_datasets.evaluation.agreement import asked_by
+from comealps_datasets.evaluation.agreement import required_classes
 from comealps_datasets.languages.record import shipped
 from comealps_datasets.records.document import SourceMention
 from comealps_datasets.records.errors import InputError, unknown
@@ -22,7 +22,7 @@ class Filters:
         listed = pronouns if isinstance(pronouns, str) else " ".join(pronouns or ())
         forms = listed.casefold().replace(",", " ").split()
         for form in forms:
-            if not asked_by(form):
+            if not required_classes(form):
                 known = (each for words in shipped("en").agreement.pronouns.values() for each in words.forms)
                 raise unknown("third-person pronoun of English", form, sorted(known))
         if min_distance < 0:

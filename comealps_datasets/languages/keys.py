@@ -1,4 +1,4 @@
-"""The keys of a language's record, and what holds where a record is silent. docs/languages.md has each."""
+"""The keys of a language's record, and their defaults. docs/languages.md has each."""
 
 from typing import Annotated, Literal
 

@@ -13,7 +13,7 @@ FOLDER = Path(__file__).with_name("lexicons")
 _LONGEST_PART = 30
 # Short nouns end too many others by chance: "Ort" and "Antwort", "Art" and "Start".
 _SHORTEST_PART, _SHORTEST_STEM = 4, 3
-_LEAST_LIKELY = 0.1  # of a form's likeliest reading
+_MIN_RELATIVE_SCORE = 0.1  # of a form's likeliest analysis
 
 
 class Lexicon(Protocol):
@@ -44,11 +44,11 @@ class OpenCorpora:
         self.digest = sha256(version("pymorphy3-dicts-ru").encode()).hexdigest()
 
     def classes(self, word: str) -> frozenset[str]:
-        readings = [reading for reading in self._parse(word) if reading.is_known]
-        likeliest = max((reading.score for reading in readings), default=0)
-        nouns = [r for r in readings if r.tag.POS == "NOUN"]
-        # A rare case of a common noun is no rare word, so one likely reading admits the noun's others.
-        lemmas = {r.normal_form for r in nouns if r.score >= _LEAST_LIKELY * likeliest}
+        analyses = [analysis for analysis in self._parse(word) if analysis.is_known]
+        likeliest = max((analysis.score for analysis in analyses), default=0)
+        nouns = [r for r in analyses if r.tag.POS == "NOUN"]
+        # A rare case of a common noun is no rare word, so one likely analysis admits the noun's others.
+        lemmas = {r.normal_form for r in nouns if r.score >= _MIN_RELATIVE_SCORE * likeliest}
         found: set[str] = set()
         for tag in (r.tag for r in nouns if r.normal_form in lemmas):
             genders = {"m", "f"} if "ms-f" in tag else {tag.gender[0]} if tag.gender else set()

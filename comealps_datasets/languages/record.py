@@ -45,11 +45,8 @@ class Language(Record):
     def is_pronoun(self, form: str) -> bool:
         return form in self.pronouns
 
-    def is_function_word(self, form: str) -> bool:
-        return form in self.function_words
-
     def is_closed_class(self, form: str) -> bool:
-        return self.is_pronoun(form) or self.is_function_word(form)
+        return self.is_pronoun(form) or form in self.function_words
 
 
 def language_of(code: str, own: Records = ()) -> Language:

@@ -1,1 +1,1 @@
-"""A translation model scored on a contrastive test set; docs/evaluation.md describes the method."""
+"""A translation model scored on a contrastive test set; docs/contrast.md describes the method."""

@@ -13,13 +13,13 @@ from comealps_datasets.evaluation.agreement import (
     PLURAL,
     SINGULAR,
     Grammar,
-    asked_by,
     is_coordination,
-    is_doubtful,
     is_gendered,
     is_judged,
     is_notional,
+    is_unreliable,
     languages_with_rules,
+    required_classes,
     shows_gender,
 )
 from comealps_datasets.evaluation.contrast.variants import is_in_paradigm, variants
@@ -93,7 +93,7 @@ class Item:
 
 class Selection(NamedTuple):
     items: list[Item]  # in text order
-    left_out: dict[str, int]  # the other pronouns, by why
+    left_out: dict[str, int]  # the other pronouns, by reason
 
 
 class ContrastiveSet:
@@ -164,7 +164,7 @@ class ContrastiveSet:
             hard = self._grammar.is_open(mention.text) and mention.sentence > antecedent.sentence
             if self._hard and not hard:
                 yield "not_hard"
-            elif is_doubtful(mention):
+            elif is_unreliable(mention):
                 yield "doubtful_chain"
             elif mention.segment - antecedent.segment > _LONGEST_CONTEXT:
                 yield "too_far"
@@ -202,7 +202,7 @@ class ContrastiveSet:
         side, word = _located(draft.place, target, parsed)
         if side.forms[word] != target.text_of(draft.place.head):
             return "not_projected"
-        used, asked = grammar.pronoun(side, word), NONE if grammar.is_open(form) else asked_by(form)
+        used, asked = grammar.pronoun(side, word), NONE if grammar.is_open(form) else required_classes(form)
         allowed = (
             NONE if is_coordination(draft.antecedent) else grammar.noun(*_located(draft.noun, target, parsed))
         )
@@ -219,7 +219,7 @@ class ContrastiveSet:
         # A noun such as "der Arzt" or "医生" would bear either gender, but "he" does not.
         right = allowed & asked or allowed
         # A verb that agrees with the plural "sie" would give "er" away.
-        number = PLURAL if agreed <= PLURAL or asked_by(form) == PLURAL else SINGULAR
+        number = PLURAL if agreed <= PLURAL or required_classes(form) == PLURAL else SINGULAR
         wrong = [
             other
             for other in variants(side, word, form, grammar)

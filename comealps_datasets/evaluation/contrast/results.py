@@ -49,10 +49,10 @@ class Contrast(Run):
     """The first run, and all of them."""
 
     systems: tuple[Run, ...]
-    left_out: dict[str, int]  # the pronouns that gave no item, by why
+    left_out: dict[str, int]  # the pronouns that gave no item, by reason
 
     def as_dict(self) -> dict[str, Any]:
-        """The keys of a lone run stand at the top too."""
+        """The keys of a single run stand at the top too."""
         own = {field.name for field in fields(Run)} if len(self.systems) > 1 else set()
         values = {key: value for key, value in asdict(self).items() if key not in own}
         return {"format_version": FORMAT_VERSION, **values, "systems": list(values["systems"])}

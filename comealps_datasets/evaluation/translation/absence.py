@@ -11,7 +11,7 @@ Absence = Literal["empty_line", "untranslated", "no_pronoun", "recast", "shared_
 
 _MIN_LINKED = 0.2  # of a sentence's words; a translation has most of them linked
 _MIN_WORDS = 5  # below this, a free translation may well have no link
-_SURE = 0.5  # of the link between the two governors
+_MIN_SUPPORT = 0.5  # of the link between the two governors
 
 
 def is_untranslated(word: int, text: Bitext, given: str) -> bool:
@@ -49,7 +49,7 @@ def why_absent(clause: Clause) -> Absence:
 
 def is_literal(clause: Clause) -> bool:
     """Whether the pronoun's governor has a translation of its own."""
-    return clause.support >= _SURE
+    return clause.support >= _MIN_SUPPORT
 
 
 def _has_shared_subject(verb: int, parse: Parse) -> bool:

@@ -1,4 +1,4 @@
-"""Translations, parsed and word-aligned only in the sentences that a question needs."""
+"""Translations, parsed and word-aligned only in the sentences that have a test instance."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from comealps_datasets.evaluation.translation.questions import Questions
+from comealps_datasets.evaluation.translation.instances import Instances
 from comealps_datasets.evaluation.translation.sentence_pairs import pair_sentences
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document, Mention, Side
@@ -17,7 +17,7 @@ from comealps_datasets.text.segmentation import segment
 _MAX_STRETCH = 1.3  # an output this much longer or shorter than the reference has added or left out text
 _RUN_SENTENCES = 800  # that are analysed at once
 # Log-odds, beyond what flags a segment of a corpus: here a false alarm would count against a system.
-_BENEFIT_OF_DOUBT = 2.0
+_FLAG_MARGIN = 2.0
 
 
 class Block(NamedTuple):
@@ -48,24 +48,24 @@ class Translation:
 
 
 def aligned_translations(
-    documents: Sequence[tuple[Questions, Sequence[Sequence[str]]]], pipeline: Pipeline
+    documents: Sequence[tuple[Instances, Sequence[Sequence[str]]]], pipeline: Pipeline
 ) -> list[list[Translation]]:
     """For each document, one for each of its texts."""
     tokenized, language = pipeline.settings.tokenized, pipeline.target_language
     found: list[list[Translation]] = []
     work: list[tuple[Translation, Block]] = []
-    for questions, texts in documents:
-        source = segment(questions.document.source, pipeline.source_language, tokenized=tokenized)
-        needed = {source.sentence_at(mention.head) for mention in questions.mentions}
+    for instances, texts in documents:
+        source = segment(instances.document.source, pipeline.source_language, tokenized=tokenized)
+        needed = {source.sentence_at(mention.head) for mention in instances.mentions}
         sides = (segment(Side(language.code, tuple(text)), language, tokenized=tokenized) for text in texts)
         found.append([Translation(source, side) for side in sides])
-        own = [(each, block) for each in found[-1] for block in _blocks(each, needed, questions.reference)]
+        own = [(each, block) for each in found[-1] for block in _blocks(each, needed, instances.reference)]
         # The analyser reads a source once for all the translations that it gets together.
         work += sorted(own, key=lambda item: item[1].source.start)
     steps = pipeline.steps
     if steps.flag_weights:
         steps = replace(
-            steps, flag_weights={**steps.flag_weights, "bias": steps.flag_weights["bias"] - _BENEFIT_OF_DOUBT}
+            steps, flag_weights={**steps.flag_weights, "bias": steps.flag_weights["bias"] - _FLAG_MARGIN}
         )
     for run in batched(work, lambda item: len(item[1].source), _RUN_SENTENCES):
         parts = [

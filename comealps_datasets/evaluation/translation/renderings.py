@@ -19,7 +19,7 @@ from comealps_datasets.evaluation.translation.absence import (
     why_absent,
 )
 from comealps_datasets.evaluation.translation.aligned import Translation
-from comealps_datasets.evaluation.translation.questions import Pronoun
+from comealps_datasets.evaluation.translation.instances import Pronoun
 from comealps_datasets.languages.word_lists import folded
 from comealps_datasets.records.document import Side, SourceMention, Span
 from comealps_datasets.steps.projection.bitext import Bitext, Placement
@@ -46,7 +46,7 @@ class Rendering:
     is_subject: bool = False
     has_other_person: bool = False  # `I` or `you` is in the pronoun's role
     may_not_refer: bool = False  # the pronoun may be an expletive, or translate another word
-    rivals: Classes = NONE  # of the other nouns in the antecedent's phrase
+    distractors: Classes = NONE  # of the other nouns in the antecedent's phrase
     tags: tuple[str, ...] = ()  # in which two forms of one pronoun may differ
 
     @property
@@ -63,24 +63,24 @@ def render(pronoun: Pronoun, translation: Translation, given: Side, grammar: Gra
     text, word = found
     if is_untranslated(word, text, given.segments[mention.segment]):
         return Rendering(absence="untranslated")
-    noun, rivals = (
+    noun, distractors = (
         _antecedent(pronoun.antecedent, translation, grammar) if pronoun.antecedent else (None, NONE)
     )
     clause = Clause(word, text)
     places = pronoun_places(replace(mention, segment=0), text, [noun.text] if noun else [])
-    own = _Reader(clause, grammar, mention).rendering(places, noun)
+    own = _ClauseAnalysis(clause, grammar, mention).rendering(places, noun)
     if noun and own.pronoun and noun.span > own.pronoun.span:
         noun = None  # a stray link, as of `the Department ... its Division` to `seine Abteilung`
     governor = "" if clause.governor is None else folded(text.target.forms[clause.governor])
     is_subject = clause.role in ("subject", "expletive")
-    return replace(own, antecedent=noun, rivals=rivals, governor=governor, is_subject=is_subject)
+    return replace(own, antecedent=noun, distractors=distractors, governor=governor, is_subject=is_subject)
 
 
 def _word(side: Side, word: int, segment: int, classes: Classes = NONE) -> Word:
     return Word(side.forms[word], side.words[word]._replace(segment=segment), classes)
 
 
-class _Reader:
+class _ClauseAnalysis:
     """Of the pronoun's own clause."""
 
     def __init__(self, clause: Clause, grammar: Grammar, mention: SourceMention) -> None:
@@ -186,14 +186,14 @@ class _Reader:
 def _antecedent(
     mention: SourceMention, translation: Translation, grammar: Grammar
 ) -> tuple[Word | None, Classes]:
-    """With the classes of its rivals."""
+    """With the classes of the other nouns in its phrase."""
     text, head = translation.find(mention) or (None, 0)
     if text is None or (noun := _noun(head, text)) is None:
         return None, NONE
     is_noun = text.source.parse[head].upos in NOUNS and not is_coordination(mention)
     classes = grammar.noun(text.target, noun) if is_noun else NONE
-    rivals = (grammar.noun(text.target, each) for each in _neighbours(head, noun, text))
-    return _word(text.target, noun, mention.segment, classes), NONE.union(*rivals)
+    distractors = (grammar.noun(text.target, each) for each in _neighbours(head, noun, text))
+    return _word(text.target, noun, mention.segment, classes), NONE.union(*distractors)
 
 
 def _noun(word: int, text: Bitext) -> int | None:

@@ -1,11 +1,12 @@
 """A system's judgements and scores. Scores are in percent, and None where nothing was decided."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import product
 from typing import Any, NamedTuple
 
-from comealps_datasets.evaluation.bootstrap import accuracy
+from comealps_datasets.evaluation.bootstrap import Estimate, accuracy, estimates
 from comealps_datasets.evaluation.translation.passages import Piece
 from comealps_datasets.evaluation.translation.verdicts import REASONS, Verdict
 
@@ -14,7 +15,7 @@ _STRICT_KEYS = ("strict", *(f"strict_{name}" for name in ("low", "high", "n", "d
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Words:
+class PronounContext:
     """A pronoun and its antecedent in one text, each with its sentence."""
 
     pronoun: str | None
@@ -37,9 +38,9 @@ class Judgement:
     distance: int | None
     verdict: Verdict
     reason: str
-    source: Words
-    reference: Words
-    output: Words
+    source: PronounContext
+    reference: PronounContext
+    output: PronounContext
     reliability: float | None = None  # of the link to the antecedent
     hard: bool = False
     reference_decides: bool = False  # whether it counts in `strict`
@@ -144,3 +145,57 @@ def _form(judgement: Judgement) -> str:
 
 def distance_group(distance: int | None) -> str:
     return DISTANCES[-1 if distance is None else min(distance, 3)]
+
+
+Findings = tuple[list[Judgement], list[Name]]  # of one system in one document
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """A system's four figures: `score` and `strict`, on all pronouns and on the hard cases."""
+
+    score: Estimate
+    strict: Estimate
+    hard: Estimate
+    hard_strict: Estimate
+
+
+def system_estimates(documents: Iterable[Sequence[Judgement]], resamples: int, seed: int) -> Estimates:
+    """The same documents are drawn for every system and figure."""
+    counts = [
+        [_counts(judgements, hard, strict) for hard, strict in product((False, True), repeat=2)]
+        for judgements in documents
+        if judgements
+    ]
+    return Estimates(*estimates(counts, resamples, seed))
+
+
+def _counts(judgements: Iterable[Judgement], hard: bool, strict: bool) -> tuple[int, int]:
+    counted = [
+        not j.is_fault
+        for j in judgements
+        if (j.hard or not hard) and (j.reference_decides if strict else j.verdict != "undecided")
+    ]
+    return sum(counted), len(counted)
+
+
+def system_score(
+    name: str, findings: Sequence[Findings], own: Estimates, first: Estimates | None
+) -> SystemScore:
+    def figure(field: str) -> Figure:
+        ours: Estimate = getattr(own, field)
+        delta, p = ours.against(getattr(first, field)) if first else (None, None)
+        low, high = ours.interval
+        return Figure(ours.score, low, high, ours.n, delta, p)
+
+    strict = figure("strict")
+    return SystemScore(
+        name=name,
+        **figure("score")._asdict(),
+        strict=strict.score,
+        **{f"strict_{field}": getattr(strict, field) for field in Figure._fields[1:]},
+        hard=figure("hard"),
+        hard_strict=figure("hard_strict"),
+        judgements=tuple(judgement for found, _ in findings for judgement in found),
+        names=tuple(name for _, found in findings for name in found),
+    )

@@ -16,12 +16,16 @@ from comealps_datasets.dataset.views.links import check_min_reliability
 from comealps_datasets.evaluation.agreement import Grammar, languages_with_rules
 from comealps_datasets.evaluation.bootstrap import RESAMPLES, SEED, check_sampling
 from comealps_datasets.evaluation.filters import Filters, check_english
-from comealps_datasets.evaluation.translation.figures import estimates, system_score
-from comealps_datasets.evaluation.translation.findings import Findings, Work, judge_batch
+from comealps_datasets.evaluation.translation.instances import Instances, instances_of
+from comealps_datasets.evaluation.translation.judging import Work, judge_batch
 from comealps_datasets.evaluation.translation.outputs import Output, Systems, named, read_output
 from comealps_datasets.evaluation.translation.page import page
-from comealps_datasets.evaluation.translation.questions import Questions, questions_of
-from comealps_datasets.evaluation.translation.results import SystemScore
+from comealps_datasets.evaluation.translation.results import (
+    Findings,
+    SystemScore,
+    system_estimates,
+    system_score,
+)
 from comealps_datasets.evaluation.translation.signature import signature
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.pipeline.annotation import Pipeline
@@ -142,7 +146,7 @@ def evaluate(
     check_min_reliability(min_reliability, ratings, config)
     other = Grammar(language_of(info.target_lang, read_records(Path(word_lists) if word_lists else None)))
     rows = stored.documents(config, split, subset)
-    documents = [_kept(questions_of(row, other, reverse=reverse), filters) for row in rows]
+    documents = [_kept(instances_of(row, other, reverse=reverse), filters) for row in rows]
     segments = [segment for document in documents for segment in document.given.segments]
     given = [*named(systems), *([] if second_reference is None else [("second reference", second_reference)])]
     outputs = [(name, read_output(name, output, segments, config, encoding)) for name, output in given]
@@ -176,7 +180,7 @@ def evaluate(
 
     scores, first = [], None
     for (system, _), found in zip(outputs, zip(*by_document, strict=True), strict=True):
-        estimated = estimates((judgements for judgements, _ in found), resamples, seed)
+        estimated = system_estimates((judgements for judgements, _ in found), resamples, seed)
         scores.append(system_score(system, found, estimated, first))
         first = first or estimated
     human = None if second_reference is None else scores.pop()
@@ -201,7 +205,7 @@ def evaluate(
 
 
 def _judged(
-    documents: Sequence[Questions],
+    documents: Sequence[Instances],
     outputs: Sequence[Sequence[str]],
     pipeline: Pipeline,
     workers: int | None,
@@ -210,7 +214,7 @@ def _judged(
     """For each document, those of each system."""
     readers = list(map(iter, outputs))
     work = (Work(d, [tuple(islice(reader, len(d.given.segments))) for reader in readers]) for d in documents)
-    batches = batched(work, lambda item: len(item.questions.mentions) * (len(outputs) + 1), _BATCH_MENTIONS)
+    batches = batched(work, lambda item: len(item.instances.mentions) * (len(outputs) + 1), _BATCH_MENTIONS)
     with closing(
         map_in_workers(judge_batch, batches, pipeline, pipeline.remake, workers, pipeline.memory)
     ) as judged:
@@ -218,11 +222,11 @@ def _judged(
         return list(tqdm(found, "judging", len(documents), disable=None if progress else True))
 
 
-def _kept(asked: Questions, filters: Filters) -> Questions:
+def _kept(asked: Instances, filters: Filters) -> Instances:
     return replace(asked, pronouns=tuple(p for p in asked.pronouns if filters.keeps(p.mention, p.distance)))
 
 
-def _notes(grammar: Grammar, documents: Sequence[Questions]) -> Iterator[str]:
+def _notes(grammar: Grammar, documents: Sequence[Instances]) -> Iterator[str]:
     if not grammar.has_rules:
         known = ", ".join(languages_with_rules())
         yield (

@@ -13,7 +13,7 @@ from itertools import pairwise
 
 Cut = tuple[int, int]  # how many source and how many target sentences come before it
 
-_SURE = 0.97
+_MIN_POSTERIOR = 0.97
 _BAND = 12  # sentences off the diagonal; it keeps a very long paragraph linear
 _VARIANCE = 9.0  # of a translation's length, for each character of the source
 _ANCHOR_ODDS = 4.0
@@ -29,11 +29,11 @@ _FULL_WIDTH = str.maketrans("？！", "?!")
 def pair_sentences(source: Sequence[str], target: Sequence[str], ratio: float) -> list[tuple[range, range]]:
     """Blocks that cover both sides in order. A full translation has `ratio` characters for each one."""
     end = len(source), len(target)
-    cuts = [(0, 0), *(_sure_cuts(source, target, ratio) if min(end) > 1 else ()), end]
+    cuts = [(0, 0), *(_confident_cuts(source, target, ratio) if min(end) > 1 else ()), end]
     return [(range(a, b), range(c, d)) for (a, c), (b, d) in pairwise(cuts)]
 
 
-def _sure_cuts(source: Sequence[str], target: Sequence[str], ratio: float) -> Iterator[Cut]:
+def _confident_cuts(source: Sequence[str], target: Sequence[str], ratio: float) -> Iterator[Cut]:
     steps = list(_steps(source, target, ratio))
     end = len(source), len(target)
     before = _log_mass((0, 0), steps)
@@ -41,7 +41,7 @@ def _sure_cuts(source: Sequence[str], target: Sequence[str], ratio: float) -> It
     last = 0, 0
     for cut in sorted(before.keys() & after.keys()):
         inside = last[0] < cut[0] < end[0] and last[1] < cut[1] < end[1]
-        if inside and before[cut] + after[cut] - before[end] > math.log(_SURE):
+        if inside and before[cut] + after[cut] - before[end] > math.log(_MIN_POSTERIOR):
             yield (last := cut)
 
 

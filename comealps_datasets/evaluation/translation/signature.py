@@ -6,15 +6,15 @@ from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
-from comealps_datasets.evaluation.agreement import Grammar, is_doubtful
-from comealps_datasets.evaluation.translation.questions import Questions
+from comealps_datasets.evaluation.agreement import Grammar, is_unreliable
+from comealps_datasets.evaluation.translation.instances import Instances
 from comealps_datasets.evaluation.translation.verdicts import RULES_VERSION
 from comealps_datasets.languages.record import digest_of
 
 
 def signature(
     test_set: Mapping[str, str | None],
-    documents: Sequence[Questions],
+    documents: Sequence[Instances],
     grammar: Grammar,
     aligner: str,
     tools: Mapping[str, Any],
@@ -23,7 +23,7 @@ def signature(
     rules = digest([digest_of([grammar.record]), grammar.lexicon and grammar.lexicon.digest])[:6]
     fields = {
         **test_set,
-        "data": digest([_asked(document) for document in documents]),
+        "data": digest([_test_data(document) for document in documents]),
         "rules": f"agreement-{RULES_VERSION}.{rules}" if grammar.has_rules else f"reference-{RULES_VERSION}",
         "word_lists": grammar.language.digest[:8] or None,
         # What follows a colon may be a local path; the digest stands for it and for the analyser.
@@ -39,12 +39,12 @@ def joined(fields: Mapping[str, object]) -> str:
     return "|".join(f"{name}:{value}" for name, value in given.items() if value is not None)
 
 
-def _asked(asked: Questions) -> object:
+def _test_data(asked: Instances) -> object:
     nouns = [p.antecedent for p in asked.pronouns if p.antecedent]
     return (
         asked.given.segments,
         asked.reference.segments,
-        [(p.mention.span, is_doubtful(p.mention), p.hard, p.distance) for p in asked.pronouns],
+        [(p.mention.span, is_unreliable(p.mention), p.hard, p.distance) for p in asked.pronouns],
         [(noun.span, noun.head, noun.type, noun.number) for noun in nouns],
         [[mention.head for mention in name] for name in asked.names],
     )

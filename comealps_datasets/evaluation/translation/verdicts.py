@@ -16,12 +16,12 @@ from comealps_datasets.evaluation.agreement import (
     SINGULAR,
     Classes,
     Grammar,
-    asked_by,
-    is_doubtful,
     is_gendered,
     is_notional,
+    is_unreliable,
+    required_classes,
 )
-from comealps_datasets.evaluation.translation.questions import Pronoun
+from comealps_datasets.evaluation.translation.instances import Pronoun
 from comealps_datasets.evaluation.translation.renderings import Rendering, Word
 from comealps_datasets.languages.word_lists import folded
 
@@ -114,14 +114,14 @@ def _judge_absence(system: Rendering, reference: Rendering) -> str:
 
 def _judge_person(pronoun: Pronoun, system: Rendering, reference: Rendering, grammar: Grammar) -> str:
     """English "he" and "she" say what they need, whatever chain they were put in."""
-    used, asked, expected = system.classes, asked_by(pronoun.form), reference.classes
+    used, asked, expected = system.classes, required_classes(pronoun.form), reference.classes
     noun, their_noun = _classes(system.antecedent), _classes(reference.antecedent)
     ours, theirs = _text(system.antecedent), _text(reference.antecedent)
     # "Der Arzt" has lost the sex of the reference's "Ärztin".
-    is_akin = _same_stem(ours, theirs) or (asked <= FEMININE and ours in grammar.record.male_nouns)
-    has_lost = ours != theirs and is_akin and noun and their_noun & asked and not noun & asked
+    is_related = _same_stem(ours, theirs) or (asked <= FEMININE and ours in grammar.record.male_nouns)
+    has_lost = ours != theirs and is_related and noun and their_noun & asked and not noun & asked
     if used & asked:
-        if has_lost and noun <= SINGULAR - NEUTER and expected & asked and not is_doubtful(pronoun.mention):
+        if has_lost and noun <= SINGULAR - NEUTER and expected & asked and not is_unreliable(pronoun.mention):
             return "disagrees_with_antecedent"
         return "matches_reference" if used & expected else "agrees_with_source"
     if used & expected:
@@ -138,16 +138,16 @@ def _judge_person(pronoun: Pronoun, system: Rendering, reference: Rendering, gra
 
 def _judge_agreement(pronoun: Pronoun, system: Rendering, reference: Rendering, grammar: Grammar) -> str:
     used, expected = system.classes, reference.classes
-    usual = NONE if pronoun.form in grammar.record.open else asked_by(pronoun.form)
+    usual = NONE if pronoun.form in grammar.record.open else required_classes(pronoun.form)
     noun, their_noun = _classes(system.antecedent), _classes(reference.antecedent)
     same_noun = _text(system.antecedent) == _text(reference.antecedent)
     if same_noun:  # a determiner in one text may tell what the other leaves open
         noun = noun & their_noun or noun | their_noun
     if used & usual & expected and (not noun or used & noun):
         return "matches_reference"  # whatever its antecedent is
-    by_sense = bool(pronoun.antecedent and is_notional(pronoun.form, pronoun.antecedent))
+    notional = bool(pronoun.antecedent and is_notional(pronoun.form, pronoun.antecedent))
     is_refuted = bool(expected and their_noun and not expected & their_noun)
-    if is_doubtful(pronoun.mention) or (is_refuted and not by_sense):
+    if is_unreliable(pronoun.mention) or (is_refuted and not notional):
         return "agrees_with_source" if used & usual else "doubtful_chain"
     if used & expected and (not noun or used & noun):
         return "matches_reference"
@@ -155,20 +155,20 @@ def _judge_agreement(pronoun: Pronoun, system: Rendering, reference: Rendering, 
         return "differs_from_reference" if not noun or same_noun else "no_evidence"  # "he" for "it" or "they"
     if used & noun:  # of a noun that may have either gender, only the reference's pronoun tells which
         return "no_evidence" if same_noun and expected & noun else "agrees_with_antecedent"
-    if used & usual and (not noun or by_sense):  # a translation may follow the noun or the sense
+    if used & usual and (not noun or notional):  # a translation may follow the noun or the sense
         return "agrees_with_source"
     # A system that gives the noun another article, and keeps to that gender, has the right pronoun.
-    if reference.may_not_refer or used & (system.rivals | _classes(system.antecedent)):
+    if reference.may_not_refer or used & (system.distractors | _classes(system.antecedent)):
         return "no_evidence"
     if noun:
         # The reference's own agreement confirms the chain, but less so if both have one pronoun.
         confirmed = expected & their_noun & (usual if used & usual else their_noun)
         is_usual = usual and used >= usual
         is_chance = used & expected and (is_usual or (pronoun.mention.reliability or 1) < _RELIABLE)
-        return "disagrees_with_antecedent" if confirmed and not is_chance and not by_sense else "no_evidence"
+        return "disagrees_with_antecedent" if confirmed and not is_chance and not notional else "no_evidence"
     is_name = pronoun.antecedent is not None and pronoun.antecedent.type == "name"
     # A firm or an unknown person is `they`, and one or many in a translation.
-    is_one = asked_by(pronoun.form) == PLURAL and not used & PLURAL and grammar.language.code != "en"
+    is_one = required_classes(pronoun.form) == PLURAL and not used & PLURAL and grammar.language.code != "en"
     if expected and same_noun and not is_name and not is_one and (system.antecedent or expected & usual):
         return "differs_from_reference"
     return "no_evidence"

@@ -1,14 +1,13 @@
 """What a model is to translate, and in which words it is asked to."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from langcodes import Language
 
 from comealps_datasets.corpus.lines import read_lines
-from comealps_datasets.languages.codes import language_code
+from comealps_datasets.languages.codes import language_code_or_none
 from comealps_datasets.records.document import Document
 from comealps_datasets.records.errors import InputError, unknown
 
@@ -31,8 +30,7 @@ class Task:
     ) -> "Task":
         """`prompt` is a file. Only a config's name has the region of its target: `wmt24pp-en-zh_TW`."""
         target, tag = document.target.lang, config.rpartition("-")[2]
-        with suppress(InputError):
-            target = tag if language_code(tag) == target else target
+        target = tag if language_code_or_none(tag) == target else target
         text = None if prompt is None else _read_prompt(prompt)
         return cls(document.source.lang, target, text, prefix, separator.strip())
 
