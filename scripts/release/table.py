@@ -1,5 +1,7 @@
 """Prints the tables of docs/release.md."""
 
+import argparse
+
 from comealps_datasets.dataset.publishing.packed import PackedRelease
 from comealps_datasets.dataset.publishing.release import RELEASE
 from comealps_datasets.dataset.schema.statistics import Statistics
@@ -38,5 +40,10 @@ def tables() -> list[str]:
     return ["\n".join(abreast), "\n".join(splits)]
 
 
-if __name__ == "__main__":
+def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     print(*tables(), sep="\n\n")
+
+
+if __name__ == "__main__":
+    main()
