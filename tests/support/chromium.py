@@ -13,6 +13,7 @@ from typing import Any
 OFFLINE_FLAGS = [
     "--headless",
     "--disable-gpu",
+    "--disable-smooth-scrolling",  # whose animation a busy machine may drop
     "--disable-quic",
     "--no-first-run",
     "--disable-background-networking",

@@ -36,6 +36,7 @@ def chosen_segment(tab):
 )
 def test_keys_scroll_the_text(tab, keys):
     tab.go()
+    tab.draw()  # a key scrolls nothing that has not been drawn
     tab.press(*keys)
     assert tab.until(IS_SCROLLED)
     assert bool(tab.texts(".chosen")) == ("m" in keys)
@@ -45,6 +46,7 @@ def test_keys_scroll_the_text(tab, keys):
 def test_page_down_scrolls_the_text_after_a_click(tab, control):
     tab.go("doc=lamp")
     tab.click(control)
+    tab.draw()
     tab.press("PageDown")
     assert tab.until(IS_SCROLLED)
 
