@@ -29,7 +29,24 @@ def align(
     cache: bool = True,
     workers: int | None = None,
 ) -> Iterator[Alignment]:
-    """One alignment for each pair of word lists; its `links` hold word indices, counted from 0."""
+    """Align the words of sentence pairs.
+
+    Args:
+        pairs: For each, a list of the source's words and one of the target's.
+        method: The aligner, as `NAME` or `NAME:MODEL`; `comealps list` shows them.
+        device: `auto`, `cpu`, `cuda` or `cuda:N`.
+        precision: `auto`, `fp32`, `bf16` or `int8`.
+        cache: Keep the alignments for later runs.
+        workers: How many processes; by default one for each core, if there is enough text.
+
+    Returns:
+        An alignment for each pair, lazily and in order. Its `links` are two word indices from 0, and a score.
+
+    Example:
+        >>> (alignment,) = align([(["Ida", "left"], ["Ida", "ging"])])
+        >>> [(link.source, link.target) for link in alignment.links]
+        [(0, 0), (1, 1)]
+    """
     make = partial(_aligner, method, device, precision)
     aligner = make()
     rest = iter(fit_learners([aligner], map(_checked, pairs)))

@@ -1,6 +1,6 @@
 """How a `Dataset` in memory was made.
 
-It rides in `info.description`, which `datasets` keeps through `map`, `filter` and `save_to_disk`.
+It is stored in `info.description`, which `datasets` keeps through `map`, `filter` and `save_to_disk`.
 """
 
 import re

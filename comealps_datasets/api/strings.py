@@ -1,4 +1,4 @@
-"""A string as a document, with the way back from a segment's offsets to the string's."""
+"""A string as a document, with the mapping from a segment's offsets to the string's."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence

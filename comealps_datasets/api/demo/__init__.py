@@ -19,7 +19,21 @@ def build_demo(
     progress: bool = True,
     overwrite: bool = False,
 ) -> list[Built]:
-    """Write the configs `demo-en-fr`, `demo-en-de` and `demo-en-zh`."""
+    """Annotate a short story, and write the configs `demo-en-fr`, `demo-en-de` and `demo-en-zh`.
+
+    Args:
+        output: The dataset's folder.
+        settings: How to annotate.
+        progress: Whether to show a progress bar.
+        overwrite: Replace a split even if that loses its corrections or its text.
+
+    Returns:
+        What was written, for each config.
+
+    Example:
+        >>> [built.config for built in build_demo()]
+        ['demo-en-fr', 'demo-en-de', 'demo-en-zh']
+    """
     built = []
     for lang in TARGETS:
         info = ConfigInfo(
