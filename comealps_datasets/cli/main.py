@@ -36,7 +36,7 @@ COMMANDS = {
     "resolve": "find the coreference chains of a CoNLL-U or text file",
     "align": "align the words of sentence pairs",
     "score": "score coreference against a key",
-    "train": "train a headword resolver from a recipe",
+    "train": "train a resolver or an analyser from a recipe",
 }
 _INTERRUPTED = 130  # the shell's status for Ctrl-C
 # Torch, Rust, the loader and the thread library each say it in their own way, and as an error of any type.
