@@ -13,8 +13,7 @@ from comealps_datasets.corpus.mmax2 import read_parcorfull
 
 PUBLIC = {name: getattr(comealps_datasets, name) for name in comealps_datasets.__all__}
 ERRORS = {name for name, each in PUBLIC.items() if inspect.isclass(each) and issubclass(each, Exception)}
-UNDOCUMENTED = {"CoreferenceCollator", "token_view", "validate"}
-CALLABLES = {name: each for name, each in PUBLIC.items() if name not in ERRORS | UNDOCUMENTED} | {
+CALLABLES = {name: each for name, each in PUBLIC.items() if name not in ERRORS} | {
     "resolver.pipe": comealps_datasets.CoreferenceResolver.pipe,
     "read_parcorfull": read_parcorfull,
     "Resolver.resolve": protocols.Resolver.resolve,

@@ -38,4 +38,4 @@ def summary(links: Rated) -> str:
     return f"{len(links):,} | {right} | {error} | {area_under_roc(links):.3f} | {half}"
 
 
-HEADINGS = "Links | Right | Calibration error | Area under ROC | Right in the surer half"
+HEADINGS = "Links | Right | Calibration error | Area under ROC | Right in the more confident half"

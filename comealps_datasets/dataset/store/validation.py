@@ -49,7 +49,21 @@ class Report:
 def validate(
     dataset: str | Path, configs: Sequence[str] = (), *, split: str | None = None, subset: str | None = None
 ) -> Report:
-    """Check `configs`, by default all. `split` and `subset` narrow the check in those that have them."""
+    """Check a dataset's files, offsets, ids and checksums.
+
+    Args:
+        dataset: A folder, or a dataset on the Hub.
+        configs: By default all.
+        split: Only this split, in the configs that have it.
+        subset: Only the documents of this subset.
+
+    Returns:
+        The documents that were checked, and the problems. `raise_problems` makes an error of those.
+
+    Example:
+        >>> validate("comealps").problems
+        []
+    """
     stored = StoredDataset(dataset)
     report = Report()
     splits: set[str] = set()

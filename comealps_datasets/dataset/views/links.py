@@ -1,6 +1,6 @@
 """Keeping the links that are reliable enough.
 
-A link joins a source mention to the one that its `reliability` speaks of: its nominal antecedent or,
+A link joins a source mention to the one that its `reliability` rates: its nominal antecedent or,
 without one, its antecedent.
 """
 

@@ -39,7 +39,25 @@ def token_view(
     separator: str = " ",
     target_context: bool = True,
 ) -> "Dataset | IterableDataset":
-    """One row for each segment, after its `k` segments of context; docs/batches.md has the columns."""
+    """Tokenize documents for training, with their coreference links between tokens.
+
+    Args:
+        documents: One split, streamed or not.
+        tokenizer: A tokenizer of transformers.
+        k: How many segments of context stand before each segment.
+        reverse: The target is the input, for translating into English.
+        min_reliability: Cut the chains at the links that are rated lower.
+        max_length: In tokens, on each side. The oldest context goes first.
+        prefix: Text before the input.
+        separator: Text between segments.
+        target_context: Whether `labels` hold the context too.
+
+    Returns:
+        A row for each segment; docs/batches.md has the columns.
+
+    Example:
+        >>> examples = token_view(load("demo-en-de", "test"), tokenizer, k=2)
+    """
     from datasets import Dataset, Features, IterableDataset, List, Value
 
     if not isinstance(documents, Dataset | IterableDataset):
@@ -177,7 +195,14 @@ class _View:
 
 @dataclass(frozen=True)
 class CoreferenceCollator:
-    """Pads rows of `token_view` on the right. Links become boolean `[batch, token, antecedent token]`."""
+    """Pads rows of `token_view` on the right. Links become boolean `[batch, token, antecedent token]`.
+
+    Args:
+        tokenizer: The one that `token_view` was given.
+
+    Example:
+        >>> DataLoader(examples, batch_size=8, collate_fn=CoreferenceCollator(tokenizer))
+    """
 
     tokenizer: Any
 
