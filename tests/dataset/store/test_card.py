@@ -57,7 +57,7 @@ def test_seventy_configs_have_a_default_with_text_and_a_short_card():
     offers = re.findall(r"\| (included|\*\*not included\*\*) \| (.*) \|", prose)
     has_text = {name: word == "included" for word, own in offers for name in re.findall("`(.*?)`", own)}
     assert has_text == {name: name.startswith("wmt24pp") for name in names}
-    assert re.search(r"not measured\*\* for Arabic, .*, Zulu: ", prose)
+    assert re.search(r"not measured\*\* for Bangla, .*, Zulu: ", prose)
     assert "share only some" in prose and "WMT24++ are under Apache-2.0" in prose
     assert re.sub(r"(?s)<details>.*?</details>", "", prose).count("\n") < 300
 
