@@ -33,7 +33,7 @@ COMMANDS = {
         f"`export --format {name}`": _comealps(f"export CONFIG --format {name} --output {name}")
         for name in ("tagged", "jsonl", "conllu")
     },
-    "`amend`": _comealps("amend CONFIG conllu"),
+    "`amend`": _comealps("amend CONFIG conllu/CONFIG.test.source.conllu conllu/CONFIG.test.target.conllu"),
     "`view`": _comealps("view CONFIG --output page.html"),
     "`resolve --model headword-fast`": _comealps(
         "resolve source.txt --model headword-fast --output key.conllu"
