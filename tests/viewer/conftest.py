@@ -27,6 +27,8 @@ class Tab:
     def go(self, place=""):
         """Loads the page anew, which an address that differs only after the `#` would not."""
         self.load("Page.navigate", url=f"{self.address}?{next(VISITS)}#{place}")
+        for _ in range(2):  # the first frame finds the blocks in sight, and the second lays them out
+            self.draw()
 
     def each(self, selector, expression):
         return self.value(f"[...document.querySelectorAll({selector!r})].map((node) => {expression})")

@@ -36,7 +36,6 @@ def chosen_segment(tab):
 )
 def test_keys_scroll_the_text(tab, keys):
     tab.go()
-    tab.draw()  # a key scrolls nothing that has not been drawn
     tab.press(*keys)
     assert tab.until(IS_SCROLLED)
     assert bool(tab.texts(".chosen")) == ("m" in keys)
