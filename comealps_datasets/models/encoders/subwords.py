@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from tokenizers import Tokenizer
 
+from comealps_datasets.models.encoders.unigram import LargeUnigram
 from comealps_datasets.models.files import ModelFiles, loading
 
 # A URL or a run of one letter must not fill a window; its beginning says what it is.
 MAX_WORD_SUBWORDS = 24
+_KNOWN_WORDS = 30_000  # whose subwords are remembered
 
 # The int8 encoder is calibrated on this text.
 _CALIBRATION = (
@@ -20,7 +22,10 @@ _CALIBRATION = (
 class Subwords:
     def __init__(self, files: ModelFiles) -> None:
         with loading(files.name):
-            self._tokenizer = Tokenizer.from_file(str(files.path("tokenizer.json")))
+            path = files.path("tokenizer.json")
+            self._unigram = LargeUnigram.read(path)
+            self._tokenizer = self._unigram.tokenizer if self._unigram else Tokenizer.from_file(str(path))
+        self._known: dict[str, list[int]] = {}
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
@@ -38,10 +43,16 @@ class Subwords:
 
     def by_word(self, words: Iterable[str]) -> dict[str, list[int]]:
         """The subwords of each distinct word."""
-        distinct = list(dict.fromkeys(words))
-        texts = [self._space + word[: 20 * MAX_WORD_SUBWORDS] for word in distinct]
-        encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
-        return {word: found.ids[:MAX_WORD_SUBWORDS] for word, found in zip(distinct, encodings, strict=True)}
+        texts = {word: self._space + word[: 20 * MAX_WORD_SUBWORDS] for word in dict.fromkeys(words)}
+        known = self._known = self._known if len(self._known) < _KNOWN_WORDS else {}
+        new = [text for text in texts.values() if text not in known]
+        known.update(zip(new, (ids[:MAX_WORD_SUBWORDS] for ids in self._encode(new)), strict=True))
+        return {word: known[text] for word, text in texts.items()}
+
+    def _encode(self, texts: Sequence[str]) -> list[list[int]]:
+        if self._unigram:
+            return self._unigram.encode(texts)
+        return [found.ids for found in self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)]
 
     def sequence(self, pieces: Sequence[Sequence[int]]) -> list[int]:
         """The encoder's input for these words."""
