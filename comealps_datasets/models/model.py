@@ -18,6 +18,9 @@ from comealps_datasets.models.weight_files import read_parameters, set_parameter
 from comealps_datasets.models.windows import EncoderWindow, WordFeatures, cut, word_vectors
 from comealps_datasets.system.batching import map_by_length
 
+# Subwords. A resolver's windows are long and overlap; its parses and links are as good without that work.
+_PARSE_WINDOW = 80
+
 
 class Model(nn.Module):
     def __init__(self, config: ModelConfig, runtime: Runtime, dropout: float = 0.0) -> None:
@@ -52,16 +55,20 @@ class Model(nn.Module):
         self.encoder.prepare(self.runtime, self.subwords.calibration())
         self.to(self.runtime.device)
 
-    def cut(self, sentences: Sequence[Sequence[str]]) -> tuple[WordFeatures, list[EncoderWindow]]:
+    def cut(
+        self, sentences: Sequence[Sequence[str]], *, for_chains: bool = True
+    ) -> tuple[WordFeatures, list[EncoderWindow]]:
         architecture = self.config.architecture
-        return cut(sentences, self.subwords, architecture.window, architecture.context)
+        if for_chains or not self.config.schemes:
+            return cut(sentences, self.subwords, architecture.window, architecture.context)
+        return cut(sentences, self.subwords, architecture.window, 0, min(_PARSE_WINDOW, architecture.window))
 
     def word_vectors(self, windows: Iterable[EncoderWindow]) -> Iterator[Tensor]:
         """[own words, width] for each window."""
 
         def encode(batch: Sequence[EncoderWindow]) -> Sequence[Tensor]:
             with torch.inference_mode(), self.runtime.autocast():
-                hidden = self.encoder(torch.cat([w.ids for w in batch]), [len(w.ids) for w in batch])
-                return word_vectors(hidden, batch).split([len(window.own) for window in batch])
+                frozen = self.encoder.frozen(torch.cat([w.ids for w in batch]), [len(w.ids) for w in batch])
+                return word_vectors(self.encoder, frozen, batch).split([len(window.own) for window in batch])
 
         return map_by_length(encode, windows, lambda window: len(window.ids), self.runtime.batch)

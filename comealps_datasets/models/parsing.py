@@ -20,6 +20,7 @@ class Text(NamedTuple):
 
     sentences: Sentences
     ambiguous_stops: tuple[int, ...] = ()  # full stops inside them that may end a sentence
+    for_chains: bool = True  # whether a resolver may read its vectors
 
 
 class ParsedText(NamedTuple):
@@ -49,7 +50,7 @@ def _windows(model: Model, text: Text) -> Iterator[_Window]:
     sentences = text.sentences
     if not model.config.schemes:  # treebanks seldom have it, and the `’m` of `I’m` would pass for a pronoun
         sentences = tuple(tuple(form.replace("’", "'") for form in sentence) for sentence in sentences)
-    words, windows = model.cut(sentences)
+    words, windows = model.cut(sentences, for_chains=text.for_chains)
     is_end = np.diff(words.sentence.numpy(), append=-1) != 0
     is_ambiguous = np.zeros_like(is_end)
     is_ambiguous[list(text.ambiguous_stops)] = True
@@ -68,7 +69,7 @@ def _parse_batch(model: Model, batch: Sequence[_Window]) -> Iterator[ParsedText]
     ambiguous = [offset + word for offset, each in offsets for word in each.ambiguous_stops]
     with model.runtime.autocast():
         lower = model.encoder.frozen(torch.cat([window.ids for window in windows]), lengths)
-        vectors = word_vectors(model.encoder.adapted(lower, lengths), windows)
+        vectors = word_vectors(model.encoder, lower, windows)
         tokens = iter(model.parser(vectors, ends, ambiguous))
     if model.config.architecture.link_width:
         parts = zip(sizes, model.link(vectors).split(sizes), vectors.split(sizes), strict=True)

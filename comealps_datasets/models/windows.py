@@ -8,6 +8,7 @@ from math import ceil
 import torch
 from torch import Tensor
 
+from comealps_datasets.models.encoders.base import Encoder
 from comealps_datasets.models.encoders.subwords import MAX_WORD_SUBWORDS, Subwords
 from comealps_datasets.records.window import Window
 
@@ -39,9 +40,12 @@ class WordFeatures:
 
 
 def cut(
-    sentences: Sequence[Sequence[str]], subwords: Subwords, size: int, context: int
+    sentences: Sequence[Sequence[str]], subwords: Subwords, size: int, context: int, fill: int | None = None
 ) -> tuple[WordFeatures, list[EncoderWindow]]:
-    """Windows of whole sentences, at most `size` subwords with their `context`, and about equally long."""
+    """Windows of whole sentences, at most `size` subwords with their `context`, and about equally long.
+
+    With `fill`, only a single sentence is longer than that.
+    """
     forms = [form for sentence in sentences for form in sentence]
     (blank,) = subwords.of(["_"])
     pieces = [found or blank for found in subwords.of(forms)]
@@ -50,7 +54,8 @@ def cut(
     units = list(_units(sentences, before, room))
 
     windows = []
-    for words in _pack(units, before, room) if before[-1] > size else [range(len(forms))] * bool(forms):
+    is_long = before[-1] > (fill or size)
+    for words in _pack(units, before, fill or room) if is_long else [range(len(forms))] * bool(forms):
         start = words.start
         while start and before[words.stop] - before[start - 1] <= size:
             if before[words.start] - before[start - 1] > context:
@@ -81,7 +86,7 @@ def _units(sentences: Sequence[Sequence[str]], before: Sequence[int], room: int)
 
 def _pack(units: Sequence[range], before: Sequence[int], room: int) -> Iterator[range]:
     start = 0
-    for unit in units:
+    for unit in units[1:]:
         left = before[-1] - before[start]
         share = left / ceil(left / room)
         if before[unit.stop] - before[start] > room or before[unit.start] - before[start] >= share:
@@ -95,9 +100,11 @@ def _numbered(strings: Sequence[str]) -> Tensor:
     return torch.tensor([numbers.setdefault(string, len(numbers)) for string in strings], dtype=torch.long)
 
 
-def word_vectors(hidden: Tensor, windows: Sequence[EncoderWindow]) -> Tensor:
-    """[words, width] from the encoder's packed output: the mean of a word's first and last subword."""
-    offsets = list(accumulate((len(window.ids) for window in windows[:-1]), initial=0))
-    first = torch.cat([window.first + offset for window, offset in zip(windows, offsets, strict=True)])
-    last = torch.cat([window.last + offset for window, offset in zip(windows, offsets, strict=True)])
+def word_vectors(encoder: Encoder, frozen: Tensor, windows: Sequence[EncoderWindow]) -> Tensor:
+    """[own words, width] from the frozen layers' output: the mean of a word's first and last subword."""
+    lengths = [len(window.ids) for window in windows]
+    offsets = accumulate(lengths[:-1], initial=0)
+    ends = [torch.stack([w.first, w.last]) + offset for w, offset in zip(windows, offsets, strict=True)]
+    rows, (first, last) = torch.cat(ends, 1).unique(return_inverse=True)
+    hidden = encoder.adapted(frozen, lengths, rows)
     return (hidden[first] + hidden[last]).float() / 2

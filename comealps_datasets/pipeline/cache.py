@@ -17,7 +17,7 @@ from comealps_datasets.steps.sentence_pairs import Sentence
 from comealps_datasets.tools.protocols import Aligner, Embedder, Tool
 
 # Raise it when our code turns the same model and text into other results.
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 
 class Pending(NamedTuple):

@@ -69,7 +69,8 @@ class Analyser(TrainedTool):
         """A model that also resolves encodes a document as a whole; any other, each segment alone."""
         segments = list(zip(source.segment_words, target.segment_words, strict=True))
         if self.config.schemes:
-            yield _Passage(number, (_texts(source, whole=True)[0], _texts(target, whole=True)[0]), segments)
+            (left,), (right,) = _texts(source, whole=True), _texts(target, whole=True)
+            yield _Passage(number, (left, right._replace(for_chains=False)), segments)
             return
         for left, right, words in zip(_texts(source), _texts(target), segments, strict=True):
             yield _Passage(number, (left, right), [(range(len(words[0])), range(len(words[1])))])

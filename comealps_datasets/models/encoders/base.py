@@ -8,6 +8,9 @@ from torch import Tensor, nn
 from comealps_datasets.models.encoders.linear import Linear
 from comealps_datasets.models.encoders.runtime import Runtime
 
+Rows = Tensor | slice
+ALL = slice(None)
+
 
 class Encoder(nn.Module, ABC):
     """Sequences are packed end to end as [subwords, width], so no work goes into padding."""
@@ -28,8 +31,8 @@ class Encoder(nn.Module, ABC):
         """The part below the trainable layers, which training computes only once."""
 
     @abstractmethod
-    def adapted(self, frozen: Tensor, lengths: Sequence[int]) -> Tensor:
-        """The rest."""
+    def adapted(self, frozen: Tensor, lengths: Sequence[int], rows: Rows = ALL) -> Tensor:
+        """The rest. Only these `rows` are returned, so the last layer need not finish the others."""
 
     def forward(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
         return self.adapted(self.frozen(ids, lengths), lengths)

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from comealps_datasets.models.encoders.base import Encoder
+from comealps_datasets.models.encoders.base import ALL, Encoder, Rows
 from comealps_datasets.models.encoders.dropout import Dropout
 from comealps_datasets.models.encoders.linear import Linear
 from comealps_datasets.models.encoders.runtime import Runtime
@@ -88,13 +88,13 @@ class _Layer(nn.Module):
         self.contract = linear("output.dense")
         self.contract_norm = _layer_norm(read, f"{name}.output", config)
 
-    def forward(self, hidden: Tensor, lengths: Sequence[int]) -> Tensor:
-        return self._feed_forward(self._attend(hidden, lengths))
+    def forward(self, hidden: Tensor, lengths: Sequence[int], rows: Rows = ALL) -> Tensor:
+        return self._feed_forward(self._attend(hidden, lengths, rows))
 
-    def _attend(self, hidden: Tensor, lengths: Sequence[int]) -> Tensor:
+    def _attend(self, hidden: Tensor, lengths: Sequence[int], rows: Rows = ALL) -> Tensor:
         attention = _packed_attention if hidden.is_cpu else _padded_attention
-        mixed = attention(self.qkv(hidden), lengths, self.heads)
-        return self.mix_norm(hidden + self.dropout(self.mix(mixed, inplace=True)))
+        mixed = attention(self.qkv(hidden), lengths, self.heads)[rows]
+        return self.mix_norm(hidden[rows] + self.dropout(self.mix(mixed, inplace=True)))
 
     def _feed_forward(self, hidden: Tensor) -> Tensor:
         wide = self.expand(hidden)
@@ -181,11 +181,11 @@ class BertEncoder(Encoder):
             hidden = layer(hidden, lengths)
         return hidden
 
-    def adapted(self, frozen: Tensor, lengths: Sequence[int]) -> Tensor:
-        hidden = frozen.float()
-        for layer in self._layers()[self.frozen_layers :]:
+    def adapted(self, frozen: Tensor, lengths: Sequence[int], rows: Rows = ALL) -> Tensor:
+        hidden, layers = frozen.float(), self._layers()[self.frozen_layers :]
+        for layer in layers[:-1]:
             hidden = layer(hidden, lengths)
-        return hidden
+        return layers[-1](hidden, lengths, rows) if layers else hidden[rows]
 
 
 def _plain_name(name: str) -> str:

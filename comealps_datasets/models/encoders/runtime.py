@@ -29,7 +29,10 @@ class Runtime:
     @property
     def batch(self) -> int:
         """Subwords in one pass: a CPU is quickest on what fits its cache, a GPU on as much as it can get."""
-        return 640 if self.device.type == "cpu" else 16_384
+        if self.device.type != "cpu":
+            return 16_384
+        # Without VNNI, oneDNN lays out the weights anew for each product.
+        return 1_280 if self.precision == "int8" and needs_narrow_weights() else 640
 
     def fingerprint(self) -> dict[str, str]:
         name: str = self.precision

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from comealps_datasets.models.encoders.base import Encoder
+from comealps_datasets.models.encoders.base import ALL, Encoder, Rows
 from comealps_datasets.models.encoders.dropout import Dropout
 from comealps_datasets.models.encoders.linear import Linear
 from comealps_datasets.models.encoders.runtime import Runtime
@@ -44,6 +44,6 @@ class T5Encoder(Encoder):
     def frozen(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
         return ids
 
-    def adapted(self, frozen: Tensor, lengths: Sequence[int]) -> Tensor:
+    def adapted(self, frozen: Tensor, lengths: Sequence[int], rows: Rows = ALL) -> Tensor:
         sequences = frozen.to(self.stack.device).split(list(lengths))
-        return torch.cat([self.stack(input_ids=ids[None]).last_hidden_state[0] for ids in sequences])
+        return torch.cat([self.stack(input_ids=ids[None]).last_hidden_state[0] for ids in sequences])[rows]

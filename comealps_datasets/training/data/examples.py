@@ -53,8 +53,8 @@ def encode(model: Model, windows: Sequence[tuple[Text, EncoderWindow]]) -> list[
         with torch.autocast("cpu", enabled=False):  # which refuses fp16
             below = torch.cat([text.frozen[id(window)] for text, window in pack])
         own = [window for _, window in pack]
-        hidden = model.encoder.adapted(below.to(model.runtime.device), [len(window.ids) for window in own])
-        vectors += word_vectors(hidden, own).split([len(window.own) for window in own])
+        found = word_vectors(model.encoder, below.to(model.runtime.device), own)
+        vectors += found.split([len(window.own) for window in own])
     return vectors
 
 

@@ -1,7 +1,10 @@
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 from transformers import AutoModel, AutoTokenizer, T5EncoderModel
 
+from comealps_datasets.models.encoders import int8
 from comealps_datasets.models.encoders.linear import Linear
 from comealps_datasets.models.encoders.loading import load_encoder
 from comealps_datasets.models.encoders.runtime import choose_runtime
@@ -30,6 +33,11 @@ def test_packed_sequences_get_the_vectors_that_transformers_gives(name, referenc
     found = ours(torch.tensor(ids[0] + ids[1]), list(map(len, ids)))
     torch.testing.assert_close(found, expected, atol=1e-3, rtol=1e-3)
 
+    ours.adapt(2, rank=4)
+    lengths, rows = list(map(len, ids)), torch.tensor([1, 4, len(ids[0]) + 1])
+    some = ours.adapted(ours.frozen(torch.tensor(ids[0] + ids[1]), lengths), lengths, rows)
+    torch.testing.assert_close(some, expected[rows], atol=1e-3, rtol=1e-3)
+
 
 def test_int8_stays_near_fp32_in_both_directions_and_a_row_ignores_its_neighbours():
     torch.manual_seed(0)
@@ -54,6 +62,14 @@ def test_every_kind_of_cpu_gives_the_product_and_leaves_the_input_whole(instruct
         found = layer(rows)
         assert torch.equal(rows @ weight.T, expected) and torch.equal(layer(rows, inplace=True), found)
     assert (found - expected).norm() / expected.norm() < 0.03
+
+
+@given(st.lists(st.floats(-1e6, 1e6, width=32), min_size=1, max_size=40), st.sampled_from([63, 127]))
+def test_a_row_is_quantized_to_the_nearest_steps(values, limit):
+    row = torch.tensor([values])
+    stored, scale = int8._quantize(row, limit)
+    steps = int8._signed(stored).double()
+    assert steps.abs().max() <= limit and (steps - row.double() / scale).abs().max() <= 0.5001
 
 
 def test_the_largest_int8_values_do_not_overflow():

@@ -1,6 +1,7 @@
 import json
 import shutil
 from collections import Counter
+from itertools import accumulate
 
 import pytest
 from hypothesis import given
@@ -28,6 +29,18 @@ def test_windows_answer_for_each_word_once_and_fit(subwords, sentences):
     assert [word for window in windows for word in window.own] == list(range(len(words)))
     assert len(words) == sum(map(len, sentences))
     assert all(len(window.ids) <= 64 + 2 for window in windows)
+
+
+@pytest.mark.model
+@given(st.lists(st.integers(1, 60), max_size=12))
+def test_only_a_single_sentence_overfills_a_window_and_none_is_split(subwords, lengths):
+    _, windows = cut([["a"] * length for length in lengths], subwords, 64, 0, fill=24)
+    bounds = list(accumulate(lengths, initial=0))
+    assert [word for window in windows for word in window.own] == list(range(bounds[-1]))
+    for window in windows:
+        sentences = bounds.index(window.own.stop) - bounds.index(window.own.start)
+        assert len(window.ids) == len(window.own) + 2
+        assert sentences == 1 or 0 < len(window.own) <= 24
 
 
 @pytest.mark.model
