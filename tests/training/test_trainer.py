@@ -6,7 +6,9 @@ import torch
 from safetensors.torch import load_file
 
 from comealps_datasets import InputError, align, resolve, score, train
+from comealps_datasets.models.store import ModelStore
 from comealps_datasets.records.errors import ModelError
+from comealps_datasets.tools.headword import HeadwordTool
 from comealps_datasets.training import trainer
 from comealps_datasets.training.data.corpora import read_corpus
 from comealps_datasets.training.pinned import pinned_model
@@ -60,6 +62,9 @@ def test_a_trained_folder_resolves_what_it_learnt(recipe, tmp_path, table):
     assert train(recipe(table), tmp_path / "model", data_dir=tmp_path, progress=False) == {"tiny": 1.0}
     (tmp_path / "out.conllu").write_text(resolve(tmp_path / "tiny.conllu", model=str(tmp_path / "model")))
     assert score(tmp_path / "tiny.conllu", tmp_path / "out.conllu", match="exact").conll == 1
+    # The corpus has no tags. Random ones would make a verb of some mention, which then leaves its chain.
+    tool = HeadwordTool(str(tmp_path / "model"), None, None, ModelStore())
+    assert set(tool.predict([["Ida", "came", "and", "she", "slept", "."]]).tags) == {"X"}
 
 
 @pytest.mark.model

@@ -39,6 +39,9 @@ class Network(nn.Module):
         # Syntax is an auxiliary task, never an input, so prediction needs no parser.
         self.tagger = nn.Linear(width, len(UPOS))
         self.parser = Pointer(width)
+        # If no corpus has tags, they must be `X` and not random, since a verb is taken out of its chain.
+        nn.init.zeros_(self.tagger.weight)
+        self.tagger.bias.data = 0.01 * torch.tensor([tag == "X" for tag in UPOS])
         nn.init.normal_(self.scheme.weight, std=0.5)
 
     def in_scheme(self, vectors: Tensor, scheme: int) -> Tensor:
