@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from comealps_datasets.models.config import REACH
 
@@ -22,6 +23,15 @@ class Pointer(nn.Module):
         query = self.query(vectors[anchors])
         content = (query @ self.key(vectors).T).gather(1, around) * self.scale
         return (content + self.distance(query)).float()  # [anchors, 2 * REACH + 1]
+
+    def from_every_word(self, vectors: Tensor) -> Tensor:
+        """The same with all words as anchors, in linear time: a block of them meets only three of keys."""
+        query, spare = self.query(vectors), -len(vectors) % REACH
+        queries = functional.pad(query, (0, 0, 0, spare)).unflatten(0, (-1, REACH))
+        keys = functional.pad(self.key(vectors), (0, 0, REACH, REACH + spare)).unfold(0, 3 * REACH, REACH)
+        around = torch.arange(3 * REACH, device=vectors.device).unfold(0, 2 * REACH + 1, 1)
+        content = (queries @ keys).gather(2, around.expand(len(queries), -1, -1)).flatten(0, 1)
+        return (content[: len(vectors)] * self.scale + self.distance(query)).float()
 
 
 def neighbourhood(anchors: Tensor, sentence: Tensor) -> tuple[Tensor, Tensor]:

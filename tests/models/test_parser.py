@@ -1,10 +1,11 @@
 import numpy as np
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from comealps_datasets.models.analyser.parser import best_trees
 from comealps_datasets.models.config import REACH
-from comealps_datasets.models.pointer import IMPOSSIBLE
+from comealps_datasets.models.pointer import IMPOSSIBLE, Pointer, neighbourhood
 from comealps_datasets.records.document import Side
 from comealps_datasets.text.segmentation import segment
 from tests.support.parsed import with_any_parse
@@ -31,3 +32,12 @@ def test_any_scores_give_trees_that_stay_in_their_sentences(lengths, seed):
     for _ in words:
         tops = parents[tops]
     assert (sentence[parents] == sentence).all() and (parents[tops] == tops).all()
+
+
+@given(st.integers(1, 200))
+def test_pointing_from_every_word_gives_the_scores_of_naming_them_all(count):
+    torch.manual_seed(count)
+    pointer, vectors, words = Pointer(8, 4), torch.randn(count, 8), torch.arange(count)
+    around, outside = neighbourhood(words, torch.zeros_like(words))
+    expected = pointer(vectors, words, around)
+    torch.testing.assert_close(pointer.from_every_word(vectors)[~outside], expected[~outside])

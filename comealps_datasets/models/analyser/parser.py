@@ -33,9 +33,8 @@ class Parser(nn.Module):
 
     def _parents(self, hidden: Tensor, sentence: Tensor) -> Tensor:
         """[words, 2 * REACH + 1] logits by distance. A root points at itself."""
-        words = torch.arange(len(hidden), device=hidden.device)
-        around, outside = neighbourhood(words, sentence)
-        return self.parents(hidden, words, around).masked_fill(outside, IMPOSSIBLE)
+        _, outside = neighbourhood(torch.arange(len(hidden), device=hidden.device), sentence)
+        return self.parents.from_every_word(hidden).masked_fill(outside, IMPOSSIBLE)
 
     def _relations(self, hidden: Tensor, distances: Tensor) -> Tensor:
         parents = torch.arange(len(hidden), device=hidden.device) + distances
