@@ -237,14 +237,22 @@ def write_annotated(
         texts = ({"source": d.source.segments, "target": d.target.segments} for d in readers[name]())
         check_replaceable(output, name, old, texts)
     pipeline = Pipeline(settings, info.source_lang, info.target_lang)
-    for split, read in readers.items():
-        inspect_corpus(read(), f"{info.name} {split}", settings, tags)
-        note_duration(
-            read(), f"{info.name} {split}", settings, shard[1] if shard else 1, always=split == "train"
-        )
+
+    def inspect() -> None:
+        for split, read in readers.items():
+            name = f"{info.name} {split}"
+            inspect_corpus(read(), name, settings, tags)
+            note_duration(read(), name, settings, shard[1] if shard else 1, always=split == "train")
+
     label = info.name if progress else None
     with annotating(
-        pipeline, readers, engine=scale.engine, workers=scale.workers, shard=shard, label=label
+        pipeline,
+        readers,
+        engine=scale.engine,
+        workers=scale.workers,
+        shard=shard,
+        label=label,
+        inspect=inspect,
     ) as run:
         command = [*info.command, *_flags(**settings.changed())]
         recorded = {"settings": pipeline.settings.published(), "tools": run.tools, "command": command}

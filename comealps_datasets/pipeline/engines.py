@@ -45,10 +45,12 @@ def annotating(
     workers: int | None = None,
     shard: tuple[int, int] | None = None,
     label: str | None = None,
+    inspect: Callable[[], object] = lambda: None,
 ) -> Iterator[Run]:
     """All the text is read once before a model runs, so that a mistake in it costs seconds.
 
-    With a `label`, a bar on stderr shows the progress. Leaving the block stops the workers at once.
+    `inspect` may refuse it too; it runs while the workers start, and before any model is fetched. With a
+    `label`, a bar on stderr shows the progress. Leaving the block stops the workers at once.
     """
     index, count = shard or (0, 1)
     if not 0 <= index < count:
@@ -87,33 +89,38 @@ def annotating(
         if engine == "ray":
             from comealps_datasets.pipeline.ray_data import on_ray
 
+            inspect()
             cluster = stack.enter_context(on_ray(pipeline))
             tools, annotate = cluster.tools, cluster.annotate
         else:
             asked = 1 if engine == "threads" else workers
-            tools, annotate = _on_this_machine(pipeline, asked, sum(map(len, sizes.values())), stack)
-            pipeline.fit(chain.from_iterable(read() for read in readers.values()))
+            batch_count = sum(map(len, sizes.values()))
+            tools, annotate = _on_this_machine(pipeline, asked, batch_count, inspect, stack)
+            if pipeline.learners:  # or this process would import torch, for the steps' weights
+                pipeline.fit(chain.from_iterable(read() for read in readers.values()))
         yield Run(tools, {split: stack.enter_context(closing(annotated(split))) for split in sizes}, seconds)
     if folder:
         folder.finish()
 
 
 def _on_this_machine(
-    pipeline: Pipeline, asked: int | None, batch_count: int, stack: ExitStack
+    pipeline: Pipeline, asked: int | None, batch_count: int, inspect: Callable[[], object], stack: ExitStack
 ) -> tuple[dict[str, Any], Annotate]:
     """Each worker loads the models, if they are concurrent and on the CPU. Else this process runs them."""
     count = worker_count(asked, batch_count, pipeline.memory)
     # Only a process that runs the models needs torch, and importing it takes seconds.
-    if (
+    in_workers = (
         count > 1
         and all(map(can_run_in_workers, pipeline.tools))
         and not ("torch" in sys.modules and _on_gpu(pipeline))
-    ):
-        with ExitStack() as trial:
-            pool = trial.enter_context(workers(partial(pipeline.remake, pipeline.cache), count))
-            if not pool.submit(_on_gpu).result():
-                stack.push(trial.pop_all())
-                return pool.submit(Pipeline.fingerprints).result(), partial(pool.map, batches.annotate)
+    )
+    with ExitStack() as trial:
+        make = partial(pipeline.remake, pipeline.cache)
+        pool = trial.enter_context(workers(make, count, _import_models)) if in_workers else None
+        inspect()
+        if pool and not pool.submit(_on_gpu).result():
+            stack.push(trial.pop_all())
+            return pool.submit(Pipeline.fingerprints).result(), partial(pool.map, batches.annotate)
     tools = pipeline.fingerprints()
     if count > 1 and (asked or _on_gpu(pipeline)):
         return tools, partial(
@@ -124,6 +131,10 @@ def _on_this_machine(
 
 def _on_gpu(pipeline: Pipeline) -> bool:
     return pipeline.models.is_on_gpu
+
+
+def _import_models() -> None:
+    import comealps_datasets.tools.aligners.segments  # noqa: F401 (and with it torch)
 
 
 def _with_models_in_parent(

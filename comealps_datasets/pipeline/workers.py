@@ -83,8 +83,8 @@ def map_in_workers(
 
 
 @contextmanager
-def workers(make: Callable[[], S], count: int) -> Iterator[Workers[S]]:
-    """Leaving the block ends them at once, busy or not."""
+def workers(make: Callable[[], S], count: int, warm_up: Callable[[], object] = int) -> Iterator[Workers[S]]:
+    """Each begins with `warm_up`. Leaving the block ends them at once, busy or not."""
     threads = max(usable_cores() // count, 1)
     pool = ProcessPoolExecutor(
         min(count, _MAX_WORKERS), multiprocessing.get_context("spawn"), _start, (make, threads)
@@ -93,7 +93,7 @@ def workers(make: Callable[[], S], count: int) -> Iterator[Workers[S]]:
     try:
         with _without_main():
             for _ in range(count):  # a process starts for each of the first tasks
-                pool.submit(int)
+                pool.submit(warm_up)
         started = set(multiprocessing.active_children()) - others
         try:
             yield Workers(pool, count)

@@ -1,5 +1,6 @@
 """Every way of running gives the same rows. Each run is a process of its own, as a user's is."""
 
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from comealps_datasets import Settings, annotate_files, gather
+from comealps_datasets import InputError, Settings, annotate_files, gather
 from comealps_datasets.api.demo import SAMPLE
 from comealps_datasets.dataset.store.reading import StoredDataset
 from comealps_datasets.pipeline import batches
@@ -37,12 +38,12 @@ def corpus(tmp_path_factory):
     return folder
 
 
-def start(corpus, output, cache, *flags, seed="0"):
+def start(corpus, output, cache, *flags, seed="0", main=MAIN):
     files = ["--file-source", corpus / "en", "--file-target", corpus / "zh", "--target", "zh"]
     flags = "--preset", "fast", "--precision", "fp32", *flags
     environment = os.environ | {"COMEALPS_CACHE": str(cache), "PYTHONHASHSEED": seed, "OMP_NUM_THREADS": "2"}
     environment.pop("RAY_ADDRESS", None)
-    command = [sys.executable, "-c", MAIN, "annotate", *files, "--output", output, *flags]
+    command = [sys.executable, "-c", main, "annotate", *files, "--output", output, *flags]
     return subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
 
 
@@ -84,6 +85,21 @@ def test_two_workers_give_the_rows_of_one(corpus, unbroken, tmp_path):
     assert len(psutil.Process(process.pid).children()) >= 2
     assert process.wait() == 0
     assert rows(tmp_path / "out") == rows(unbroken)
+
+
+def test_the_parent_of_workers_never_imports_torch(corpus, unbroken, tmp_path):
+    main = MAIN.replace("main())", "main() or 'torch' in sys.modules)")
+    assert start(corpus, tmp_path / "out", corpus / "cache", "--workers", "2", main=main).wait() == 0
+
+
+def test_a_corpus_that_is_refused_while_the_workers_start_leaves_none(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 1)
+    settings = Settings(preset="fast", device="cpu")
+    with pytest.raises(InputError, match="swapped"):
+        annotate_files(
+            corpus / "zh", corpus / "en", target_lang="zh", output=tmp_path, settings=settings, workers=2
+        )
+    assert not multiprocessing.active_children()
 
 
 def test_a_tool_that_cannot_move_runs_in_the_parent_which_feeds_the_workers(
