@@ -12,7 +12,7 @@ from typing import Any
 from comealps_datasets.languages.codes import language_code
 from comealps_datasets.languages.keys import Record, Table, WordClasses
 from comealps_datasets.languages.upgrade import upgrade
-from comealps_datasets.languages.word_lists import Forms, Words
+from comealps_datasets.languages.word_lists import Forms, Words, folded
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.validated import validated
 
@@ -37,10 +37,15 @@ class Language(Record):
     def function_words(self) -> Forms:
         return Forms(self.articles | self.adpositions | self.conjunctions | self.auxiliaries | self.particles)
 
+    @cached_property
+    def _persons(self) -> dict[str, int]:
+        """A form of several persons has the lowest."""
+        persons = {3: self.third_person, 2: self.second_person, 1: self.first_person}
+        return {form: person for person, forms in persons.items() for form in forms}
+
     def person(self, form: str) -> int | None:
         """1, 2 or 3 for a personal, possessive or reflexive pronoun."""
-        persons = self.first_person, self.second_person, self.third_person
-        return next((person for person, words in enumerate(persons, 1) if form in words), None)
+        return self._persons.get(folded(form))
 
     def is_pronoun(self, form: str) -> bool:
         return form in self.pronouns

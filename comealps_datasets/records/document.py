@@ -147,7 +147,7 @@ class Side:
 
     @cached_property
     def forms(self) -> tuple[str, ...]:
-        return tuple(self.text_of(word) for word in self.words)
+        return tuple(self.segments[segment][start:end] for segment, start, end in self.words)
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
@@ -173,8 +173,12 @@ class Side:
 
     def words_in(self, span: Span) -> range:
         """The indices of the words that overlap `span`."""
-        first = bisect_right(self.words, (span.segment, span.start), key=lambda w: (w.segment, w.end))
+        first = bisect_right(self._word_ends, (span.segment, span.start))
         return range(first, bisect_left(self.words, (span.segment, span.end)))
+
+    @cached_property
+    def _word_ends(self) -> list[tuple[int, int]]:
+        return [(segment, end) for segment, _, end in self.words]
 
     def span_of(self, words: range) -> Span:
         """The span from the first to the last of `words`, which are in one segment."""

@@ -4,7 +4,9 @@ import json
 from collections.abc import Mapping
 from functools import cache
 from hashlib import sha256
+from itertools import repeat
 from math import exp
+from operator import mul
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +27,7 @@ def digest(values: object) -> str:
 
 def score(weights: Features, features: Features) -> float:
     """A feature that the fit never saw counts for nothing."""
-    return sum(weights.get(name, 0.0) * value for name, value in features.items())
+    return sum(map(mul, map(weights.get, features, repeat(0.0)), features.values()))
 
 
 def probability(weights: Features, features: Features) -> float:

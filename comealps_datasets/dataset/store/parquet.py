@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from comealps_datasets.dataset.schema.features import SCHEMA, SIDES, Row, upgrade
 from comealps_datasets.dataset.schema.manifest import Form, Split, damaged
 from comealps_datasets.records.errors import InputError
+from comealps_datasets.system.batching import batched
 
 GROUP_SIZE = 20_000  # segments, sentences and mentions: some 50,000 source words
 GROUPS_IN_A_FILE = 200
@@ -26,7 +27,7 @@ def write_rows(
     """
     files: list[str] = []
     num_bytes = 0
-    groups = _groups(rows, group_size)
+    groups = (pa.Table.from_pylist(group, SCHEMA) for group in batched(rows, _size, group_size))
     for first in groups:
         partial = folder / f"{stem}.partial"
         with partial.open("wb") as file, pq.ParquetWriter(file, SCHEMA, compression="zstd") as writer:
@@ -40,17 +41,8 @@ def write_rows(
     return split.model_copy(update=written)
 
 
-def _groups(rows: Iterable[Row], group_size: int) -> Iterator[pa.Table]:
-    group: list[Row] = []
-    size = 0
-    for row in rows:
-        group.append(row)
-        size += 1 + sum(len(row[side + part]) for side in SIDES for part in ("", "_sentences", "_mentions"))
-        if size >= group_size:
-            yield pa.Table.from_pylist(group, SCHEMA)
-            group, size = [], 0
-    if group:
-        yield pa.Table.from_pylist(group, SCHEMA)
+def _size(row: Row) -> int:
+    return 1 + sum(len(row[side + part]) for side in SIDES for part in ("", "_sentences", "_mentions"))
 
 
 def content_digest(path: Path) -> str:

@@ -38,8 +38,8 @@ class Chains:
         return root
 
     def are_compatible(self, one: int, other: int) -> bool:
-        small, large = sorted((self._constraints[self.chain_of(number)] for number in (one, other)), key=len)
-        return all(large.get(key, value) == value for key, value in small.items())
+        ours, theirs = self._constraints[self.chain_of(one)], self._constraints[self.chain_of(other)]
+        return all(ours[key] == theirs[key] for key in ours.keys() & theirs.keys())
 
     def join(self, number: int, other: int, link: LinkScore) -> None:
         first, second = sorted(map(self.chain_of, (number, other)))
@@ -59,7 +59,9 @@ class Chains:
         support: dict[int, float] = defaultdict(float)
         for antecedent, probability in antecedents.items():
             support[self.chain_of(antecedent)] += probability
-        ranked = sorted((c for c in support if self.are_compatible(number, c)), key=lambda c: -support[c])
+        is_free = not self._constraints[self.chain_of(number)]
+        compatible = (chain for chain in support if is_free or self.are_compatible(number, chain))
+        ranked = sorted(compatible, key=support.__getitem__, reverse=True)
         best, *others = [support[chain] for chain in ranked] or [0.0]
         if best > unlinked:
             margin = log(best / (max([unlinked, *others]) + _EPSILON))

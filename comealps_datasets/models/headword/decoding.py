@@ -29,26 +29,27 @@ def decode(
 ) -> NetworkOutput:
     output = NetworkOutput(sentences, [], [], [])
     found, draft = output.candidates, Chains()  # the draft only says which candidates to carry over
-    carried: Candidates | None = None
-    numbers: list[int] = []
+    active: Candidates | None = None
+    numbers: list[int] = []  # of the active candidates
+    first = 0  # the place of the first that is new
     for vectors, words in subdocuments:
         hidden = network.in_scheme(vectors, scheme)
         output.tags.extend(UPOS[tag] for tag in network.tagger(hidden).argmax(1).tolist())
         _, new = network.propose(hidden, words)
-        active = new if carried is None else new.after(carried)
-        first = len(numbers)
+        if active is None:
+            active = new
+        else:
+            for number in numbers[first:]:
+                draft.choose(number, output.distributions[number])
+            near = words.offset - OVERLAP_WORDS
+            kept = _carried_over(draft, numbers, found, near)
+            places = [p for p, number in enumerate(numbers) if number in kept or found[number].head >= near]
+            active = new.after(active.take(torch.tensor(places, dtype=torch.long)))
+            numbers, first = [numbers[p] for p in places], len(places)
         numbers += range(len(found), len(found) + len(new.head))
         found += _predictions(new)
-
         antecedents = network.scorer(active, first, network.architecture.antecedents)
         output.distributions.extend(_distributions(antecedents, numbers, link_bias))
-        for number in numbers[first:]:
-            draft.choose(number, output.distributions[number])
-
-        near = words.offset + len(words) - OVERLAP_WORDS
-        kept = _carried_over(draft, numbers, found, near)
-        places = [p for p, number in enumerate(numbers) if number in kept or found[number].head >= near]
-        carried, numbers = active.take(torch.tensor(places, dtype=torch.long)), [numbers[p] for p in places]
     return output
 
 
