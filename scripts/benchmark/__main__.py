@@ -8,7 +8,7 @@
   documents `comealps annotate` on those talks as one document, and as documents of two segments
   scale     `comealps annotate` on --words words and on ten times as many
   strings   `CoreferenceResolver` against NeuralCoref, on one sentence and on --texts short texts
-  others    the other commands and functions, on a talk and on --words words
+  others    the other commands and functions, on 2,000 and on --words words of news
 
 Each command is a process of its own, timed from start to exit. Parts that are named together share
 their runs. The rivals need the `paper` extra and NeuralCoref's environment.

@@ -10,6 +10,7 @@ from scripts.benchmark import others, report, rivals, strings
 from scripts.benchmark.processes import Cost, apart, installed, run
 from scripts.benchmark.texts import (
     GOLD_SETS,
+    TALKS,
     TARGET_LANG,
     GoldPair,
     Talks,
@@ -20,7 +21,7 @@ from scripts.benchmark.texts import (
 )
 
 SCALE = 10
-_TALK_WORDS = 2_000
+_SMALL_WORDS = 2_000
 
 
 class Commands:
@@ -28,7 +29,7 @@ class Commands:
 
     def __init__(self, args: Namespace, scratch: Path) -> None:
         self._args, self._scratch = args, scratch
-        self._texts: dict[int, Talks] = {}
+        self._texts: dict[Path, Talks] = {}
         self._costs: dict[object, Cost] = {}
 
     def align(self) -> None:
@@ -101,23 +102,25 @@ class Commands:
         )
 
     def scale(self) -> None:
-        report.cost_heading(f"{SCALE} times the input, with --preset {self._args.preset[0]}")
+        preset, workers = self._args.preset[0], self._args.threads
+        report.cost_heading(f"{SCALE} times the input, with --preset {preset} --workers {workers}")
+        first = self._annotate(preset, workers=workers)
         for words in (self._args.words, SCALE * self._args.words):
-            cost = self._annotate(self._args.preset[0], words=words)
-            report.cost_row(f"{words:,} words", cost, words, self._annotate(self._args.preset[0]))
+            cost = self._annotate(preset, words=words, workers=workers)
+            report.cost_row(f"{words:,} words", cost, words, first)
 
     def strings(self) -> None:
         texts = strings.short_texts(self._args.data_dir, self._args.texts)
         strings.compare(texts, self._args.preset, self._scratch, alone=self._args.alone)
 
     def others(self) -> None:
-        sizes = _TALK_WORDS, self._args.words
+        sizes = _SMALL_WORDS, self._args.words
         report.heading(
             "The other commands", "", *(f"{unit}, {n:,} words" for n in sizes for unit in ("Seconds", "GB"))
         )
-        folders = [self._write_talks(words).folder for words in sizes]
-        for words in sizes:
-            self._annotate(self._args.preset[0], words=words)
+        folders = [self._write_talks(words, others.CORPUS).folder for words in sizes]
+        for folder in folders:
+            (folder / "recipe.toml").write_text(others.RECIPE, encoding="utf-8")
         for name, command in others.COMMANDS.items():
             costs = [run(command, folder=folder) for folder in folders]
             report.row(name, *(f"{n:.1f}" for cost in costs for n in (cost.seconds, cost.peak_bytes / 1e9)))
@@ -142,12 +145,11 @@ class Commands:
         links = self._scratch / "awesome.txt"
         return rivals.awesome_align(self._gold_file, links, self._args.models), links
 
-    def _write_talks(self, words: int) -> Talks:
-        if words not in self._texts:
-            self._texts[words] = apart(
-                write_talks, self._args.data_dir, words, self._scratch / f"talks-{words}"
-            )
-        return self._texts[words]
+    def _write_talks(self, words: int, corpus: str = TALKS) -> Talks:
+        folder = self._scratch / f"{corpus}-{words}"
+        if folder not in self._texts:
+            self._texts[folder] = apart(write_talks, self._args.data_dir, corpus, words, folder)
+        return self._texts[folder]
 
     @property
     def _talks(self) -> Talks:
@@ -162,13 +164,13 @@ class Commands:
         ids: str = "ids.txt",
         workers: int = 0,
     ) -> Cost:
-        """The quickest of --repeat runs. The usual ones write the dataset that `others` reads."""
+        """The quickest of --repeat runs."""
         folder = self._write_talks(words or self._args.words).folder
         command: tuple[str | Path, ...] = (
             *(program or installed("comealps"), "annotate", "--preset", preset, "--no-cache"),
             *("--file-source", "source.txt", "--file-target", "target.txt", "--target", TARGET_LANG),
             *("--doc-ids", ids, *["--workers", str(workers)] * bool(workers)),
-            *("--output", f"{ids}-{bool(program)}" if program or ids != "ids.txt" else "comealps"),
+            *("--output", f"{ids}-{bool(program)}"),
         )
         if (folder, command) not in self._costs:
             self._costs[folder, command] = min(run(command, folder=folder) for _ in range(self._args.repeat))

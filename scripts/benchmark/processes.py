@@ -18,9 +18,8 @@ import psutil
 T = TypeVar("T")
 
 THREAD_VARIABLES = ("OMP", "MKL", "OPENBLAS", "BLIS", "RAYON")
-
-
-_SAMPLE_SECONDS = 0.5
+# A look at the memory takes some 30 ms from the contestant's cores, so a long run gets them further apart.
+_FIRST_WAIT, _LONGEST_WAIT = 0.25, 3.0
 
 
 class Cost(NamedTuple):
@@ -55,10 +54,11 @@ def run(
 ) -> Cost:
     """From start to exit, on Linux. Memory is that of all its processes; what they share counts once."""
     with stdin.open("rb") as source, stdout.open("wb") as sink, tempfile.TemporaryFile() as log:
-        start, peak = time.perf_counter(), 0
+        start, peak, wait = time.perf_counter(), 0, _FIRST_WAIT
         process = psutil.Popen(command, stdin=source, stdout=sink, stderr=log, cwd=folder)
         with os.fdopen(os.pidfd_open(process.pid)) as end:
-            while not select([end], [], [], _SAMPLE_SECONDS)[0]:
+            while not select([end], [], [], wait)[0]:
+                wait = min(wait * 1.2, _LONGEST_WAIT)
                 with suppress(psutil.Error):
                     family = process, *process.children(recursive=True)
                     peak = max(peak, sum(member.memory_full_info().pss for member in family))

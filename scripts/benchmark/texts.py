@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,11 +53,11 @@ def write_lines(path: Path, lines: Iterable[str]) -> Path:
     return path
 
 
-def write_talks(data_dir: Path, words: int, folder: Path) -> Talks:
-    """The first talks, cut after about `words` words. The rivals get them tokenised for nothing."""
+def write_talks(data_dir: Path, name: str, words: int, folder: Path) -> Talks:
+    """A corpus's first documents, cut after about `words`. The rivals get them tokenised for nothing."""
     from comealps_datasets.text.segmentation import segment
 
-    talks = list(_first_talks(data_dir, words))
+    talks = list(_first_talks(data_dir, name, words))
     sources, targets = [segment(talk.source) for talk in talks], [segment(talk.target) for talk in talks]
     segments = [line for side in sources for line in side.segments]
     files = {
@@ -70,26 +70,24 @@ def write_talks(data_dir: Path, words: int, folder: Path) -> Talks:
         "pairs.txt": map("{} ||| {}".format, _tokenized(sources), _tokenized(targets)),
     }
     folder.mkdir()
-    for name, lines in files.items():
-        write_lines(folder / name, lines)
+    for file, lines in files.items():
+        write_lines(folder / file, lines)
     return Talks(folder, len(talks), len(segments), sum(len(line.split()) for line in segments))
 
 
-def _first_talks(data_dir: Path, words: int) -> Iterator[Document]:
+def _first_talks(data_dir: Path, name: str, words: int) -> Iterator[Document]:
+    """They come again if the corpus has too few words, which a run without the cache gains nothing from."""
     from comealps_datasets.corpus.downloads.registry import find_corpus
 
-    left = words
-    for split in ("test", "validation"):
-        for talk in find_corpus(TALKS).documents(split, data_dir=data_dir):
-            before = list(accumulate((len(line.split()) for line in talk.source.segments), initial=0))
-            kept = sum(count < left for count in before[:-1])
-            source, target = (
-                replace(side, segments=side.segments[:kept]) for side in (talk.source, talk.target)
-            )
-            yield replace(talk, source=source, target=target)
-            if (left := left - before[kept]) <= 0:
-                return
-    raise ValueError(f"{TALKS} has only {words - left:,} words, not {words:,}")
+    corpus, left = find_corpus(name), words
+    talks = (talk for split in ("test", "validation") for talk in corpus.documents(split, data_dir=data_dir))
+    for number, talk in enumerate(cycle(talks)):
+        before = list(accumulate((len(line.split()) for line in talk.source.segments), initial=0))
+        kept = sum(count < left for count in before[:-1])
+        source, target = (replace(side, segments=side.segments[:kept]) for side in (talk.source, talk.target))
+        yield replace(talk, doc_id=f"talk-{number}", source=source, target=target)
+        if (left := left - before[kept]) <= 0:
+            return
 
 
 def _tokenized(sides: Iterable[Side]) -> list[str]:
