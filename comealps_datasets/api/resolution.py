@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from textwrap import shorten
 
@@ -15,14 +16,18 @@ from comealps_datasets.languages.codes import language_code
 from comealps_datasets.languages.record import language_of
 from comealps_datasets.models.catalogue import default_model, find_model, read_config
 from comealps_datasets.models.store import ModelStore
-from comealps_datasets.records.document import Side
+from comealps_datasets.pipeline.cache import constant
+from comealps_datasets.pipeline.workers import map_in_workers
+from comealps_datasets.records.document import Sentences, Side
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.records.treebank import Entity, TreebankDocument
+from comealps_datasets.system.batching import batched
 from comealps_datasets.text.segmentation import segment
 from comealps_datasets.text.speakers import Turn, turns, with_labelled_speakers
 from comealps_datasets.tools.headword import HeadwordTool
 
-_SAMPLE_WORDS = 2_000
+_SAMPLE_WORDS = _BATCH_WORDS = 2_000
+_WORKER_BYTES = 2_000_000_000  # enough for the largest of our models
 _SUFFIX = re.compile(r"\.[a-z][a-z0-9_]*\Z", re.IGNORECASE)
 
 
@@ -35,6 +40,7 @@ def resolve(
     encoding: str | None = None,
     device: str = "auto",
     precision: str = "auto",
+    workers: int | None = None,
 ) -> str:
     """Resolve the coreference in a file. For strings, use `CoreferenceResolver`.
 
@@ -47,6 +53,7 @@ def resolve(
         encoding: Of the file; by default UTF-8.
         device: `auto`, `cpu`, `cuda` or `cuda:N`.
         precision: `auto`, `fp32`, `bf16` or `int8`.
+        workers: How many processes; by default one for each core, if there are enough documents.
 
     Returns:
         The file as CorefUD, with the model's chains in place of any that it had.
@@ -72,24 +79,29 @@ def resolve(
         model or _default_model(lang, scheme), scheme, language_of(lang), ModelStore(device, precision)
     )
     if lines is None:
-        return storable(
-            replace_entities(path, partial(document_entities, tool), encoding)
-        )  # ids hold its name
+        find = partial(document_entities, tool, workers=workers)
+        return storable(replace_entities(path, find, encoding))  # ids hold its name
     side = segment(with_labelled_speakers(Side(lang, lines), language_of(lang)))
-    sentences = side.sentence_forms
-    return format_side(storable(path.stem), side, _entities(tool, sentences, list(turns(side))))
+    (entities,) = _entities(tool, [side.sentence_forms], list(turns(side)))
+    return format_side(storable(path.stem), side, entities)
 
 
-def document_entities(tool: HeadwordTool, document: TreebankDocument) -> tuple[Entity, ...]:
-    return _entities(tool, document.sentence_forms)
+def document_entities(
+    tool: HeadwordTool, documents: Iterable[TreebankDocument], workers: int | None = None
+) -> Iterator[tuple[Entity, ...]]:
+    """Of each document, in order."""
+    texts = (document.sentence_forms for document in documents)
+    some = batched(texts, lambda text: sum(map(len, text)), _BATCH_WORDS)
+    count = 1 if tool.models.is_on_gpu else workers
+    return chain.from_iterable(map_in_workers(_entities, some, tool, constant(tool), count, _WORKER_BYTES))
 
 
 def _entities(
-    tool: HeadwordTool, sentences: Sequence[Sequence[str]], spoken: Sequence[Turn] = ()
-) -> tuple[Entity, ...]:
+    tool: HeadwordTool, texts: Sequence[Sentences], spoken: Sequence[Turn] = ()
+) -> list[tuple[Entity, ...]]:
     from comealps_datasets.models.headword.model import as_entities
 
-    return as_entities(tool.predict(sentences, spoken).chains)
+    return [as_entities(tool.linked(output, spoken).chains) for output in tool.run_network(texts)]
 
 
 def _text_lines(path: Path, encoding: str | None) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lang", "--source", help="the text's language (default: told from its words)")
     parser.add_argument("--output", type=Path, help="the CorefUD file (default: stdout)")
     parser.add_argument("--encoding", help="of the file (default: UTF-8)")
+    parser.add_argument("--workers", type=int, metavar="N", help="processes (default: one for each core)")
     add_runtime_options(parser)
 
 

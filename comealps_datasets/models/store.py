@@ -27,6 +27,10 @@ class ModelStore:
         self.device, self.precision = device, precision
         self._loaded: dict[Hashable, Any] = {}
 
+    def __reduce__(self) -> tuple[type["ModelStore"], tuple[str, str]]:
+        """Another process loads the models itself."""
+        return ModelStore, (self.device, self.precision)
+
     @cached_property
     def runtime(self) -> "Runtime":
         from comealps_datasets.models.encoders.runtime import choose_runtime

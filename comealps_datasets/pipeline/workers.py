@@ -21,7 +21,7 @@ from itertools import chain, islice
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
-from comealps_datasets.records.errors import ModelError
+from comealps_datasets.records.errors import InputError, ModelError
 from comealps_datasets.system.resources import usable_cores, usable_memory
 
 S = TypeVar("S")
@@ -57,6 +57,8 @@ class Workers(Generic[S]):
 
 def worker_count(asked: int | None, batches: int, bytes_each: int) -> int:
     """As many as were `asked` for; or else a worker for each core that memory and the work allow."""
+    if asked is not None and asked < 1:
+        raise InputError(f"--workers is a number of processes, at least 1, not {asked}")
     if asked:
         return max(min(asked, batches), 1)
     if batches < 2 * _MIN_BATCHES:

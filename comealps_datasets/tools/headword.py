@@ -37,10 +37,13 @@ class HeadwordTool(TrainedTool):
     def run_network(self, texts: Sequence[Sentences], known: "Vectors | None" = None) -> list[NetworkOutput]:
         found = cast("HeadwordModel", self.model()).run_network(texts, self.scheme, known)
         if self._second_model:
-            second = cast("HeadwordModel", self._store.model(self._second_model))
+            second = cast("HeadwordModel", self.models.model(self._second_model))
             return list(map(averaged, found, second.run_network(texts, self.scheme)))
         return found
 
-    def predict(self, sentences: Sequence[Sequence[str]], turns: Sequence[Turn] = ()) -> Decoded:
-        (output,) = self.run_network([tuple(map(tuple, sentences))])
+    def linked(self, output: NetworkOutput, turns: Sequence[Turn] = ()) -> Decoded:
         return link(output, self.config.schemes[self.scheme], self.language, turns)
+
+    def predict(self, sentences: Sequence[Sequence[str]]) -> Decoded:
+        (output,) = self.run_network([tuple(map(tuple, sentences))])
+        return self.linked(output)

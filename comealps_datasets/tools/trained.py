@@ -13,11 +13,11 @@ class TrainedTool:
     concurrent = True
 
     def __init__(self, name: str, model_store: ModelStore) -> None:
-        self.name, self.files, self._store = name, find_model(name), model_store
+        self.name, self.files, self.models = name, find_model(name), model_store
         self.config = read_config(self.files)
 
     def fingerprint(self) -> dict[str, str]:
-        return self.files.identity | self._store.runtime.fingerprint()
+        return self.files.identity | self.models.runtime.fingerprint()
 
     def model(self) -> "Model":
-        return self._store.model(self.files)
+        return self.models.model(self.files)

@@ -29,7 +29,7 @@ def ontogum(data_dir: Path, settings: Settings) -> float:
     if others or not isinstance(tool, HeadwordTool):
         raise InputError("OntoGUM is scored for one headword model; name the other sets with --set")
     key = read_treebank(data_dir / "coreference/ontogum/test")
-    found = map(partial(document_entities, tool), key)
+    found = document_entities(tool, key)
     response = [replace(document, entities=each) for document, each in zip(key, found, strict=True)]
     return score_documents(key, response, match="exact").conll
 

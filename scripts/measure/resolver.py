@@ -13,7 +13,6 @@ from pathlib import Path
 from comealps_datasets.corpus.lines import read_lines
 from comealps_datasets.evaluation.coreference import score_documents
 from comealps_datasets.languages.record import language_of
-from comealps_datasets.models.headword.linking import link
 from comealps_datasets.models.headword.model import as_entities
 from comealps_datasets.models.store import ModelStore
 from comealps_datasets.pipeline.annotation import Pipeline
@@ -62,7 +61,7 @@ def corpus_row(corpus: Corpus, key: Sequence[TreebankDocument], model: str, mode
     texts = [tuple(tuple(node.form for node in sentence) for sentence in d.sentences) for d in key]
     response = []
     for document, output in zip(key, tool.run_network(texts), strict=True):
-        entities = as_entities(link(output, tool.config.schemes[tool.scheme], tool.language).chains)
+        entities = as_entities(tool.linked(output).chains)
         if corpus.partial:
             marked = {mention.head for entity in document.entities for mention in entity}
             entities = tuple(filter(None, (tuple(m for m in e if m.head in marked) for e in entities)))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, tee
 from pathlib import Path
 
 from comealps_datasets.corpus.gold.brackets import write_entities
@@ -85,21 +85,21 @@ def entity_ids() -> Iterator[str]:
 
 def replace_entities(
     path: str | Path,
-    entities_for: Callable[[TreebankDocument], Sequence[Entity]],
+    entities_for: Callable[[Iterator[TreebankDocument]], Iterable[Sequence[Entity]]],
     encoding: str | None = None,
 ) -> str:
     """A CoNLL-U or CoNLL-2012 file as CorefUD, with new entities in place of its own.
 
-    `entities_for` gets each document without the old ones. All else in the file stays as it is,
-    but for `# global.Entity`, which has to describe the new brackets.
+    `entities_for` gets the documents without the old ones, and may read ahead. All else in the file stays
+    as it is, but for `# global.Entity`, which has to describe the new brackets.
     """
     ids = entity_ids()
-    texts = []
-    for written in read_conll(path, encoding):
-        document = written.unannotated()
-        entities = tuple(entities_for(document))
-        texts.append(_with_entities(written.sentences, replace(document, entities=entities), ids))
-    return "".join(texts)
+    read, ahead = tee((written.sentences, written.unannotated()) for written in read_conll(path, encoding))
+    found = entities_for(document for _, document in ahead)
+    return "".join(
+        _with_entities(sentences, replace(document, entities=tuple(entities)), ids)
+        for (sentences, document), entities in zip(read, found, strict=True)
+    )
 
 
 def format_side(

@@ -137,8 +137,6 @@ def evaluate(
         >>> result.systems[1].strict_delta, result.systems[1].strict_p
     """
     check_sampling(resamples, seed)
-    if workers is not None and workers < 1:
-        raise InputError(f"--workers is a number of processes, at least 1, not {workers}")
     stored = StoredDataset(dataset)
     check_english(info := stored.split(config, split).info)
     filters = Filters.of(pronouns, min_distance, min_reliability)

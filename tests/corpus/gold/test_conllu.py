@@ -1,3 +1,4 @@
+from functools import partial
 from unittest.mock import patch
 
 import pytest
@@ -69,7 +70,9 @@ def test_real_files_and_their_entities_survive_writing(data_dir, save, corpus):
     assert rewritten(path) == path.read_text(encoding="utf-8")
     documents = read_treebank(path)
     entities = {document.doc_id: document.entities for document in documents}
-    again = read_treebank(save(replace_entities(path, lambda document: entities[document.doc_id])))
+    again = read_treebank(
+        save(replace_entities(path, lambda documents: (entities[each.doc_id] for each in documents)))
+    )
     assert [set(document.entities) for document in again] == [
         set(document.entities) for document in documents
     ]
@@ -90,12 +93,12 @@ def test_replacing_entities_changes_nothing_else(save):
         .replace("Entity=2)", "Entity=(e1[2/2]--3)")
         .replace("Entity=(1-abstract)", "Entity=(e2--1)")
     )
-    assert replace_entities(save(SAMPLE), entities_for) == expected
+    assert replace_entities(save(SAMPLE), partial(map, entities_for)) == expected
 
 
 def test_conll2012_comes_out_as_conllu(save):
     path = save("#begin document (tv/a); part 000\ntv/a 0 0 Ida NNP (3)\ntv/a 0 1 sat VBD -\n#end document\n")
-    assert replace_entities(path, lambda document: [(NodeMention((0, 1), 1),)]).splitlines() == [
+    assert replace_entities(path, lambda _: [[(NodeMention((0, 1), 1),)]]).splitlines() == [
         "# newdoc id = tv/a",
         "# global.Entity = eid-etype-head-other",
         "# sent_id = tv%2Fa-1",
