@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from comealps_datasets.records.document import Alignment, Link
+from comealps_datasets.records.document import Alignment
+from comealps_datasets.tools.aligners.file import plain_links
 from scripts.benchmark import others, report, rivals, strings
 from scripts.benchmark.processes import Cost, apart, installed, run
 from scripts.benchmark.texts import (
@@ -187,8 +188,7 @@ class Commands:
 
 
 def _read_links(path: Path) -> list[Alignment]:
-    lines = ([link.split("-") for link in line.split()] for line in read_lines(path))
-    return [Alignment(tuple(Link(int(i), int(j)) for i, j in line)) for line in lines]
+    return [Alignment(plain_links(line)) for line in read_lines(path)]
 
 
 def _error_rates(pairs: Sequence[GoldPair], links: Path) -> list[str]:

@@ -4,17 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from comealps_datasets.pipeline.annotation import Pipeline
+from comealps_datasets.pipeline.batches import batches
 from comealps_datasets.pipeline.steps import Job
 from comealps_datasets.records.document import Chain, Document
-from comealps_datasets.system.batching import batched
-
-_BATCH_CHARACTERS = 30_000
 
 
 def jobs(pipeline: Pipeline, documents: Iterable[Document], *, resolve: bool = True) -> Iterator[Job]:
-    for batch in batched(
-        documents, lambda document: sum(map(len, document.source.segments)), _BATCH_CHARACTERS
-    ):
+    for batch in batches(documents):
         yield from pipeline.run_models(list(map(pipeline.steps.segmented, batch)), resolve=resolve)
 
 

@@ -78,3 +78,8 @@ class FileAligner:
             own, score = (links, 1.0) if found[2] == "-" else (weak, _POSSIBLE)
             own[Link(int(found[1]), int(found[3]), float(found[4] or score))] = None
         return Alignment(tuple(sorted(links)), tuple(sorted(weak)))
+
+
+def plain_links(line: str) -> tuple[Link, ...]:
+    """Of a line without scores or possible links. Anything else raises a `ValueError`."""
+    return tuple(Link(int(i), int(j)) for i, j in (link.split("-") for link in line.split()))

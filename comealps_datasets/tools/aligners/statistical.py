@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from comealps_datasets.records.document import Alignment, Link, WordPair
+from comealps_datasets.records.document import Alignment, WordPair
 from comealps_datasets.records.errors import InputError, ModelError
+from comealps_datasets.tools.aligners.file import plain_links
 from comealps_datasets.tools.aligners.windows import CutPair, Part
 from comealps_datasets.tools.third_party import require
 
@@ -71,9 +72,9 @@ class StatisticalAligner(ABC):
     def _alignment(self, part: Part) -> Alignment:
         if _lower(part) not in self._lines:
             raise InputError(f"{self.tool} aligns only the pairs that were given to fit()")
-        forward, backward = map(_pharaoh, self._lines[_lower(part)])
-        weak = (Link(i, j, ONE_WAY_SCORE) for i, j in forward ^ backward)
-        return Alignment(tuple(Link(i, j) for i, j in forward & backward), tuple(weak))
+        forward, backward = (set(plain_links(line)) for line in self._lines[_lower(part)])
+        weak = (link._replace(score=ONE_WAY_SCORE) for link in sorted(forward ^ backward))
+        return Alignment(tuple(sorted(forward & backward)), tuple(weak))
 
 
 def _cut(pair: WordPair) -> CutPair:
@@ -82,7 +83,3 @@ def _cut(pair: WordPair) -> CutPair:
 
 def _lower(part: Part) -> Part:
     return tuple(map(str.lower, part[0])), tuple(map(str.lower, part[1]))
-
-
-def _pharaoh(line: str) -> set[tuple[int, int]]:
-    return {(int(i), int(j)) for i, j in (link.split("-") for link in line.split())}

@@ -14,10 +14,11 @@ from comealps_datasets.languages.codes import language_code
 from comealps_datasets.models.analyser.labels import labels_of
 from comealps_datasets.models.model import Model
 from comealps_datasets.pipeline.analysis import Analysis
-from comealps_datasets.records.document import Alignment, Link, Side
+from comealps_datasets.records.document import Alignment, Side
 from comealps_datasets.records.errors import InputError
 from comealps_datasets.system.batching import batched
 from comealps_datasets.text.segmentation import segment
+from comealps_datasets.tools.aligners.file import plain_links
 from comealps_datasets.training.data.passages import Passage
 from comealps_datasets.training.data.teachers import Teachers
 from comealps_datasets.training.links import Pair
@@ -68,13 +69,13 @@ def _with_given_links(lines: Sequence[Line]) -> Analysis:
     alignments = []
     for place, columns in lines:
         try:
-            source, target, marked = (column.split() for column in columns)
-            links = tuple(Link(int(i), int(j)) for i, j in (link.split("-") for link in marked))
+            source, target, marked = columns
+            links = plain_links(marked)
         except ValueError:
             raise InputError(
                 f"{place}: expected words, a tab, words, a tab, and links such as 0-0 1-2"
             ) from None
-        if any(i >= len(source) or j >= len(target) for i, j, _ in links):
+        if any(i >= len(source.split()) or j >= len(target.split()) for i, j, _ in links):
             raise InputError(f"{place}: a link points past the last word; words are counted from 0")
         alignments.append(Alignment(links))
     left, right = (segment(Side("en", tuple(c[n] for _, c in lines)), tokenized=True) for n in (0, 1))
