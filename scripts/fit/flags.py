@@ -19,7 +19,7 @@ from comealps_datasets.pipeline.analysis import finish_analysis
 from comealps_datasets.pipeline.annotation import Pipeline
 from comealps_datasets.records.document import Document, Side, word_pairs
 from comealps_datasets.records.settings import Settings
-from comealps_datasets.steps.fitted import Features, score
+from comealps_datasets.steps.fitted import Features, fitted, score
 from comealps_datasets.steps.projection.flags import flag_features
 from scripts.data import running
 from scripts.fit import fitting
@@ -28,6 +28,7 @@ _PAIRS = {"tatoeba": 50, "wmt22": 150}  # of each file
 _ALARMS = 0.0075  # the share of true pairs that is flagged
 _SHRINK = 0.1  # the value of a language's feature, so that its weight is held nearer to 0 than the others
 _UNKNOWN = 0.04  # the quantile of the languages' weights that a language without data gets
+_PRESETS = ("default", "fast")  # the others have the default's analyser
 
 
 class Example(NamedTuple):
@@ -87,10 +88,11 @@ def fit(found: list[Example]) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, required=True)
-    data_dir, encoders = parser.parse_args().data_dir, {}
-    for preset in ("default", "fast"):
+    parser.add_argument("--preset", action="append", choices=_PRESETS, help="default: both")
+    args, encoders = parser.parse_args(), dict(fitted("flags")["encoders"])
+    for preset in args.preset or _PRESETS:
         pipeline = Pipeline(Settings(preset=preset), "en", "de")
-        found = list(examples(data_dir, pipeline))
+        found = list(examples(args.data_dir, pipeline))
         weights = fit(found)
         flagged = defaultdict(list)
         for example in found:
