@@ -27,7 +27,7 @@ from comealps_datasets.tools.aligners.registry import ALIGNERS
 from comealps_datasets.tools.protocols import Aligner, Embedder, Learner, Tool
 from comealps_datasets.tools.resolvers.registry import RESOLVERS, full_spec
 
-_SMALL_MODEL_BYTES, _MODELS_BYTES = 900_000_000, 2_300_000_000
+_SMALL_MODEL_BYTES, _MODELS_BYTES = 700_000_000, 2_300_000_000
 
 
 class Pipeline:

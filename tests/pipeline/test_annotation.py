@@ -95,7 +95,8 @@ def test_a_shifted_translation_is_flagged_from_where_it_shifts(data_dir):
         (  # its small encoder needs more words
             "fast",
             "[Ida]a bought an old brass lamp at the market on Saturday.\n[Her]a dog barked at it all night.",
-            "Wegen Bauarbeiten fallen morgen viele Züge aus.\nWir essen im Winter sehr gern Suppe.",
+            "Wegen Bauarbeiten fallen morgen viele Züge aus.\n"
+            "Die Regierung will die Steuern im nächsten Jahr senken.",
         ),
     ],
 )
