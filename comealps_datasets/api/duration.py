@@ -9,7 +9,7 @@ from comealps_datasets.records.settings import Settings
 logger = logging.getLogger(__name__)
 
 # Source words a second in a long build on two cores, from docs/speed.md. `paper` is a guess between CPUs.
-WORDS_PER_SECOND = {"default": 410, "fast": 1_640, "accurate": 180, "paper": 70}
+WORDS_PER_SECOND = {"default": 440, "fast": 1_640, "accurate": 180, "paper": 70}
 _LONG_SECONDS = 20 * 60
 
 

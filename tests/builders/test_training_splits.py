@@ -105,4 +105,4 @@ def test_a_long_build_names_the_fast_preset(caplog):
     note_duration(documents, "big", Settings(), 1, always=False)
     note_duration(documents, "big", Settings(), 100, always=False)
     (note,) = caplog.messages
-    assert "3,000,000 source words take about 2.0 hours" in note and "with --preset fast, about" in note
+    assert "3,000,000 source words take about 1.9 hours" in note and "with --preset fast, about" in note
